@@ -3,7 +3,8 @@
 ///
 /// Sixteen bases are packed into a 32-bit word, the first most significant. The k-mer at any of a
 /// word's positions is then a slice of that word and the next, and depends on no other k-mer: a
-/// vector holds sixteen at once.
+/// vector holds sixteen at once. Four words are a *line*: the bases that came from one cache line,
+/// with one 64-bit mask.
 #pragma once
 
 #ifdef __x86_64__
@@ -23,6 +24,8 @@
 namespace strand::simd {
 
 inline constexpr std::size_t bases_per_word = 16;
+inline constexpr std::size_t words_per_line = 4;
+inline constexpr std::size_t bases_per_line = words_per_line * bases_per_word;
 
 enum class InstructionSet { portable, avx2, avx512 };
 
@@ -45,23 +48,23 @@ struct Forecast {
     const base_t* bases = nullptr;   ///< As many as select() has positions.
     const kmer_t* values = nullptr;  ///< Likewise.
 
-    /// Asks for the part that goes with `word`, when `total` values have been kept.
-    void prefetch(std::size_t word, std::size_t total) const {
+    /// Asks for the part that goes with `line`, when `total` values have been kept.
+    void prefetch(std::size_t line, std::size_t total) const {
         constexpr int to_level_2 = 2;
         if (bases != nullptr) {
-            __builtin_prefetch(bases + word * bases_per_word, 0, to_level_2);
+            __builtin_prefetch(bases + line * bases_per_line, 0, to_level_2);
             __builtin_prefetch(values + total, 0, to_level_2);
         }
     }
 };
 
-/// The work of select(): one entry of `masks` and `before` for each word.
+/// The work of select(): one entry of `masks` and `before` for each line.
 struct Selection {
-    const std::uint32_t* words;  ///< `count` words, and one more for their last k-mers to end in.
-    std::size_t count;
-    std::uint16_t* masks;   ///< In: the positions that start a k-mer. Out: those that were kept.
-    std::uint32_t* before;  ///< Out: how many were kept in earlier words.
-    kmer_t* values;         ///< Out: the kept k-mers. Needs room for `count * bases_per_word`.
+    const std::uint32_t* words;  ///< Those of all lines, and one for the last k-mers to end in.
+    std::size_t lines;
+    std::uint64_t* masks;   ///< In: the positions that start a k-mer. Out: those that were kept.
+    std::uint32_t* before;  ///< Out: how many were kept in earlier lines.
+    kmer_t* values;         ///< Out: the kept k-mers. Needs room for `lines * bases_per_line`.
     Forecast forecast;
 };
 
@@ -84,23 +87,23 @@ inline void pack_portable(std::span<const base_t> bases, std::uint32_t* words) {
 template <bool Even>
 std::uint32_t select_portable(Selection job, std::uint32_t k, Divisibility test) {
     const kmer_t kmer_bits = ~kmer_t{0} >> (32 - 2 * k);
-    std::uint32_t total = 0;
-    for (std::size_t word = 0; word < job.count; ++word) {
-        job.forecast.prefetch(word, total);
-        const std::uint64_t pair =
-            (std::uint64_t{job.words[word]} << 32 | job.words[word + 1]) >> (34 - 2 * k);
-        const unsigned starts = job.masks[word];
-        unsigned kept = 0;
-        job.before[word] = total;
-#pragma GCC unroll 16
-        for (unsigned lane = 0; lane < bases_per_word; ++lane) {
-            const kmer_t kmer = static_cast<kmer_t>(pair >> (30 - 2 * lane)) & kmer_bits;
-            const unsigned keep = unsigned{test.divides<Even>(kmer)} & starts >> lane;
+    std::size_t total = 0;
+    for (std::size_t line = 0; line < job.lines; ++line) {
+        job.forecast.prefetch(line, total);
+        job.before[line] = total;
+        const std::uint64_t starts = job.masks[line];
+        std::uint64_t kept = 0;
+#pragma GCC unroll 64
+        for (unsigned position = 0; position < bases_per_line; ++position) {
+            const std::uint32_t* word = job.words + line * words_per_line + position / 16;
+            const std::uint64_t pair = (std::uint64_t{word[0]} << 32 | word[1]) >> (34 - 2 * k);
+            const kmer_t kmer = static_cast<kmer_t>(pair >> (30 - position % 16 * 2)) & kmer_bits;
+            const std::uint64_t keep = std::uint64_t{test.divides<Even>(kmer)} & starts >> position;
             job.values[total] = kmer;
             total += keep;
-            kept |= keep << lane;
+            kept |= keep << position;
         }
-        job.masks[word] = kept;
+        job.masks[line] = kept;
     }
     return total;
 }
@@ -149,17 +152,17 @@ template <bool Even>
     const __m256i surplus = _mm256_set1_epi32(32 - 2 * k);
     const __m256i inverse = _mm256_set1_epi32(test.inverse);
     const __m256i limit = _mm256_set1_epi32(test.limit);
-    std::uint32_t total = 0;
-    for (std::size_t word = 0; word < job.count; ++word) {
-        job.forecast.prefetch(word, total);
-        const __m256i high = _mm256_set1_epi32(job.words[word]);
-        const __m256i low = _mm256_set1_epi32(job.words[word + 1]);
-        const unsigned starts = job.masks[word];
-        unsigned kept = 0;
-        job.before[word] = total;
-#pragma GCC unroll 2
-        for (int lane = 0; lane < 16; lane += 8) {
-            const __m256i left = _mm256_add_epi32(steps, _mm256_set1_epi32(2 * lane));
+    std::size_t total = 0;
+    for (std::size_t line = 0; line < job.lines; ++line) {
+        job.forecast.prefetch(line, total);
+        job.before[line] = total;
+        auto* masks = reinterpret_cast<std::uint8_t*>(&job.masks[line]);  // One for each vector.
+#pragma GCC unroll 8
+        for (int part = 0; part < 8; ++part) {
+            const std::uint32_t* word = job.words + line * words_per_line + part / 2;
+            const __m256i high = _mm256_set1_epi32(word[0]);
+            const __m256i low = _mm256_set1_epi32(word[1]);
+            const __m256i left = _mm256_add_epi32(steps, _mm256_set1_epi32(part % 2 * 16));
             const __m256i right = _mm256_sub_epi32(_mm256_set1_epi32(32), left);
             const __m256i kmers = _mm256_srlv_epi32(
                 _mm256_sllv_epi32(high, left) | _mm256_srlv_epi32(low, right), surplus);
@@ -169,16 +172,14 @@ template <bool Even>
                           _mm256_sllv_epi32(product, _mm256_set1_epi32(32 - test.twos));
             }
             const __m256i multiples = _mm256_cmpeq_epi32(_mm256_min_epu32(product, limit), product);
-            const unsigned keep =
-                _mm256_movemask_ps(_mm256_castsi256_ps(multiples)) & starts >> lane;
+            const unsigned keep = _mm256_movemask_ps(_mm256_castsi256_ps(multiples)) & masks[part];
             const __m256i order =
                 _mm256_load_si256(reinterpret_cast<const __m256i*>(&kept_lanes[keep]));
             _mm256_storeu_si256(reinterpret_cast<__m256i*>(job.values + total),
                                 _mm256_permutevar8x32_epi32(kmers, order));
             total += std::popcount(keep);
-            kept |= keep << lane;
+            masks[part] = keep;
         }
-        job.masks[word] = kept;
     }
     return total;
 }
@@ -193,25 +194,29 @@ template <bool Even>
     const __m512i inverse = _mm512_set1_epi32(test.inverse);
     const __m512i twos = _mm512_set1_epi32(test.twos);
     const __m512i limit = _mm512_set1_epi32(test.limit);
-    std::uint32_t total = 0;
-    for (std::size_t word = 0; word < job.count; ++word) {
-        job.forecast.prefetch(word, total);
-        const __mmask16 starts = job.masks[word];
-        const __m512i high =
-            _mm512_maskz_sllv_epi32(starts, _mm512_set1_epi32(job.words[word]), left);
-        const __m512i low =
-            _mm512_maskz_srlv_epi32(starts, _mm512_set1_epi32(job.words[word + 1]), right);
-        const __m512i kmers = _mm512_maskz_srlv_epi32(starts, high | low, surplus);
-        __m512i product = _mm512_mullo_epi32(kmers, inverse);
-        if constexpr (Even) {
-            product = _mm512_maskz_rorv_epi32(starts, product, twos);
+    std::size_t total = 0;
+    for (std::size_t line = 0; line < job.lines; ++line) {
+        job.forecast.prefetch(line, total);
+        job.before[line] = total;
+        std::array<__mmask16, words_per_line> masks{};
+        std::memcpy(masks.data(), &job.masks[line], sizeof masks);
+        const std::uint32_t* word = job.words + line * words_per_line;
+#pragma GCC unroll 4
+        for (__mmask16& mask : masks) {
+            const __m512i high = _mm512_maskz_sllv_epi32(mask, _mm512_set1_epi32(word[0]), left);
+            const __m512i low = _mm512_maskz_srlv_epi32(mask, _mm512_set1_epi32(word[1]), right);
+            const __m512i kmers = _mm512_maskz_srlv_epi32(mask, high | low, surplus);
+            __m512i product = _mm512_mullo_epi32(kmers, inverse);
+            if constexpr (Even) {
+                product = _mm512_maskz_rorv_epi32(mask, product, twos);
+            }
+            mask = _mm512_mask_cmple_epu32_mask(mask, product, limit);
+            // Compressing straight to memory is many times slower on some processors.
+            _mm512_storeu_si512(job.values + total, _mm512_maskz_compress_epi32(mask, kmers));
+            total += std::popcount(unsigned{mask});
+            ++word;
         }
-        const __mmask16 kept = _mm512_mask_cmple_epu32_mask(starts, product, limit);
-        // Compressing straight to memory is many times slower on some processors.
-        _mm512_storeu_si512(job.values + total, _mm512_maskz_compress_epi32(kept, kmers));
-        job.masks[word] = kept;
-        job.before[word] = total;
-        total += std::popcount(unsigned{kept});
+        std::memcpy(&job.masks[line], masks.data(), sizeof masks);
     }
     return total;
 }

@@ -24,10 +24,12 @@ struct Tile {
     std::size_t offset_count = 0;
     offset_t next_end = 0;  ///< The first end beyond the tile, which its last k-mers may reach.
 
-    /// The number of words that start a k-mer. One more is packed.
-    [[nodiscard]] std::size_t word_count() const {
-        return (end - begin + simd::bases_per_word - 1) / simd::bases_per_word;
+    [[nodiscard]] std::size_t line_count() const {
+        return (end - begin + simd::bases_per_line - 1) / simd::bases_per_line;
     }
+
+    /// Those of its lines, and one more for its last k-mers to end in.
+    [[nodiscard]] std::size_t word_count() const { return line_count() * simd::words_per_line + 1; }
 };
 
 /// Cuts reads into at least one tile.
@@ -66,10 +68,10 @@ private:
 /// Packs the bases that `tile`'s k-mers cover into `words`.
 inline void pack_tile(const Reads& reads, const Tile& tile, Array<std::uint32_t>& words,
                       simd::InstructionSet set = simd::best_instruction_set()) {
-    words.resize(tile.word_count() + 1);
-    words.back() = 0;
+    words.resize(tile.word_count());
     const std::size_t count =
         std::min(words.size() * simd::bases_per_word, reads.values.size() - tile.begin);
+    std::ranges::fill(std::span(words).subspan(count / simd::bases_per_word), 0);
     simd::pack(set, std::span(reads.values).subspan(tile.begin, count), words.data());
 }
 
@@ -84,18 +86,18 @@ public:
     /// `Reads::offsets`.
     std::span<const kmer_t> scan(const Tile& tile, std::span<const std::uint32_t> words,
                                  std::span<const offset_t> ends, simd::Forecast forecast = {}) {
-        const std::size_t count = tile.word_count();
-        masks_.assign(count + 2, 0xFFFF);
+        const std::size_t count = tile.line_count();
+        masks_.assign(count + 2, ~std::uint64_t{0});
         before_.resize(count + 1);
-        values_.resize(count * simd::bases_per_word);
+        values_.resize(count * simd::bases_per_line);
         for (const offset_t end : ends) {
             forbid_before(end - tile.begin);
         }
         if (tile.next_end < tile.end + parameters_.k) {
             forbid_before(tile.next_end - tile.begin);
         }
-        if (const std::size_t used = (tile.end - tile.begin) % simd::bases_per_word; used != 0) {
-            masks_[count - 1] &= (1U << used) - 1;
+        if (const std::size_t used = (tile.end - tile.begin) % simd::bases_per_line; used != 0) {
+            masks_[count - 1] &= lowest_bits(used);
         }
         before_[count] = simd::select(
             set_, {words.data(), count, masks_.data(), before_.data(), values_.data(), forecast},
@@ -110,24 +112,26 @@ public:
 
     /// How many of the last scan's minimizers start before `position` of its tile.
     [[nodiscard]] std::uint32_t count_before(std::size_t position) const {
-        const std::size_t word = position / simd::bases_per_word;
-        const unsigned earlier = (1U << position % simd::bases_per_word) - 1;
-        return before_[word] + std::popcount(masks_[word] & earlier);
+        const std::size_t line = position / simd::bases_per_line;
+        const std::uint64_t earlier = lowest_bits(position % simd::bases_per_line);
+        return before_[line] + std::popcount(masks_[line] & earlier);
     }
 
 private:
-    /// No k-mer starts in the last k - 1 positions of a read. They lie in at most two words.
+    static std::uint64_t lowest_bits(std::size_t count) { return (std::uint64_t{1} << count) - 1; }
+
+    /// No k-mer starts in the last k - 1 positions of a read. They lie in at most two lines.
     void forbid_before(std::size_t end) {
         const std::size_t length = std::min<std::size_t>(end, parameters_.k - 1);
-        const std::size_t first = end - length;
-        const std::uint32_t allowed = ~(((1U << length) - 1) << first % simd::bases_per_word);
-        masks_[first / simd::bases_per_word] &= allowed;
-        masks_[first / simd::bases_per_word + 1] &= allowed >> simd::bases_per_word;
+        const std::size_t line = (end - length) / simd::bases_per_line;
+        const std::size_t first = (end - length) % simd::bases_per_line;
+        masks_[line] &= ~(lowest_bits(length) << first);
+        masks_[line + 1] &= ~(lowest_bits(length) >> 1 >> (63 - first));  // >> 64 is undefined.
     }
 
     Parameters parameters_;
     simd::InstructionSet set_;
-    Array<std::uint16_t> masks_;
+    Array<std::uint64_t> masks_;
     Array<std::uint32_t> before_;
     Array<kmer_t> values_;
 };

@@ -96,7 +96,7 @@ void serve_tiles(std::size_t tile_count, Parameters parameters, MPI_Comm comm) {
     for (std::size_t index = rank_in(comm) - 1; index < tile_count; index += workers) {
         Tile tile;
         MPI_Recv(&tile, sizeof tile, MPI_BYTE, root, tag, comm, MPI_STATUS_IGNORE);
-        words.resize(tile.word_count() + 1);
+        words.resize(tile.word_count());
         ends.resize(tile.offset_count);
         MPI_Recv(words.data(), to_count(words.size()), MPI_UINT32_T, root, tag, comm,
                  MPI_STATUS_IGNORE);
