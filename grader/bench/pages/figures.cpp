@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "grader/report/plots.hpp"
 #include "grader/report/tables.hpp"
@@ -104,17 +105,20 @@ public:
     }
 
     [[nodiscard]] Table bounds_table() const {
-        Table table = {
-            {"Solution", "Workers", "Compute alone", "Transfer alone", "Its time over the larger"}};
+        Table table = {{"Solution", "Workers", "Compute alone", "Transfer alone",
+                        "Its time over the larger",
+                        fmt::format("With the transfer of `{}`", report_.target)}};
         for (const Rows& own : solutions_) {
-            for (const Measurement& row : own) {
-                if (row.bounds.contains("compute") && row.bounds.contains("transfer")) {
-                    const double compute = row.bounds.at("compute");
-                    const double transfer = row.bounds.at("transfer");
-                    table.push_back({label_of(row), std::to_string(row.workers),
-                                     format_seconds(compute), format_seconds(transfer),
-                                     times(row.seconds / std::max(compute, transfer))});
-                }
+            for (const Measurement& row : own | std::views::filter(has_bounds)) {
+                const double compute = row.bounds.at("compute");
+                const auto over_bound = [&](const Measurement& sender) {
+                    return times(row.seconds / std::max(compute, sender.bounds.at("transfer")));
+                };
+                const Measurement* target = row_beside(report_.target, row);
+                const bool has_other = target != nullptr && target != &row && has_bounds(*target);
+                table.push_back({label_of(row), std::to_string(row.workers),
+                                 format_seconds(compute), format_seconds(row.bounds.at("transfer")),
+                                 over_bound(row), has_other ? over_bound(*target) : ""});
             }
         }
         return table;
@@ -125,17 +129,26 @@ private:
         return row.is_peer ? row.solution + " (peer)" : "`" + row.solution + "`";
     }
 
-    /// By rates, since a peer may get only a part of the input.
-    [[nodiscard]] std::string against(const std::string& rung, const Measurement& row) const {
-        for (const Rows& own : solutions_) {
-            for (const Measurement& other : own) {
-                if (other.solution == rung && !other.is_peer && other.workers == row.workers &&
-                    has_same_size(other, row)) {
-                    return times(rate_of(row) / rate_of(other));
-                }
+    static bool has_bounds(const Measurement& row) {
+        return row.bounds.contains("compute") && row.bounds.contains("transfer");
+    }
+
+    /// The row of `rung` with the same size and workers as `row`, if there is one.
+    [[nodiscard]] const Measurement* row_beside(const std::string& rung,
+                                                const Measurement& row) const {
+        for (const Measurement& other : solutions_ | std::views::join) {
+            if (other.solution == rung && !other.is_peer && other.workers == row.workers &&
+                has_same_size(other, row)) {
+                return &other;
             }
         }
-        return "";
+        return nullptr;
+    }
+
+    /// By rates, since a peer may get only a part of the input.
+    [[nodiscard]] std::string against(const std::string& rung, const Measurement& row) const {
+        const Measurement* other = row_beside(rung, row);
+        return other == nullptr ? "" : times(rate_of(row) / rate_of(*other));
     }
 
     static std::string efficiency(const Measurement& row, const Measurement& first) {

@@ -60,6 +60,7 @@ TEST_F(Pages, ShowRatesAndRatios) {
     add("scaling", "baseline", 1, 8);
     add("scaling", "tuned", 4, 0.5).bounds = {{"compute", 0.25}, {"transfer", 0.4}};
     add("scaling", "baseline", 4, 2);
+    add("scaling", "blocked", 4, 1).bounds = {{"compute", 0.8}, {"transfer", 0.625}};
     for (const std::int64_t size : {1, 10}) {
         Measurement& row = add("tenfold", "tuned", 1, size == 1 ? 1 : 12);
         row.amount *= size;
@@ -67,12 +68,14 @@ TEST_F(Pages, ShowRatesAndRatios) {
         row.peak_memory_bytes = (size + 2) << 20;
     }
     report_.limits.push_back({"host copy", 0.5, 1e9, "bytes"});
-    EXPECT_THAT(updated_page(),
-                AllOf(HasSubstr("## A box"), HasSubstr("strand bench sums"),
-                      HasSubstr("| `tuned` | 8 M bases | 4 | 500 ms | 16 M bases/s | 4× | 50 % |"),
-                      HasSubstr("| `tuned` | 4 | 250 ms | 400 ms | 1.25× |"),
-                      HasSubstr("size 10×, time 12×, memory 4×"), HasSubstr("| 2 G bytes/s |"),
-                      HasSubstr("(box/sums-scaling.svg)")));
+    EXPECT_THAT(
+        updated_page(),
+        AllOf(HasSubstr("## A box"), HasSubstr("strand bench sums"),
+              HasSubstr("| `tuned` | 8 M bases | 4 | 500 ms | 16 M bases/s | 4× | 2× | 50 % |"),
+              HasSubstr("| `tuned` | 4 | 250 ms | 400 ms | 1.25× | 0.8× |"),
+              HasSubstr("| `blocked` | 4 | 800 ms | 625 ms | 1.25× |  |"),
+              HasSubstr("size 10×, time 12×, memory 4×"), HasSubstr("| 2 G bytes/s |"),
+              HasSubstr("(box/sums-scaling.svg)")));
     EXPECT_THAT(read_file(folder_.path() / "box/sums-scaling.svg"), HasSubstr("<svg"));
 }
 
