@@ -1,6 +1,7 @@
 #include "grader/report/plots.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 
@@ -33,8 +34,9 @@ double workers_of(const Measurement& row) {
     return row.workers;
 }
 
+/// Only a sweep has sizes. Elsewhere amounts differ where a peer got a part of the input.
 double size_of(const Measurement& row) {
-    return row.sweep ? static_cast<double>(row.sweep->value) : row.amount;
+    return row.sweep ? static_cast<double>(row.sweep->value) : 0;
 }
 
 double rate_of(const Measurement& row) {
@@ -103,6 +105,13 @@ std::string workload_size(const Measurement& row) {
     return chart::format_value(row.amount, Unit::count) + " " + row.unit;
 }
 
+/// The setting that is swept, or the plainer unit of work where that is what the setting counts.
+std::string size_label(const Measurement& row) {
+    constexpr double rounding = 0.01;
+    const bool counts_work = std::abs(row.amount - size_of(row)) <= rounding * row.amount;
+    return row.sweep && !counts_work ? row.sweep->key : row.unit;
+}
+
 chart::LineChart by_size(const Report& report, Rows all_rows, const std::string& title,
                          const chart::Axis& y, const Reading& reading) {
     const std::vector<Measurement> rows = with_largest(all_rows, workers_of);
@@ -113,21 +122,21 @@ chart::LineChart by_size(const Report& report, Rows all_rows, const std::string&
     return {
         .title = title,
         .subtitle = first.name + (first.workers > 1 ? ", " + counted(first.workers, "worker") : ""),
-        .x = {first.sweep ? first.sweep->key : first.unit, Unit::count},
+        .x = {size_label(first), Unit::count},
         .y = y,
         .series = series_by_solution(report, rows, size_of, reading)};
 }
 
 chart::BarChart by_solution(const Report& report, Rows rows, const Reading& reading) {
     chart::BarChart plot;
-    if (varies(rows, workers_of) || varies(rows, size_of)) {
+    if (rows.size() < 2 || varies(rows, workers_of) || varies(rows, size_of)) {
         return plot;
     }
     for (const Measurement& row : rows) {
         const chart::Series series = series_for(report, row);
         plot.bars.push_back({series.name, reading(row), series.look, series.colour.value_or(0)});
-        plot.subtitle = row.name + ", " + workload_size(row) + ".";
     }
+    plot.subtitle = rows[0].name + ", " + workload_size(rows[0]) + ".";
     return plot;
 }
 
@@ -244,7 +253,12 @@ chart::LineChart plot_rate_by_size(const Report& report, Rows rows) {
                    {rows.empty() ? "" : rows[0].unit + " a second"}, rate_of);
 }
 
-chart::BarChart plot_times(const Report& report, Rows rows) {
+chart::BarChart plot_times(const Report& report, Rows all_rows) {
+    if (varies(all_rows, size_of)) {
+        return {};
+    }
+    // The time for a part of the input is no time to compare, though its rate is.
+    const std::vector<Measurement> rows = with_largest(all_rows, &Measurement::amount);
     chart::BarChart plot = by_solution(report, rows, &Measurement::seconds);
     if (!plot.bars.empty()) {
         plot.title = "Time of each solution";

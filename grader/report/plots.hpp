@@ -24,7 +24,7 @@ chart::LineChart plot_speedup(const Report& report, std::span<const Measurement>
 chart::LineChart plot_time_by_workers(const Report& report, std::span<const Measurement> rows);
 chart::LineChart plot_time_by_size(const Report& report, std::span<const Measurement> rows);
 chart::LineChart plot_rate_by_size(const Report& report, std::span<const Measurement> rows);
-/// For a workload where neither varies.
+/// For a workload where neither varies, and that has several solutions to compare.
 chart::BarChart plot_times(const Report& report, std::span<const Measurement> rows);
 chart::BarChart plot_rates(const Report& report, std::span<const Measurement> rows);
 /// The solution's time with the most workers, beside the time of each part of its work alone.

@@ -174,13 +174,28 @@ TEST(Plots, MeasureSpeedupFromEachSolutionsOwnFirstTime) {
 }
 
 TEST(Plots, VaryOneThingAtATime) {
-    const Report report = bench_of({measured("mine", 1, 2, 10), measured("mine", 2, 1, 10),
-                                    measured("mine", 1, 200, 20), measured("mine", 2, 100, 20)});
+    Report report = bench_of({measured("mine", 1, 2, 10), measured("mine", 2, 1, 10),
+                              measured("mine", 1, 200, 20), measured("mine", 2, 100, 20)});
+    for (Measurement& row : report.benchmarks) {
+        row.sweep = {"repeat_to", static_cast<std::int64_t>(row.amount)};
+    }
     const chart::LineChart sizes = plot_time_by_size(report, report.benchmarks);
     EXPECT_THAT(sizes.series.at(0).points, ElementsAre(FieldsAre(10, 1), FieldsAre(20, 100)));
+    EXPECT_EQ(sizes.x.label, "bases");
     EXPECT_EQ(sizes.y.scale, chart::Scale::log);
     EXPECT_THAT(plot_time_by_workers(report, report.benchmarks).series.at(0).points,
                 ElementsAre(FieldsAre(1, 200), FieldsAre(2, 100)));
+}
+
+TEST(Plots, CompareAPeerThatGotAPartOfTheInputByItsRateAlone) {
+    const Report report = bench_of(
+        {measured("mine", 1, 2, 100), measured("rolling", 1, 4, 100), measured("peer", 1, 1, 10)});
+    const auto value = [](double expected) { return Field(&chart::Bar::value, expected); };
+    EXPECT_EQ(draw(plot_time_by_size(report, report.benchmarks)), "");
+    EXPECT_THAT(plot_times(report, report.benchmarks).bars, ElementsAre(value(2), value(4)));
+    EXPECT_THAT(plot_rates(report, report.benchmarks).bars,
+                ElementsAre(value(50), value(25), value(10)));
+    EXPECT_EQ(draw(plot_rates(report, std::span(report.benchmarks).first(1))), "");
 }
 
 TEST(Plots, SetTheSolutionsOwnBoundsBesideItsTime) {

@@ -32,7 +32,8 @@ std::string bounds(const Measurement& row) {
         text += fmt::format("{} {}, ", name, format_seconds(seconds));
         largest = std::max(largest, seconds);
     }
-    return text.empty() ? "" : text + three_digits(row.seconds / largest) + " x the larger";
+    return text.empty() ? ""
+                        : text + "took " + three_digits(row.seconds / largest) + " x the larger";
 }
 
 double geometric_mean(const std::vector<Timing>& timings,

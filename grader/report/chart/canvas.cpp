@@ -90,12 +90,16 @@ std::string svg_box(Point corner, double width, double height, std::string_view 
 
 std::string svg_marker(Point at, std::size_t shape, std::string_view classes) {
     constexpr std::array outlines = {
-        "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",  // circle
-        "m-4-4h8v8h-8z",                                // square
-        "m0-5.5l5.5 9.5h-11z",                          // triangle
-        "m0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z",            // diamond
-        "m0 5.5l5.5-9.5h-11z",                          // triangle on its tip
+        "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",        // circle
+        "m-4-4h8v8h-8z",                                      // square
+        "m0-5.5l5.5 9.5h-11z",                                // triangle
+        "m0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z",                  // diamond
+        "m0 5.5l5.5-9.5h-11z",                                // triangle on its tip
+        "m-2-5.5h4v3.5h3.5v4h-3.5v3.5h-4v-3.5h-3.5v-4h3.5z",  // cross
+        "m5.5 0l-9.5 5.5v-11z",                               // triangle to the right
+        "m-5.5 0l9.5 5.5v-11z",                               // triangle to the left
     };
+    static_assert(outlines.size() == colours, "Like colours must not share a shape.");
     return fmt::format(R"(<path d="M{:.1f} {:.1f}{}" class="{}"/>)", at.x, at.y,
                        outlines.at(shape % outlines.size()), classes);
 }

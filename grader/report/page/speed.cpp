@@ -31,11 +31,12 @@ std::string workload_html(const Report& report, const std::vector<Measurement>& 
     const std::string table = html_table(cells);
     return html_section(
         "Workload " + rows[0].name,
-        html_charts(draw(plot_speedup(report, rows)) + draw(plot_time_by_workers(report, rows)) +
+        html_paragraph(rows[0].about, "aside") +
+            html_charts(draw(plot_speedup(report, rows)) +
+                        draw(plot_time_by_workers(report, rows)) +
                         draw(plot_time_by_size(report, rows)) +
                         draw(plot_rate_by_size(report, rows)) + draw(plot_times(report, rows)) +
-                        draw(plot_rates(report, rows)) + draw(plot_bounds(report, rows)),
-                    rows[0].about) +
+                        draw(plot_rates(report, rows)) + draw(plot_bounds(report, rows))) +
             (rows.size() > most_open_rows ? html_folded("The numbers", table) : table));
 }
 
@@ -58,7 +59,14 @@ std::string benchmarks_html(const Report& report) {
     for (const std::vector<Measurement>& rows : workloads_of(report)) {
         html += workload_html(report, rows);
     }
-    return html + html_section("What the machine can do", html_table(limit_table(report)));
+    if (!report.limits.empty()) {
+        html += html_section(
+            "What the machine can do",
+            html_paragraph("On a large input, a serial time is scaled up from that of a part.",
+                           "aside") +
+                html_table(limit_table(report)));
+    }
+    return html;
 }
 
 std::string threads_html(const Report& report) {
