@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view readme_template = R"(# {course}: your assignments
 
 Each assignment has a handout to read and one file to edit. The grader that marks your work is
-here too. It runs on Linux and WSL2, and needs no GPU.
+here too. It runs on Linux, and needs no GPU.
 
 ```sh
 cd skeletons/{first}
@@ -44,6 +44,15 @@ too. Changes to any other file are not handed in.
 Marking uses the same cases as `make check`, and hidden ones of the same kinds with other data. Speed
 is marked on the course's machine, so the speed marks that you see are a guide. `./strand doctor`
 says what your machine can run, and `./strand --help` lists all commands.
+
+| Page | Topic |
+|---|---|
+| [students](docs/students.md) | watching, hints, single cases, the debugger, your editor |
+| [installing](docs/installing.md) | packages, and conda if you are not root |
+| [input-files](docs/input-files.md) | running on your own files |
+| [marking](docs/marking.md) | how correctness and speed become marks |
+| [reports](docs/reports.md) | verdicts, and the page with plots |
+| [simulator](docs/simulator.md) | what CUDA it runs, and where it differs from a GPU |
 )";
 
 std::string readme_for(const std::string& course, const std::vector<Assignment>& assignments) {

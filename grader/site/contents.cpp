@@ -78,9 +78,13 @@ private:
                 }
             }
         }
-        // The pages of a folder stay together, after the others and behind their README.
-        std::ranges::sort(pages, {}, [](const fs::path& page) {
-            return std::tuple(page.parent_path(), page.filename() != "README.md", page);
+        // The pages of a folder stay together, after the others and behind their README. Within
+        // it they stand as in the front page's table of contents, which has its last links.
+        const std::optional<fs::path> front_page = locate("README.md");
+        const std::string front = front_page ? read_file(*front_page) : "";
+        std::ranges::sort(pages, {}, [&](const fs::path& page) {
+            return std::tuple(page.parent_path(), page.filename() != "README.md",
+                              front.rfind("(" + page.string() + ")"), page);
         });
         return pages;
     }

@@ -70,6 +70,8 @@ TEST_F(Site, OfTheRealCourseHasNoDeadLinkAndForStudentsNoAnswer) {
                R"( sed -E 's/<code>[^<]*//g' | grep -E '\*\*|``|\]\(|\|--|@ref|\{#' || true)"),
         "");
     EXPECT_TRUE(fs::exists(at("site/reference-mpi-csr.html")));
+    const std::string manual = read_file(at("site/manual.html"));
+    EXPECT_LT(manual.find("docs-students.html"), manual.find("docs-architecture.html"));
 
     expect(0, ".", docs + " --student");
     EXPECT_THAT(dead_links("site"), IsEmpty());
