@@ -9,6 +9,7 @@
 #include "grader/cli/common.hpp"
 #include "grader/course/skeleton.hpp"
 #include "grader/support/parallel.hpp"
+#include "grader/support/shell_words.hpp"
 
 namespace strand::cli {
 namespace {
@@ -72,7 +73,7 @@ void build_ahead(const std::vector<Assignment>& assignments, const Request& requ
 std::string command_of(const Request& request) {
     std::string command = "strand";
     for (const std::string& argument : request.arguments) {
-        command += " " + shell_word(argument);
+        command += " " + quoted_for_shell(argument);
     }
     return printable(command);
 }

@@ -11,6 +11,7 @@
 #include "grader/support/files.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/process.hpp"
+#include "grader/support/shell_words.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::slurm {
@@ -83,9 +84,10 @@ Queue::Queue(std::string name) : name_(std::move(name)) {
 std::string Queue::submit(const SlurmSettings& settings, const Array& array) const {
     std::string script = "#!/bin/sh\nexec";
     for (const std::string& word : array.command) {
-        script += " " + shell_word(word);
+        script += " " + quoted_for_shell(word);
     }
-    script += fmt::format(" {}/\"$SLURM_ARRAY_TASK_ID\".task\n", shell_word(array.folder.string()));
+    script +=
+        fmt::format(" {}/\"$SLURM_ARRAY_TASK_ID\".task\n", quoted_for_shell(array.folder.string()));
     write_file(array.folder / "job.sh", script);
 
     std::vector<std::string> arguments = sbatch_options(settings, array);

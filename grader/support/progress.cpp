@@ -1,5 +1,6 @@
 #include "grader/support/progress.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <condition_variable>
@@ -29,8 +30,10 @@ void show() {
         return;
     }
     if (status.on_terminal) {
-        std::cerr << erase_line << status.activity.substr(0, narrowest_terminal) << " ... "
-                  << static_cast<int>(status.since_idle.seconds()) << " s" << std::flush;
+        std::cerr << erase_line
+                  << fmt::format("{:.{}} ... {} s", status.activity, narrowest_terminal,
+                                 static_cast<int>(status.since_idle.seconds()))
+                  << std::flush;
         status.shown = status.activity;
     } else if (status.activity != status.shown &&
                status.since_shown.seconds() > seconds_between_log_lines) {

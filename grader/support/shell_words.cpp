@@ -7,12 +7,15 @@ namespace strand {
 
 std::string quoted_for_shell(const std::string& word) {
     constexpr std::string_view harmless =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:";
+    if (!word.empty() && word.find_first_not_of(harmless) == std::string::npos) {
+        return word;
+    }
     std::string quoted = "'";
     for (const char character : word) {
         quoted += character == '\'' ? "'\\''" : std::string(1, character);
     }
-    return word.find_first_not_of(harmless) == std::string::npos ? word : quoted + "'";
+    return quoted + "'";
 }
 
 std::string as_argument(const fs::path& path) {

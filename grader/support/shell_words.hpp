@@ -1,5 +1,5 @@
 /// \file
-/// Words for commands that a message tells its reader to type.
+/// Words for a shell: in a script, or in a command that a message tells its reader to type.
 #pragma once
 
 #include <filesystem>

@@ -3,12 +3,14 @@
 #include <sched.h>
 
 #include <array>
+#include <cctype>
 #include <csignal>
 
 #include "grader/support/files.hpp"
 #include "grader/support/parallel.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/sha256.hpp"
+#include "grader/support/shell_words.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -39,9 +41,28 @@ TEST(Text, SplitsAndTrims) {
     EXPECT_EQ(parse_number<int>("12x"), std::nullopt);
 }
 
+TEST(Text, ShowsLettersOfAnyScriptAndEscapesWhatCannotBeSeen) {
+    const std::string names = "Zoë \"李\" O'Néill\\Ωмега\t😀\n";
+    EXPECT_EQ(printable(names), names);
+    EXPECT_EQ(printable("\x1b[2J\r\x7f"), R"(\x1b[2J\x0d\x7f)");
+    EXPECT_EQ(printable("a\u009bb\u00a0c\u2028d\ufeff"), R"(a\x9bb\xa0c\u2028d\ufeff)");
+    EXPECT_EQ(printable("Zo\xeb é\xc3 \xc0\xaf \xed\xa0\x80"),
+              R"(Zo\xeb é\xc3 \xc0\xaf \xed\xa0\x80)");
+}
+
 RC_GTEST_PROP(Text, AnyBytesBecomePrintable, (const std::string& bytes)) {
-    for (const char byte : printable(bytes)) {
-        RC_ASSERT((byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t');
+    const std::string text = printable(bytes);
+    RC_ASSERT(printable(text) == text);
+    for (const unsigned char byte : text) {
+        RC_ASSERT(std::iscntrl(byte) == 0 || byte == '\n' || byte == '\t');
+    }
+}
+
+TEST(ShellWords, ComeBackFromAShellUnchanged) {
+    EXPECT_EQ(quoted_for_shell("../a-1.cpp"), "../a-1.cpp");
+    for (const std::string word : {"", "a b", "it's", "$HOME", "~", "*", "a\nb", "é", "0,1:2"}) {
+        EXPECT_EQ(run(shell("printf '[%s]' " + quoted_for_shell(word) + " end")).output,
+                  "[" + word + "][end]");
     }
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace strand {
 
@@ -31,30 +30,22 @@ std::string indent(std::string_view text, std::string_view prefix) {
 }
 
 std::string printable(std::string_view bytes) {
+    const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
     std::string result;
-    for (const char byte : bytes) {
-        if ((byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t') {
-            result += byte;
+    for (auto next = bytes.begin(); next != bytes.end();) {
+        if (is_ascii(*next)) {
+            const char byte = *next++;
+            const bool is_plain = (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t';
+            result += is_plain ? std::string(1, byte) : fmt::format("\\x{:02x}", int{byte});
         } else {
-            result += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+            // fmt knows which of these bytes are UTF-8, and which characters can be seen.
+            const auto end = std::find_if(next, bytes.end(), is_ascii);
+            const std::string quoted = fmt::format("{:?}", std::string_view(next, end));
+            result.append(quoted, 1, quoted.size() - 2);
+            next = end;
         }
     }
     return result;
-}
-
-std::string shell_word(std::string_view text) {
-    const auto is_plain = [](unsigned char character) {
-        return std::isalnum(character) != 0 ||
-               std::string_view("-_./,:").find(static_cast<char>(character)) != std::string::npos;
-    };
-    if (!text.empty() && std::ranges::all_of(text, is_plain)) {
-        return std::string(text);
-    }
-    std::string word = "'";
-    for (const char character : text) {
-        word += character == '\'' ? std::string("'\\''") : std::string(1, character);
-    }
-    return word + "'";
 }
 
 std::string with_commas(std::uint64_t number) {

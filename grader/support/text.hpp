@@ -21,12 +21,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// `text` with `prefix` before every line, and a newline after the last.
 std::string indent(std::string_view text, std::string_view prefix);
 
-/// Bytes made safe for a terminal or a report: all but printable ASCII, tab and newline is
-/// written as `\xNN`.
+/// Bytes made safe for a terminal or a report. Printable UTF-8, tabs and newlines stay. Control
+/// and invisible characters, and bytes that are not UTF-8, are written as `\xNN` or `\uNNNN`.
 std::string printable(std::string_view bytes);
-
-/// `text` as one word of a shell's command line, in quotes if it needs them.
-std::string shell_word(std::string_view text);
 
 /// 1234567 as "1,234,567".
 std::string with_commas(std::uint64_t number);
