@@ -85,6 +85,15 @@ TEST_F(Cli, RunWritesOnlyTheResultToStandardOutput) {
     EXPECT_EQ(result.output, "0 7 \n-1 \n");
 }
 
+TEST_F(Cli, RunNamesOnlyAFileThatItWroteAndOnlyOnStandardError) {
+    write("reads.txt", "2\nAACT\n");
+    const std::string run = "strand run pthread-kmers --serial --input reads.txt --output ";
+    EXPECT_EQ(shell(run + "résultat.txt >/dev/null").output, "wrote résultat.txt: 5 bytes\n");
+    EXPECT_EQ(shell(run + "lists.txt 2>/dev/null").output, "");
+    EXPECT_EQ(shell(run + "-").output, "0 7 \n");
+    EXPECT_EQ(shell(run + "/dev/null").output, "");
+}
+
 TEST_F(Cli, ReportHasTheFixedKeysAndNoColourInAPipe) {
     const Completed result =
         shell("strand check pthread-kmers --reference baseline --no-timing --json report.json");

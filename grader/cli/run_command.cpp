@@ -31,6 +31,11 @@ int render(Workshop& workshop, const CaseSpec& spec, const PreparedInput& input,
     progress("");
     output.append_file(text);
     output.commit();
+    if (!output.path().empty()) {
+        Terminal(STDERR_FILENO)
+            .print(fmt::format("wrote {}: {}\n", printable(fs::proximate(output.path()).string()),
+                               counted(fs::file_size(text), "byte")));
+    }
     return 0;
 }
 

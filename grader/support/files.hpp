@@ -39,6 +39,9 @@ public:
     void append_file(const fs::path& source);
     void commit();
 
+    /// Empty for standard output, a pipe or a device.
+    [[nodiscard]] const fs::path& path() const { return path_; }
+
 private:
     fs::path path_;
     fs::path draft_;
