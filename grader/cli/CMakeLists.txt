@@ -1,15 +1,15 @@
 find_package(CLI11 REQUIRED)
 
 strand_module(strand_commands
-    advice.cpp docs_command.cpp hint_command.cpp prepare_command.cpp watch_command.cpp
-    authoring_commands.cpp
-    bench_command.cpp check_command.cpp common.cpp course_commands.cpp doctor_command.cpp
-    cluster_options.cpp grade_command.cpp platform_commands.cpp release_command.cpp
-    run_command.cpp submit_command.cpp)
+    advice.cpp authoring_commands.cpp bench_command.cpp check_command.cpp cluster_options.cpp
+    common.cpp course_commands.cpp docs_command.cpp doctor_command.cpp grade_command.cpp
+    hint_command.cpp platform_commands.cpp prepare_command.cpp release_command.cpp run_command.cpp
+    sim_command.cpp submit_command.cpp watch_command.cpp)
 target_link_libraries(strand_commands
     PUBLIC strand_bench strand_classroom strand_platforms strand_site strand_verify)
 
-add_executable(strand main.cpp)
+add_executable(strand command_line.cpp instructor_syntax.cpp main.cpp student_syntax.cpp)
+strand_unify(strand)
 target_compile_options(strand PRIVATE -O0)
 target_link_libraries(strand PRIVATE strand_commands CLI11::CLI11)
 set_target_properties(strand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

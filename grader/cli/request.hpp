@@ -10,6 +10,9 @@
 
 namespace strand::cli {
 
+inline constexpr int bad_usage = 2;
+inline constexpr int machine_failed = 3;
+
 struct Request {
     std::string assignment;
     std::string solution;
@@ -50,6 +53,9 @@ struct Request {
     bool full = false;
     bool misbehaving = false;
 };
+
+/// Parses the arguments of main(), and runs the command that they name.
+int execute(int count, char** arguments);
 
 int list_command(const Request& request);
 int doctor_command(const Request& request);
