@@ -109,7 +109,7 @@ TEST(Compiler, NamesWhatTheSimulatorLacks) {
 
 TEST(Compiler, BlamesTheCodeForItsOwnMistakes) {
     const std::pair<const char*, const char*> cases[] = {
-        {"void f(int* p) {\n cudaMaloc(&p, 4); }", "my file.cu:2:2: error: 'cudaMaloc'"},
+        {"void f(int* p) {\n cudaMaloc(&p, 4); }", "my file.cu:2: error: 'cudaMaloc'"},
         {"#include <no_such_header.h>", "no_such_header.h"},
         {"__global__ void k() {}\nvoid f() { k<<<1, 1>>(); }",
          ":2: error: a launch must look like"},
@@ -128,13 +128,34 @@ TEST(Compiler, SpeaksOfNoLambdaForATypoInAKernel) {
     EXPECT_THAT(output, Not(HasSubstr("lambda")));
 }
 
+TEST(Compiler, PointsOnlyAtWhatItMeansAndQuotesNoneOfItsOwnMacros) {
+    const std::string output = compile(R"(#define ONE 1000000
+__global__ void k(int* p) {
+    p[0] = first;  // A comment.
+    for (int i = 0; i < second; ++i) {}
+    p[ONE] = third;
+    atomicMax(p[0], 1);
+}
+void host(int second) {
+    for (int i = 0; i < second; ++i) {}
+})")
+                                   .output;
+    EXPECT_THAT(output, HasSubstr("    3 |     p[0] = first;  // A comment.\n"
+                                  "      |            ^~~~~\n"));
+    EXPECT_THAT(output, HasSubstr("    4 |     for (int i = 0; i < second; ++i) {}\n/"));
+    EXPECT_THAT(output, HasSubstr("    5 |     p[ONE] = third;\n/"));
+    EXPECT_THAT(output, HasSubstr("int atomicMax(int*, int)"));
+    EXPECT_THAT(output, Not(HasSubstr("STRAND_SIM")));
+    EXPECT_THAT(output, Not(HasSubstr("included from")));
+}
+
 TEST(Compiler, BlamesTheMachineForAMissingOrKilledCompiler) {
     EXPECT_EQ(compile("", {"--cxx", "/no/such/g++"}).status,
               static_cast<int>(CompilerStatus::machine_failed));
     EXPECT_THROW(
         judge_compilation(1, "g++: fatal error: Killed signal terminated program cc1plus\n"),
         MachineError);
-    EXPECT_THROW(judge_compilation(1, "a.cu:1:2: error: #error Killed signal terminated program\n"),
+    EXPECT_THROW(judge_compilation(1, "a.cu:1: error: #error Killed signal terminated program\n"),
                  CompileError);
 }
 

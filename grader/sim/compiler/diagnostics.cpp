@@ -62,10 +62,9 @@ std::optional<Diagnostic> parse(std::string_view line, std::string_view severity
     if (at == npos || line.starts_with(' ')) {
         return std::nullopt;
     }
-    // "FILE:LINE:COLUMN: ", or "PROGRAM: ", with perhaps "fatal " after it.
+    // "FILE:LINE: ", or "PROGRAM: ", with perhaps "fatal " after it.
     const std::string_view prefix = line.substr(0, line.rfind(": ", at));
-    const std::size_t column = prefix.rfind(':');
-    return Diagnostic{std::string(column == npos ? "" : prefix.substr(0, column)),
+    return Diagnostic{std::string(contains(prefix, ":") ? prefix : ""),
                       line.substr(at + severity.size())};
 }
 
@@ -107,7 +106,7 @@ bool shows_machine_failure(const Diagnostic& error) {
            contains(error.text, "No space left on device");
 }
 
-/// "FILE:LINE:COLUMN: warning: 'f' is deprecated: strand-host-only: WHY [-Wdeprecated...]".
+/// "FILE:LINE: warning: 'f' is deprecated: strand-host-only: WHY [-Wdeprecated...]".
 std::string host_use_errors(std::string_view output) {
     const std::string marker = " is deprecated: " + std::string(host_only);
     std::string errors;
@@ -123,17 +122,6 @@ std::string host_use_errors(std::string_view output) {
         }
     }
     return errors;
-}
-
-/// To g++ a kernel's body is a lambda, which its author never wrote.
-std::string without_lambda_headings(std::string_view output) {
-    std::string kept;
-    for (const std::string_view line : split(output, '\n')) {
-        if (!line.ends_with(": In lambda function:")) {
-            kept += std::string(line) + '\n';
-        }
-    }
-    return kept;
 }
 
 }  // namespace
@@ -160,7 +148,7 @@ void judge_compilation(int status, std::string_view output) {
             throw Unsupported(error->place, feature);
         }
     }
-    throw CompileError(without_lambda_headings(output));
+    throw CompileError(std::string(output));
 }
 
 }  // namespace strand::sim

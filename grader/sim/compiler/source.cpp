@@ -178,6 +178,12 @@ std::string_view Source::between(Position first, Position next) const {
     return {begin, next < end() ? tokens_[next].text.data() : text_.data() + text_.size()};
 }
 
+std::string_view Source::line_around(Position at) const {
+    const std::size_t offset = tokens_.at(at).text.data() - text_.data();
+    const std::size_t start = text_.rfind('\n', offset) + 1;
+    return std::string_view(text_).substr(start, text_.find('\n', offset) - start);
+}
+
 std::string Source::marker(Position at) const {
     const Token& token = (*this)[at];
     return "\n# " + std::to_string(token.line) + " \"" + std::string(token.file) +

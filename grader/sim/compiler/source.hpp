@@ -56,6 +56,8 @@ public:
     [[nodiscard]] std::string spelling(Position first, Position last) const;
     /// The text from the start of `first` to the start of `next`, with its lines and pragmas.
     [[nodiscard]] std::string_view between(Position first, Position next) const;
+    /// The whole line of the text that this token is on.
+    [[nodiscard]] std::string_view line_around(Position at) const;
     /// A line marker that makes what follows seem to be on the line of this token.
     [[nodiscard]] std::string marker(Position at) const;
     /// "FILE:LINE".

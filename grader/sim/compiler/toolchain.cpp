@@ -5,6 +5,7 @@
 #include <set>
 
 #include "grader/sim/compiler/diagnostics.hpp"
+#include "grader/sim/compiler/messages.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/process.hpp"
@@ -62,8 +63,14 @@ const Arguments unwanted_warnings = {
     "-Wno-attributes",       "-Wno-tsan",          "-Wno-volatile",
     "-Wno-format-truncation"};
 
-void run_compiler(const Arguments& arguments) {
-    const Completed done = run({.arguments = arguments, .variables = {"LC_ALL=C"}});
+/// `rewritten` is the text that `arguments` compile, if it is no file of the user's.
+void run_compiler(const Arguments& arguments, std::string_view rewritten = {}) {
+    // Macros and the rewriter move code along its line, so a column would be wrong.
+    Completed done =
+        run({.arguments = arguments + Arguments{"-fno-show-column"}, .variables = {"LC_ALL=C"}});
+    if (!rewritten.empty() && !done.output.empty()) {
+        done.output = fit_to_original(done.output, Source(std::string(rewritten)));
+    }
     judge_compilation(done.status, done.output);
     std::fputs(done.output.c_str(), stderr);
 }
@@ -130,9 +137,10 @@ void Toolchain::compile(const fs::path& source, const fs::path& object,
     if (tests_architecture(text)) {
         text = merge_passes(std::move(text), preprocess({"-DSTRAND_SIM_HOST_PASS", "-w"}));
     }
-    write_file(text_file, rewrite(std::move(text), options));
+    text = rewrite(std::move(text), options);
+    write_file(text_file, text);
     try {
-        run_compiler(base + Arguments{"-c", text_file, "-o", object});
+        run_compiler(base + Arguments{"-c", text_file, "-o", object}, text);
     } catch (...) {
         std::error_code ignored;
         fs::remove(object, ignored);
