@@ -58,8 +58,7 @@ fs::path templates_for(const Course& course) {
     return folder;
 }
 
-void substitute(std::string& text, const std::string& key, std::string_view value) {
-    const std::string placeholder = "@" + key + "@";
+void substitute(std::string& text, const std::string& placeholder, std::string_view value) {
     for (std::size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos;
          at += value.size()) {
         text.replace(at, placeholder.size(), value);
@@ -69,9 +68,13 @@ void substitute(std::string& text, const std::string& key, std::string_view valu
 std::string filled_in(const fs::path& file, const fs::path& templates, const std::string& name) {
     std::string text = read_file(file);
     for (const fs::directory_entry& part : fs::directory_iterator(templates / "parts")) {
-        substitute(text, part.path().filename(), trim(read_file(part)));
+        const std::string key = part.path().filename();
+        const std::string value = read_file(part);
+        substitute(text, "@" + key + "@", trim(value));
+        // In this form a template's code compiles as it stands, so the linter can read it.
+        substitute(text, "#include \"tools/templates/parts/" + key + '"', trim(value));
     }
-    substitute(text, "NAME", name);
+    substitute(text, "@NAME@", name);
     return text;
 }
 
