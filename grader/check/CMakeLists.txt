@@ -3,4 +3,5 @@ strand_module(strand_check
     trials.cpp workshop.cpp)
 target_link_libraries(strand_check PUBLIC strand_report strand_run)
 
-strand_test(marking_test SOURCES behaviour_test.cpp marking_test.cpp LIBRARIES strand_check)
+strand_test(marking_test
+    SOURCES behaviour_test.cpp marking_test.cpp ../run/diagnosis_test.cpp LIBRARIES strand_check)

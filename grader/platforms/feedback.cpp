@@ -23,8 +23,10 @@ std::string describe_failure(const CaseResult& result) {
     }
     if (result.example) {
         text += "  The smallest input found that fails in this way:\n" +
-                indent(result.example->input, "    ") + "  On that input:\n" +
-                indent(result.example->message, "    ");
+                indent(result.example->input, "    ");
+    }
+    if (const std::string news = result.news_of_example(); !news.empty()) {
+        text += "  On that input:\n" + indent(news, "    ");
     }
     return text;
 }

@@ -1,6 +1,6 @@
 /// \file
-/// The one value that every output renders. All text in it is printable ASCII, except for
-/// source code and what comes from `assignment.toml`. docs/reports.md describes its JSON form.
+/// The one value that every output renders. All text in it has been through printable(), except
+/// for source code and what comes from `assignment.toml`. docs/reports.md describes its JSON form.
 #pragma once
 
 #include <cstdint>
@@ -36,6 +36,9 @@ struct CaseResult {
     std::string printed = {};  ///< What the solution printed: head and tail.
     bool hidden = false;
     std::optional<Example> example = {};
+
+    /// The example's message, without the closing sentences that `message` has too.
+    [[nodiscard]] std::string news_of_example() const;
 };
 
 struct StageResult {

@@ -110,16 +110,76 @@ TEST(StageTable, SaysWhyAStagePassesWithoutAllItsCases) {
     EXPECT_EQ(stage_table(report).at(1).at(2), "0 / 2");
 }
 
+template <class Print>
+std::string shown_by(Print print) {
+    const TemporaryDirectory folder;
+    print(Terminal(open_file(folder.path() / "shown", O_WRONLY | O_CREAT).get()));
+    return read_file(folder.path() / "shown");
+}
+
+std::string on_terminal(const Report& report) {
+    return shown_by([&](const Terminal& terminal) {
+        terminal.print_correctness(report);
+        terminal.print_conclusion(report);
+    });
+}
+
 TEST(Terminal, ExplainsATimedFailureOnce) {
     Report report;
     report.cases = {{"large", speed_stage, Verdict::wrong_answer, "Off by one."}};
-    const TemporaryDirectory folder;
-    const Descriptor file = open_file(folder.path() / "shown", O_WRONLY | O_CREAT);
-    Terminal(file.get()).print_correctness(report);
-    Terminal(file.get()).print_conclusion(report);
-    const std::string shown = read_file(folder.path() / "shown");
-    EXPECT_THAT(shown, testing::HasSubstr("Off by one."));
+    const std::string shown = on_terminal(report);
+    EXPECT_THAT(shown, HasSubstr("Off by one."));
     EXPECT_EQ(shown.find("Off by one."), shown.rfind("Off by one."));
+}
+
+TEST(Terminal, SaysOfTheSmallInputOnlyWhatIsNew) {
+    const auto news = [](const std::string& first, const std::string& second) {
+        return CaseResult{
+            .name = "", .stage = "", .message = first, .example = Example{"", second, ""}}
+            .news_of_example();
+    };
+    EXPECT_EQ(news("a.cu:1: byte 80\n  Test it.", "a.cu:1: byte 4\n  Test it."), "a.cu:1: byte 4");
+    EXPECT_EQ(news("It is 12. Shift it. Or not.", "It is 2. Shift it. Or not."), "It is 2.");
+    EXPECT_EQ(news("It is 1.5.", "It is 2.5."), "It is 2.5.");
+    EXPECT_EQ(news("Same. Same.", "Same. Same."), "");
+
+    Report report;
+    report.cases = {{"big", "one", Verdict::race, "Byte 80. Lock it."}};
+    report.cases[0].example = {"1 read", "Byte 4. Lock it.", ""};
+    EXPECT_THAT(on_terminal(report), HasSubstr("On that input:\n    Byte 4.\n"));
+}
+
+TEST(Terminal, ExplainsALineOnceHoweverManyStagesReachIt) {
+    Report report;
+    report.cases = {{"first", "one", Verdict::race, "a.cu:7: thread 1"},
+                    {"second", "two", Verdict::race, "a.cu:7: thread 2"},
+                    {"third", "three", Verdict::race, "a.cu:9: thread 3"},
+                    {"fourth", "four", Verdict::wrong_answer, "Read 1: too long"},
+                    {"fifth", "five", Verdict::wrong_answer, "Read 1: too short"}};
+    EXPECT_THAT(
+        on_terminal(report),
+        AllOf(HasSubstr("thread 1"), Not(HasSubstr("thread 2")), HasSubstr("thread 3"),
+              HasSubstr("too long"), HasSubstr("too short"), HasSubstr("also failed\n  second")));
+}
+
+TEST(Terminal, HoldsBackTheCountsWhileThereIsAMistakeToMend) {
+    for (const auto& [verdict, is_shown] : {std::pair{Verdict::pass, true},
+                                            {Verdict::not_implemented, true},
+                                            {Verdict::rule_broken, true},
+                                            {Verdict::wrong_answer, false},
+                                            {Verdict::race, false}}) {
+        Report report;
+        report.counts = "12 sectors";
+        report.cases = {{"first", "one", Verdict::pass}, {"second", "two", verdict}};
+        EXPECT_EQ(on_terminal(report).find("12 sectors") != std::string::npos, is_shown)
+            << name_of(verdict);
+    }
+}
+
+TEST(Terminal, LinesUpLettersOfAnyScript) {
+    const Table table = {{"name", "id"}, {"Zoë", "1"}, {"李", "2"}};
+    EXPECT_EQ(shown_by([&](const Terminal& terminal) { terminal.print(table); }),
+              "\n  name  id\n  Zoë   1\n  李    2\n");
 }
 
 TEST(Page, ShowsAllTextAsText) {

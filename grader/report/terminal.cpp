@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <set>
 #include <utility>
@@ -11,6 +12,28 @@
 #include "grader/support/text.hpp"
 
 namespace strand {
+namespace {
+
+/// How many columns `text` takes, which fmt works out in order to pad it.
+std::size_t width_of(const std::string& text) {
+    const std::size_t padding = fmt::formatted_size("{:<{}}", text, text.size()) - text.size();
+    return text.size() - padding;
+}
+
+/// A mistake is to be mended before the counts matter, but they may explain a broken rule.
+bool outweighs_counts(Verdict verdict) {
+    return is_fault(verdict) && verdict != Verdict::rule_broken;
+}
+
+/// The "FILE:LINE" that a message starts with; empty if it has none.
+std::string_view place_in(std::string_view message) {
+    const std::string_view place = message.substr(0, message.find(": "));
+    const std::size_t colon = place.rfind(':');
+    return colon != std::string_view::npos && parse_number<int>(place.substr(colon + 1)) ? place
+                                                                                         : "";
+}
+
+}  // namespace
 
 Terminal::Terminal(int descriptor)
     : descriptor_(descriptor),
@@ -36,7 +59,7 @@ void Terminal::print(const Table& table) const {
     std::vector<std::size_t> widths(table[0].size());
     for (const auto& row : table) {
         for (std::size_t column = 0; column < row.size(); ++column) {
-            widths[column] = std::max(widths[column], row[column].size());
+            widths[column] = std::max(widths[column], width_of(row[column]));
         }
     }
     std::string text = "\n";
@@ -46,7 +69,7 @@ void Terminal::print(const Table& table) const {
             const std::string& cell = row[column];
             const std::optional<Verdict> verdict = verdict_named(cell);
             line += "  " + (verdict ? paint(cell, *verdict) : cell);
-            line.append(widths[column] - cell.size(), ' ');
+            line.append(widths[column] - width_of(cell), ' ');
         }
         text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
     }
@@ -55,8 +78,9 @@ void Terminal::print(const Table& table) const {
 
 void Terminal::print_failure(const CaseResult& result) const {
     const bool is_about_input = !result.about.empty() && result.verdict != Verdict::not_implemented;
-    print(fmt::format("\n{} in {}{}\n{}", paint(name_of(result.verdict), result.verdict),
-                      result.name, is_about_input ? " (" + result.about + ")" : "",
+    print(fmt::format("\n{}{}{}\n{}", paint(name_of(result.verdict), result.verdict),
+                      result.name == "compile" ? "" : " in " + result.name,
+                      is_about_input ? " (" + result.about + ")" : "",
                       indent(result.message, "  ")));
     if (!result.printed.empty()) {
         print("  The solution printed:\n" + indent(result.printed, "  | "));
@@ -64,8 +88,8 @@ void Terminal::print_failure(const CaseResult& result) const {
     if (const auto& example = result.example) {
         print("  The smallest input found that fails in this way:\n" +
               indent(example->input, "    "));
-        if (example->message != result.message) {
-            print("  On that input:\n" + indent(example->message, "    "));
+        if (!result.news_of_example().empty()) {
+            print("  On that input:\n" + indent(result.news_of_example(), "    "));
         }
         print("  To run it again (add --gdb for the debugger):\n" +
               indent(example->replay, "    "));
@@ -80,8 +104,10 @@ void Terminal::print_correctness(const Report& report) const {
     }
     print(stage_table(report));
 
-    // One failure a stage is enough to act on, and of the TODOs only the first matters.
+    // One failure a stage, and one a line, is enough to act on. Of the TODOs only the first
+    // matters.
     std::set<std::string> explained_stages;
+    std::set<std::string_view> explained_places;
     bool named_a_todo = false;
     Table others = {{"also failed", ""}};
     for (const CaseResult& result : report.cases) {
@@ -96,14 +122,17 @@ void Terminal::print_correctness(const Report& report) const {
             (is_todo && std::exchange(named_a_todo, true))) {
             continue;
         }
-        if (explained_stages.insert(result.stage).second) {
+        const std::string_view place = place_in(result.message);
+        if (explained_stages.insert(result.stage).second &&
+            (place.empty() || explained_places.insert(place).second)) {
             print_failure(result);
         } else {
             others.push_back({result.name, std::string(name_of(result.verdict))});
         }
     }
     print(others);
-    if (!report.counts.empty()) {
+    if (!report.counts.empty() &&
+        std::ranges::none_of(report.cases, outweighs_counts, &CaseResult::verdict)) {
         print("\n" + indent(report.counts, ""));
     }
 }

@@ -1,12 +1,14 @@
 #include "grader/run/diagnosis.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <csignal>
 #include <cstring>
 #include <map>
+#include <set>
 
 #include "grader/toolchain/builder.hpp"
 
@@ -70,6 +72,25 @@ std::string describe(const harness::RankStatus& status, const Symbolizer& symbol
            (place.empty() ? "" : " at " + printable(place));
 }
 
+/// One slip, such as a missing bounds test, shows on every line that it reaches. So only the first
+/// of a kind is told in full.
+std::string describe(const sim::Finding& first, std::span<const sim::Finding> findings) {
+    constexpr std::size_t most_places = 5;
+    std::vector<std::string> places = {fmt::format("{}:{}", first.file, first.line)};
+    for (const sim::Finding& finding : findings) {
+        const std::string place = fmt::format("{}:{}", finding.file, finding.line);
+        if (finding.kind == first.kind && !finding.file.empty() && places.size() <= most_places &&
+            std::ranges::count(places, place) == 0) {
+            places.push_back(place);
+        }
+    }
+    const std::span others = std::span(places).subspan(1);
+    return sim::render_finding(first) +
+           (others.empty() ? ""
+                           : fmt::format("    Also at {}, perhaps from the same mistake.\n",
+                                         fmt::join(others, ", ")));
+}
+
 }  // namespace
 
 std::optional<Diagnosis> diagnose_todo(std::string_view output) {
@@ -126,24 +147,28 @@ std::optional<Diagnosis> diagnose_fault(std::string_view output, const Symbolize
 }
 
 std::optional<Diagnosis> diagnose_findings(const sim::Results& results) {
-    constexpr std::size_t most_shown = 3;
+    constexpr std::size_t most_kinds = 3;
     const std::map<std::string, Verdict> verdicts = {{"race", Verdict::race},
                                                      {"barrier", Verdict::deadlock},
                                                      {"hang", Verdict::timeout},
                                                      {"launch", Verdict::crash},
                                                      {"unsupported", Verdict::unsupported}};
-    std::vector<sim::Finding> faults;
-    for (const sim::Finding& finding : results.findings) {
-        if (!finding.is_note && finding.kind != "leak" && faults.size() < most_shown) {
-            faults.push_back(finding);
-        }
-    }
+    std::vector<sim::Finding> faults = results.findings;
+    std::erase_if(faults,
+                  [](const sim::Finding& one) { return one.is_note || one.kind == "leak"; });
     if (faults.empty()) {
         return std::nullopt;
     }
+    std::set<std::string> kinds;
+    std::string message;
+    for (const sim::Finding& fault : faults) {
+        if (kinds.size() < most_kinds && kinds.insert(fault.kind).second) {
+            message += describe(fault, faults);
+        }
+    }
     const std::string& kind = faults[0].kind;
     return Diagnosis{verdicts.contains(kind) ? verdicts.at(kind) : Verdict::memory_error,
-                     std::string(trim(shorten_paths(sim::render_findings(faults))))};
+                     std::string(trim(shorten_paths(message)))};
 }
 
 Diagnosis diagnose_stuck_ranks(std::span<const harness::RankStatus> board,

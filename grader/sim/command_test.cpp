@@ -91,7 +91,7 @@ TEST_F(SimCommand, WhatOnlyTheSimulatorRefusesIsNotBlamedOnTheCode) {
     const Completed checked = run({{testing::strand_program(), "check", "itemset-support",
                                     "--backend", "sim", "--case", "one-byte", "--solution", source},
                                    testing::source_directory()});
-    EXPECT_THAT(checked.output, HasSubstr(has_nvcc ? "unsupported in" : "compile-error in"));
+    EXPECT_THAT(checked.output, HasSubstr(has_nvcc ? "\nunsupported\n" : "\ncompile-error\n"));
     EXPECT_THAT(checked.output, HasSubstr(remark));
 }
 

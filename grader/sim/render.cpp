@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "grader/sim/results.hpp"
 #include "grader/support/text.hpp"
@@ -11,22 +10,16 @@
 namespace strand::sim {
 namespace {
 
-using Row = std::array<std::string, 8>;
+using Row = std::vector<std::string>;
 
-Row row_of(const std::string& name, std::uint64_t launches, const Costs& costs) {
-    return {name,
-            with_commas(launches),
-            with_commas(costs.global_loads.requests),
-            with_commas(costs.global_loads.units),
-            with_commas(costs.global_stores.requests),
-            with_commas(costs.global_stores.units),
-            with_commas(costs.wavefronts()),
-            with_commas(costs.bank_conflicts())};
-}
-
-Row total_row(const std::string& name, const Results& results) {
-    const KernelCosts total = total_of(results.kernels);
-    return row_of(name, total.launches, total.costs);
+/// `sum<ns::Kind::fast>` as `sum<fast>`.
+std::string with_short_arguments(std::string name) {
+    const std::size_t open = name.find('<');
+    for (std::size_t at = 0; (at = name.find("::", open)) != std::string::npos;) {
+        const std::size_t start = name.find_last_of("<( ", at) + 1;
+        name.erase(start, at + 2 - start);
+    }
+    return name;
 }
 
 std::string render_table(const Results& results, const Results* reference) {
@@ -34,13 +27,13 @@ std::string render_table(const Results& results, const Results* reference) {
                              {"kernel", "launches", "requests", "sectors", "requests", "sectors",
                               "wavefronts", "conflicts"}};
     for (const KernelCosts& kernel : results.kernels) {
-        rows.push_back(row_of(kernel.name, kernel.launches, kernel.costs));
+        rows.push_back(kernel_row(kernel.name, kernel));
     }
     if (reference != nullptr) {
-        rows.push_back(total_row("all of yours", results));
-        rows.push_back(total_row("the reference", *reference));
+        rows.push_back(kernel_row("all of yours", total_of(results.kernels)));
+        rows.push_back(kernel_row("the reference", total_of(reference->kernels)));
     }
-    std::array<std::size_t, Row().size()> widths{};
+    std::vector<std::size_t> widths(rows[0].size());
     for (const Row& row : rows) {
         std::ranges::transform(row, widths, widths.begin(),
                                [](const std::string& cell, std::size_t width) {
@@ -84,12 +77,12 @@ std::string render_waste(const LineCosts& line) {
     };
     const bool is_shared = worst == &costs.shared_loads || worst == &costs.shared_stores;
     const bool is_store = worst == &costs.global_stores || worst == &costs.shared_stores;
-    return fmt::format("  {}:{} {} {} {} a request where {} would do ({}, {} in `{}`)\n",
-                       std::filesystem::path(line.file).filename().string(), line.line,
-                       is_shared ? "takes" : "touches", each(worst->units),
-                       is_shared ? "wavefronts" : "sectors", each(worst->ideal_units),
-                       is_shared ? "bank conflicts" : "not coalesced",
-                       counted(worst->requests, is_store ? "store" : "load"), line.kernel);
+    return fmt::format(
+        "  {}:{} {} {} {} a request where {} would do ({}, {} in `{}`)\n",
+        std::filesystem::path(line.file).filename().string(), line.line,
+        is_shared ? "takes" : "touches", each(worst->units), is_shared ? "wavefronts" : "sectors",
+        each(worst->ideal_units), is_shared ? "bank conflicts" : "not coalesced",
+        counted(worst->requests, is_store ? "store" : "load"), with_short_arguments(line.kernel));
 }
 
 }  // namespace
@@ -109,6 +102,18 @@ std::string render_findings(const std::vector<Finding>& findings) {
         text += render_finding(finding);
     }
     return text;
+}
+
+std::vector<std::string> kernel_row(const std::string& name, const KernelCosts& kernel) {
+    const Costs& costs = kernel.costs;
+    return {with_short_arguments(name),
+            with_commas(kernel.launches),
+            with_commas(costs.global_loads.requests),
+            with_commas(costs.global_loads.units),
+            with_commas(costs.global_stores.requests),
+            with_commas(costs.global_stores.units),
+            with_commas(costs.wavefronts()),
+            with_commas(costs.bank_conflicts())};
 }
 
 std::string render_costs(const Results& results, const Results* reference, std::size_t most_lines) {

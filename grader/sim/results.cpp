@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <span>
 #include <tuple>
 
 #include "grader/sim/log_format.hpp"
@@ -56,7 +57,8 @@ Ownership ownership(const SourceLine& frame) {
     const auto is_in = [&](std::string_view folder) {
         return frame.file.find(folder) != std::string::npos;
     };
-    if (is_in("/strand-submission/")) {
+    // The course's headers are included by a path that leads out of this folder.
+    if (is_in("/strand-submission/") && !is_in("/strand-submission/../")) {
         return Ownership::submission;
     }
     constexpr std::array library_folders = {
@@ -83,26 +85,33 @@ public:
         }
         const auto chains = symbolizer.locate(calls);
         for (std::size_t i = 0; i < calls.size(); ++i) {
-            const auto own = std::ranges::max_element(chains[i], {}, ownership);
-            if (own != chains[i].end() && ownership(*own) != Ownership::library) {
-                lines_[calls[i] + 1] = {"", clean(own->file), own->line};
+            for (const SourceLine& frame : chains[i]) {
+                if (ownership(frame) != Ownership::library) {
+                    lines_[calls[i] + 1].push_back({"", clean(frame.file), frame.line});
+                }
             }
         }
     }
 
+    /// The line that the user can mend, if the stack has one.
     [[nodiscard]] SourceLine locate(const Frames& frames) const {
         SourceLine best;
         for (const std::uint64_t address : frames) {
-            const auto found = lines_.find(address);
-            if (found != lines_.end() && ownership(found->second) > ownership(best)) {
-                best = found->second;
+            for (const SourceLine& line : lines_at(address)) {
+                best = ownership(line) > ownership(best) ? line : best;
             }
         }
         return best;
     }
 
+    /// Those that are no library's, the innermost first.
+    [[nodiscard]] std::span<const SourceLine> lines_at(std::uint64_t address) const {
+        const auto found = lines_.find(address);
+        return found == lines_.end() ? std::span<const SourceLine>() : found->second;
+    }
+
 private:
-    std::map<std::uint64_t, SourceLine> lines_;
+    std::map<std::uint64_t, std::vector<SourceLine>> lines_;
 };
 
 class LogReader {
@@ -210,8 +219,8 @@ private:
     void place_traffic() {
         std::map<std::tuple<std::string, std::string, int>, Costs> by_line;
         for (const RawTraffic& raw : traffic_) {
-            if (const SourceLine place = locator_.locate({raw.address}); place.line > 0) {
-                add(by_line[{raw.kernel, place.file, place.line}], raw.channel, raw.traffic);
+            if (const auto lines = locator_.lines_at(raw.address); !lines.empty()) {
+                add(by_line[{raw.kernel, lines[0].file, lines[0].line}], raw.channel, raw.traffic);
             }
         }
         for (const auto& [key, costs] : by_line) {

@@ -59,6 +59,10 @@ Results read_log(std::string_view log, const Symbolizer& symbolizer,
 std::string render_finding(const Finding& finding);
 std::string render_findings(const std::vector<Finding>& findings);
 
+/// `name`, the launches, the requests and sectors of loads and then of stores, the wavefronts and
+/// the bank conflicts.
+std::vector<std::string> kernel_row(const std::string& name, const KernelCosts& kernel);
+
 /// A table of each kernel's counts, the bytes copied, and the `most_lines` most wasteful lines.
 /// With a `reference`, its totals stand beside them. Empty if no kernel ran.
 std::string render_costs(const Results& results, const Results* reference = nullptr,

@@ -20,7 +20,8 @@ Symbolizer symbolizer(int& calls) {
         const std::map<std::string, std::string> frames = {
             {"0x9", "f\n/usr/include/thrust/sort.h:5\n"},
             {"0x13",
-             "f\n/course/assignments/api.hpp:7\nk\n/tmp/strand-submission/solution.cu:31\n"},
+             "f\n/tmp/strand-submission/../assignments/api.hpp:7\n"
+             "k\n/tmp/strand-submission/solution.cu:31\n"},
             {"0x1d", "k\n/tmp/strand-submission/solution.cu:12\n"},
             {"0x27", "main\n/course/assignments/driver.cu:80\n"}};
         ++calls;
@@ -70,7 +71,7 @@ TEST(SimulatorLog, SumsCostsAndLooksUpLinesOnlyWhenAsked) {
         "  the reference         1        10       40        10      320           0          0\n"
         "  Copied: 10 bytes to the device, 12 to the host (the reference: 5 bytes to the device, 6 "
         "to the host)\n"
-        "  solution.cu:31 touches 32 sectors a request where 4 would do (not coalesced, 20 stores "
+        "  api.hpp:7 touches 32 sectors a request where 4 would do (not coalesced, 20 stores "
         "in `k`)\n");
 }
 
@@ -80,6 +81,12 @@ TEST(SimulatorLog, SaysThatALibrarysSortIsNotFree) {
     EXPECT_THAT(render_costs(results), ::testing::Not(HasSubstr("not counted")));
     results.kernels.push_back({"thrust::sort", 1, {}});
     EXPECT_THAT(render_costs(results), HasSubstr("not counted"));
+}
+
+TEST(SimulatorLog, ShortensOnlyAKernelsTemplateArguments) {
+    EXPECT_EQ(kernel_row("thrust::sort", {})[0], "thrust::sort");
+    EXPECT_EQ(kernel_row("a::fast<b::Scheme::edit, std::pair<const c::D, 2>>", {})[0],
+              "a::fast<edit, pair<const D, 2>>");
 }
 
 TEST(SimulatorLog, NotesCannotCrowdOutAFault) {

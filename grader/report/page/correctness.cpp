@@ -72,8 +72,7 @@ std::string failure_details(const CaseResult& result) {
         html_block("The solution printed:", result.printed);
     if (const auto& example = result.example) {
         html += html_block("The smallest input found that fails in this way:", example->input) +
-                html_block("On that input:",
-                           example->message == result.message ? "" : example->message) +
+                html_block("On that input:", result.news_of_example()) +
                 html_block("To run it again:", example->replay);
     }
     return html;

@@ -7,6 +7,7 @@
 #include "grader/report/page/elements.hpp"
 #include "grader/report/page/sections.hpp"
 #include "grader/report/plots.hpp"
+#include "grader/sim/results.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -39,18 +40,6 @@ std::string diagnosis_of(const sim::Costs& costs) {
     return text;
 }
 
-std::vector<std::string> kernel_row(const std::string& name, const sim::KernelCosts& kernel) {
-    const sim::Costs& costs = kernel.costs;
-    return {name,
-            with_commas(kernel.launches),
-            with_commas(costs.global_loads.requests),
-            with_commas(costs.global_loads.units),
-            with_commas(costs.global_stores.requests),
-            with_commas(costs.global_stores.units),
-            with_commas(costs.wavefronts()),
-            with_commas(costs.bank_conflicts())};
-}
-
 std::string copies_of(const DeviceCounts& counts) {
     return counted(counts.bytes_to_device, "byte") + " to the device and " +
            with_commas(counts.bytes_to_host) + " to the host";
@@ -60,15 +49,15 @@ std::string kernels_html(const Report& report, const Profile& profile) {
     Table table = {{"kernel", "launches", "load requests", "load sectors", "store requests",
                     "store sectors", "shared wavefronts", "bank conflicts"}};
     for (const sim::KernelCosts& kernel : profile.own.kernels) {
-        table.push_back(kernel_row(kernel.name, kernel));
+        table.push_back(sim::kernel_row(kernel.name, kernel));
     }
     if (profile.own.kernels.size() > 1) {
-        table.push_back(kernel_row("all kernels", sim::total_of(profile.own.kernels)));
+        table.push_back(sim::kernel_row("all kernels", sim::total_of(profile.own.kernels)));
     }
     std::string copies = "Copied: " + copies_of(profile.own) + ".";
     if (profile.reference) {
-        table.push_back(
-            kernel_row(report.target + " (target)", sim::total_of(profile.reference->kernels)));
+        table.push_back(sim::kernel_row(report.target + " (target)",
+                                        sim::total_of(profile.reference->kernels)));
         copies += " The target: " + copies_of(*profile.reference) + ".";
     }
     return html_table(table) + html_paragraph(copies, "aside");

@@ -75,8 +75,9 @@ void report_out_of_bounds(const Region& region, const Access& access) {
     const std::string message =
         describe(access) + text(" at byte %td of ", offset) + region.describe();
     const char* cure =
-        "Check the index against the length before using it, as in `if (i < n)`, "
-        "and that the size is in bytes: the count times sizeof the element.";
+        "Check the index against the length before using it, as in `if (i < n)`. If a counter "
+        "gives the index, see that it was cleared. "
+        "Allocate in bytes: the count times sizeof the element.";
     if (region.space == Space::shared && region.size == 0) {
         cure = "Give its size in bytes as the third value between the chevrons.";
     } else if (offset < 0) {
