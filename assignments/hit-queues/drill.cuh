@@ -157,6 +157,11 @@ inline DrillReport drill_active_reads(std::uint32_t count) {
     DrillReport report;
     for (std::uint32_t round = 0; round <= drill_rounds; ++round) {
         active.flip();
+        Numbers& left = report["output " + std::to_string(round)] = Numbers(1);
+        copy_to_host(left, DeviceSpan<std::uint32_t>{active.view().output_size, 1});
+        if (left[0] != 0) {
+            break;  // keep() would run past the end of the queue, and take the blame.
+        }
         DeviceBuffer<std::uint32_t> seen(active.size());
         launch(age_reads, active.size(), active.view(), seen.data());
         Numbers& reads = report["round " + std::to_string(round)] = seen.to_host();

@@ -97,6 +97,10 @@ std::vector<Finding> index_findings(std::uint32_t count, std::uint32_t hits_per_
 std::vector<Finding> active_reads_findings(std::uint32_t count) {
     std::vector<Finding> findings;
     for (std::uint32_t round = 0; round <= drill_rounds; ++round) {
+        findings.push_back({"output " + to_string(round),
+                            "`*output_size` after flip() number " + to_string(round + 1) +
+                                "; flip() must clear that counter, so that the new output is empty",
+                            {0}});
         findings.push_back({"round " + to_string(round),
                             "the sorted reads of the input after flip() number " +
                                 to_string(round + 1) + "; it must hold just those that were kept"});
