@@ -38,6 +38,16 @@ std::vector<std::string> wrapped(std::string_view text, double width) {
     return lines;
 }
 
+bool labels_touch(const Track& track, Unit unit) {
+    const auto touch = [&](double tick, double next) {
+        const double widths =
+            text_width(format_value(tick, unit)) + text_width(format_value(next, unit));
+        return track.place(next) - track.place(tick) < widths / 2 + margin;
+    };
+    const std::vector<double>& ticks = track.ruler.ticks();
+    return std::ranges::adjacent_find(ticks, touch) != ticks.end();
+}
+
 }  // namespace
 
 double text_width(std::string_view text) {
@@ -105,8 +115,14 @@ std::string svg_marker(Point at, std::size_t shape, std::string_view classes) {
 }
 
 Track track_across(const Axis& axis, const std::vector<double>& values, double left, double right) {
-    constexpr double room_for_a_tick = 48;
-    return {Ruler(axis, values, static_cast<int>((right - left) / room_for_a_tick)), left, right};
+    constexpr double least_room_for_a_tick = 48;
+    constexpr int fewest_steps = 2;
+    for (auto steps = static_cast<int>((right - left) / least_room_for_a_tick);; --steps) {
+        Track track = {Ruler(axis, values, steps), left, right};
+        if (steps <= fewest_steps || !labels_touch(track, axis.unit)) {
+            return track;
+        }
+    }
 }
 
 std::string caption_of(const Axis& axis) {

@@ -92,6 +92,12 @@ TEST(Ruler, TakesInAnyRangeWithinItsSteps) {
     }
 }
 
+TEST(Ruler, LongLabelsGetFewerTicks) {
+    EXPECT_THAT(track_across(linear, {129}, 0, 340).ruler.ticks(), testing::SizeIs(8));
+    EXPECT_THAT(track_across({"x", Unit::seconds}, {0.129}, 0, 340).ruler.ticks(),
+                Pointwise(DoubleEq(), Numbers{0, 0.05, 0.1, 0.15}));
+}
+
 TEST(Values, HaveThreeDigitsAndTheirUnit) {
     EXPECT_EQ(format_value(0.01234, Unit::seconds), "12.3 ms");
     EXPECT_EQ(format_value(0.9999e-3, Unit::seconds), "1 ms");
