@@ -5,6 +5,7 @@
 #include <functional>
 #include <numeric>
 
+#include "grader/sim/results.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -153,7 +154,7 @@ chart::BarChart by_kernel(const Report& report, const Profile& profile,
     }
     for (const sim::KernelCosts& kernel : kernels) {
         if (kernels.size() > 1 && value_of(kernel) > 0) {
-            plot.bars.push_back({kernel.name, value_of(kernel), Look::guide});
+            plot.bars.push_back({sim::short_name(kernel.name), value_of(kernel), Look::guide});
         }
     }
     std::ranges::sort(plot.bars, std::greater(), &chart::Bar::value);

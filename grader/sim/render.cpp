@@ -12,14 +12,14 @@ namespace {
 
 using Row = std::vector<std::string>;
 
-/// `sum<ns::Kind::fast>` as `sum<fast>`.
-std::string with_short_arguments(std::string name) {
-    const std::size_t open = name.find('<');
-    for (std::size_t at = 0; (at = name.find("::", open)) != std::string::npos;) {
-        const std::size_t start = name.find_last_of("<( ", at) + 1;
-        name.erase(start, at + 2 - start);
+/// The function that the first lambda in a kernel's name stands in, or nothing.
+std::string_view home_of_lambda(std::string_view name) {
+    if (name.find("::<lambda(") == std::string_view::npos) {
+        return {};
     }
-    return name;
+    name = name.substr(0, name.find('('));
+    name = name.substr(0, name.ends_with('>') ? name.rfind('<') : name.size());
+    return name.substr(name.find_last_of("<: ") + 1);
 }
 
 std::string render_table(const Results& results, const Results* reference) {
@@ -82,7 +82,7 @@ std::string render_waste(const LineCosts& line) {
         std::filesystem::path(line.file).filename().string(), line.line,
         is_shared ? "takes" : "touches", each(worst->units), is_shared ? "wavefronts" : "sectors",
         each(worst->ideal_units), is_shared ? "bank conflicts" : "not coalesced",
-        counted(worst->requests, is_store ? "store" : "load"), with_short_arguments(line.kernel));
+        counted(worst->requests, is_store ? "store" : "load"), short_name(line.kernel));
 }
 
 }  // namespace
@@ -104,9 +104,21 @@ std::string render_findings(const std::vector<Finding>& findings) {
     return text;
 }
 
+std::string short_name(std::string kernel) {
+    const std::size_t open = kernel.find('<');
+    if (const std::string_view home = home_of_lambda(kernel); !home.empty()) {
+        return fmt::format("{} in {}", kernel.substr(0, open), home);
+    }
+    for (std::size_t at = 0; (at = kernel.find("::", open)) != std::string::npos;) {
+        const std::size_t start = kernel.find_last_of("<( ", at) + 1;
+        kernel.erase(start, at + 2 - start);
+    }
+    return kernel;
+}
+
 std::vector<std::string> kernel_row(const std::string& name, const KernelCosts& kernel) {
     const Costs& costs = kernel.costs;
-    return {with_short_arguments(name),
+    return {short_name(name),
             with_commas(kernel.launches),
             with_commas(costs.global_loads.requests),
             with_commas(costs.global_loads.units),

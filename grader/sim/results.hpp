@@ -59,6 +59,10 @@ Results read_log(std::string_view log, const Symbolizer& symbolizer,
 std::string render_finding(const Finding& finding);
 std::string render_findings(const std::vector<Finding>& findings);
 
+/// For people: `sum<ns::Kind::fast>` as `sum<fast>`, and `apply<f(int)::<lambda()>>` as `apply in
+/// f`.
+std::string short_name(std::string kernel);
+
 /// `name`, the launches, the requests and sectors of loads and then of stores, the wavefronts and
 /// the bank conflicts.
 std::vector<std::string> kernel_row(const std::string& name, const KernelCosts& kernel);

@@ -87,6 +87,8 @@ TEST(SimulatorLog, ShortensOnlyAKernelsTemplateArguments) {
     EXPECT_EQ(kernel_row("thrust::sort", {})[0], "thrust::sort");
     EXPECT_EQ(kernel_row("a::fast<b::Scheme::edit, std::pair<const c::D, 2>>", {})[0],
               "a::fast<edit, pair<const D, 2>>");
+    EXPECT_EQ(short_name("apply<{anonymous}::f(a::B<int>, C&)::<lambda(int)>, int>"), "apply in f");
+    EXPECT_EQ(short_name("apply<2, g<int>() const::<lambda()>>"), "apply in g");
 }
 
 TEST(SimulatorLog, NotesCannotCrowdOutAFault) {
