@@ -92,12 +92,14 @@ int bench_one(const Assignment& assignment, Request request) {
     Workshop workshop(assignment, choose_backend(assignment, request.backend));
     apply_cluster_options(request, workshop);
 
+    const bool rung_stands_in =
+        submissions[0].is_reference && request.reference.empty() && request.solution.empty();
     Report report = workshop.blank_report(submissions[0]);
     if (workshop.backend() != Backend::sim) {
         run_benchmarks(workshop, submissions, options, report);
     } else if (request.peers.empty()) {
         report = count_instead(workshop, submissions[0]);
-        if (submissions[0].is_reference && request.reference.empty() && request.solution.empty()) {
+        if (rung_stands_in) {
             for (Profile& profile : report.profiles) {
                 profile.listings.clear();  // The student did not ask to see an answer.
             }
@@ -113,6 +115,10 @@ int bench_one(const Assignment& assignment, Request request) {
     } else {
         report.notes.emplace_back("Only peers were timed: CUDA needs a GPU for that.");
         run_benchmarks(workshop, {}, options, report);
+    }
+    if (rung_stands_in && request.peers.empty()) {
+        report.notes.push_back("The skeleton is untouched, so " + submissions[0].label +
+                               " stands in for your solution.");
     }
     report.provenance.command = command_of(request);
     outputs.terminal().print_correctness(report);
