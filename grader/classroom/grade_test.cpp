@@ -195,7 +195,8 @@ assignments.sum = { due = 2027-02-01T23:59:00+02:00, weight = 14, writeup_points
                                                                   {"zed", "60 70 12"}}));
     EXPECT_EQ(report_of("bo").score, 56);
     EXPECT_EQ(report_of("ed").score, std::nullopt);
-    EXPECT_THAT(read_file(out() / "students/ann/report.html"), HasSubstr("+7.5: Clear"));
+    EXPECT_THAT(read_file(out() / "students/ann/report.html"),
+                AllOf(HasSubstr("+7.5: Clear"), Not(HasSubstr(">Speed<"))));
 
     write_file(out() / "points/c.csv", "id,points,reason\nanne,1,Typo\n");
     EXPECT_THAT(grade(course, options, 2), HasSubstr("c.csv:2: no student has the id 'anne'"));

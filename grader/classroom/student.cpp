@@ -75,6 +75,7 @@ void remove_marks(Report& report) {
 }  // namespace
 
 Mark settle(const Student& student, const Rules& rules, Report& report) {
+    report.automatic = {report.score, rules.practice ? 0 : rules.automatic_maximum};
     report.max_score = rules.maximum();
     report.provenance.solution = student.label;
     report.provenance.sha256 = student.sha256;

@@ -146,6 +146,11 @@ struct Provenance {
     std::string command = {};  ///< Only for `strand bench`.
 };
 
+struct Marks {
+    std::optional<double> score;
+    double max_score = 0;
+};
+
 struct Report {
     std::string assignment;
     std::string title;
@@ -155,6 +160,9 @@ struct Report {
     Verdict verdict = Verdict::pass;
     std::optional<double> score;  ///< Absent while the mark is open.
     double max_score = 0;
+    /// What the stages and the speed add up to, once a write-up or lateness is part of the two
+    /// above. It is for the page, and is not stored.
+    std::optional<Marks> automatic;
     std::vector<StageResult> stages;
     std::vector<CaseResult> cases;
     std::vector<Timing> timings;

@@ -198,8 +198,14 @@ TEST(Page, AccountsForEveryMark) {
     report.timings.emplace_back().score = 30;
     report.score = 88;
     report.max_score = 100;
-    EXPECT_THAT(to_html(report),
-                AllOf(HasSubstr(">60 / 60<"), HasSubstr(">30 / 40<"), HasSubstr(">-2<")));
+    const auto rows = AllOf(HasSubstr(">60 / 60<"), HasSubstr(">30 / 40<"), HasSubstr(">-2<"));
+    EXPECT_THAT(to_html(report), rows);
+
+    // A write-up's marks are not those for speed, and lateness is no leak.
+    report.automatic = {88, 100};
+    report.score = 81;
+    report.max_score = 110;
+    EXPECT_THAT(to_html(report), AllOf(rows, HasSubstr("81 / 110 marks")));
 }
 
 TEST(Page, PointsAtTheWorstLineAndFoldsTheRest) {

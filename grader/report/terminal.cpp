@@ -97,8 +97,11 @@ void Terminal::print_failure(const CaseResult& result) const {
 }
 
 void Terminal::print_correctness(const Report& report) const {
-    print(fmt::format("{}: {} (backend {}, isolation {})\n", report.assignment,
-                      report.provenance.solution, report.backend, report.provenance.isolation));
+    const Provenance& from = report.provenance;
+    print(from.solution.empty()
+              ? report.assignment + "\n"
+              : fmt::format("{}: {} (backend {}, isolation {})\n", report.assignment, from.solution,
+                            report.backend, from.isolation));
     if (!report.warnings.empty()) {
         print("\n" + indent(report.warnings, ""));
     }

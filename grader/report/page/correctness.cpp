@@ -11,9 +11,13 @@
 namespace strand {
 namespace {
 
-/// The marks that belong to no stage are those for speed.
+Marks automatic_marks(const Report& report) {
+    return report.automatic.value_or(Marks{report.score, report.max_score});
+}
+
+/// The automatic marks that belong to no stage are those for speed.
 StageResult speed_result(const Report& report) {
-    StageResult speed = {speed_stage, "Speed", 0, report.max_score};
+    StageResult speed = {speed_stage, "Speed", 0, automatic_marks(report).max_score};
     for (const StageResult& stage : report.stages) {
         speed.max_score -= stage.max_score;
     }
@@ -99,7 +103,7 @@ std::string stages_html(const Report& report) {
     if (report.stages.empty()) {
         return "";
     }
-    // With these two rows, the column of marks adds up to the score.
+    // With these two rows, the column of marks adds up to the automatic score.
     Table table = stage_table(report);
     const StageResult speed = speed_result(report);
     if (has_marks(speed)) {
@@ -107,8 +111,9 @@ std::string stages_html(const Report& report) {
                          marks_out_of(speed.score, speed.max_score)});
     }
     const auto leak = std::ranges::find(report.cases, leak_stage, &CaseResult::stage);
-    if (leak != report.cases.end() && is_failure(leak->verdict) && report.score) {
-        double penalty = speed.score - *report.score;
+    const std::optional<double> score = automatic_marks(report).score;
+    if (leak != report.cases.end() && is_failure(leak->verdict) && score) {
+        double penalty = speed.score - *score;
         for (const StageResult& stage : report.stages) {
             penalty += stage.score;
         }
