@@ -142,7 +142,8 @@ private:
             error.assign(errno, std::generic_category());
         }
         if (error == std::errc::no_space_on_device) {
-            throw MachineError("the disk is full. Point TMPDIR at a larger one.");
+            throw MachineError(
+                fmt::format("the disk of {} is full. Make room on it.", folder_.string()));
         }
         return error ? fmt::format("cannot be unpacked ({})", error.message()) : "";
     }
@@ -163,7 +164,7 @@ private:
             if (total_ > limits_.bytes) {
                 throw InputError(fmt::format("unpacks to more than {} MiB", limits_.bytes >> 20));
             }
-            write_all(file.get(), block_.data(), count);
+            write_all(file.get(), block_.data(), count, "write in " + folder_.string());
         }
         fs::remove(target);
         return fmt::format("is larger than {} MiB", limits_.bytes_each >> 20);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstddef>
+#include <string_view>
 #include <utility>
 
 #include "grader/support/errors.hpp"
@@ -28,19 +29,22 @@ public:
     }
 
     [[nodiscard]] int get() const { return number_; }
+    /// Leaves the closing to the caller.
+    [[nodiscard]] int release() { return std::exchange(number_, -1); }
     explicit operator bool() const { return number_ >= 0; }
 
 private:
     int number_ = -1;
 };
 
-/// Writes all `size` bytes.
-inline void write_all(int descriptor, const void* data, std::size_t size) {
+/// Writes all `size` bytes, or throws "cannot `action`: reason".
+inline void write_all(int descriptor, const void* data, std::size_t size,
+                      std::string_view action = "write") {
     const auto* bytes = static_cast<const char*>(data);
     for (std::size_t done = 0; done < size;) {
         const ssize_t count = ::write(descriptor, bytes + done, size - done);
         if (count >= 0 || errno != EINTR) {
-            done += checked(count, "write");
+            done += checked(count, action);
         }
     }
 }

@@ -65,11 +65,13 @@ void write_file(const fs::path& path, std::string_view contents) {
     file.commit();
 }
 
-OutputFile::OutputFile(const fs::path& path) {
+OutputFile::OutputFile(const fs::path& path)
+    : name_(path == "-" ? "standard output" : path.string()) {
     std::error_code ignored;
     if (path == "-") {
         file_ = Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
-    } else if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
+    } else if (!path.has_filename() ||
+               (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored))) {
         file_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
     } else {
         // Write through a link rather than replace it.
@@ -90,7 +92,7 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
-    write_all(file_.get(), bytes.data(), bytes.size());
+    write_all(file_.get(), bytes.data(), bytes.size(), "write " + name_);
 }
 
 void OutputFile::append_file(const fs::path& source) {
@@ -103,7 +105,14 @@ void OutputFile::append_file(const fs::path& source) {
 }
 
 void OutputFile::commit() {
+    // A network file system may not say before this that the disk is full.
+    checked(::close(file_.release()), "write " + name_);
     if (!draft_.empty()) {
+        // A file that was kept from others stays so.
+        if (const fs::file_status old = fs::status(path_); fs::exists(old)) {
+            std::error_code unsupported;
+            fs::permissions(draft_, old.permissions(), unsupported);
+        }
         fs::rename(draft_, path_);
         draft_.clear();
     }
@@ -129,13 +138,17 @@ TemporaryDirectory::~TemporaryDirectory() {
     }
 }
 
-FileLock::FileLock(const fs::path& path) : file_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-    // O_CREAT is refused on another user's file in a sticky folder, so it comes second.
-    if (!file_) {
-        file_ = open_file(path, O_RDONLY | O_CREAT | O_NOFOLLOW);
-        std::error_code not_the_owner;
-        fs::permissions(path, fs::perms{0444}, not_the_owner);
+FileLock::FileLock(const fs::path& path) {
+    // NFS locks only a file that is open for writing. Another user's may allow just reading.
+    for (const int access : {O_RDWR, O_RDONLY}) {
+        if (file_ = Descriptor(::open(path.c_str(), access | O_NOFOLLOW | O_CLOEXEC)); file_) {
+            return;
+        }
     }
+    // O_CREAT is refused on another user's file in a sticky folder, so it comes last.
+    file_ = open_file(path, O_RDWR | O_CREAT | O_NOFOLLOW);
+    std::error_code not_the_owner;
+    fs::permissions(path, fs::perms{0444}, fs::perm_options::add, not_the_owner);
 }
 
 bool FileLock::try_lock() {

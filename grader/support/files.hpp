@@ -43,6 +43,7 @@ public:
     [[nodiscard]] const fs::path& path() const { return path_; }
 
 private:
+    std::string name_;  ///< For messages.
     fs::path path_;
     fs::path draft_;
     Descriptor file_;

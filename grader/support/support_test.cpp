@@ -104,11 +104,26 @@ TEST(OutputFile, WritesThroughALink) {
     EXPECT_EQ(read_file(folder.path() / "real"), "new");
 }
 
+TEST(OutputFile, KeepsAPrivateFilePrivate) {
+    const TemporaryDirectory folder;
+    const fs::path path = folder.path() / "marks";
+    write_file(path, "old");
+    fs::permissions(path, fs::perms{0600});
+    write_file(path, "new");
+    EXPECT_EQ(fs::status(path).permissions(), fs::perms{0600});
+}
+
+TEST(OutputFile, NamesTheFileThatDoesNotFit) {
+    EXPECT_THAT([] { write_file("/dev/full", "text"); },
+                ThrowsMessage<MachineError>(HasSubstr("cannot write /dev/full: No space")));
+}
+
 TEST(Files, BlameTheInputForABadPath) {
     const TemporaryDirectory folder;
     EXPECT_THROW(read_file(folder.path() / "absent"), InputError);
     EXPECT_THROW(read_file(folder.path()), InputError);
     EXPECT_THROW(OutputFile(folder.path() / "absent" / "out"), InputError);
+    EXPECT_THROW(OutputFile(""), InputError);
     EXPECT_THAT([] { read_file("/dev/zero", 10); }, ThrowsMessage<InputError>(HasSubstr("limit")));
 }
 
@@ -121,6 +136,19 @@ TEST(FileLock, HasOneHolderAtATime) {
         EXPECT_FALSE(second.try_lock());
     }
     EXPECT_TRUE(second.try_lock());
+}
+
+TEST(FileLock, IsOpenForWritingAsNfsDemands) {
+    const TemporaryDirectory folder;
+    const FileLock first(folder.path() / "lock");
+    const FileLock second(folder.path() / "lock");
+    std::vector<int> modes;
+    for (const fs::path& link : fs::directory_iterator("/proc/self/fd")) {
+        if (fs::read_symlink(link) == folder.path() / "lock") {
+            modes.push_back(::fcntl(std::stoi(link.filename()), F_GETFL) & O_ACCMODE);
+        }
+    }
+    EXPECT_THAT(modes, ElementsAre(O_RDWR, O_RDWR));
 }
 
 TEST(Process, GivesStatusAndOutput) {
