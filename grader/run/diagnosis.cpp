@@ -238,13 +238,20 @@ Diagnosis diagnose_exit(int status) {
 }
 
 std::string_view own_output(std::string_view output) {
-    for (const std::string_view sign :
-         {harness::fault_prefix, todo_end, std::string_view("=================="),
-          std::string_view("========= COMPUTE-SANITIZER"), std::string_view("Sanitizer:"),
-          std::string_view(": runtime error: "), std::string_view("Assertion '__"), mpirun_rule}) {
+    const auto cut_at_line = [&](std::size_t position) {
+        output = output.substr(0, line_at(output, position).data() - output.data());
+        output = output.substr(0, output.find_last_not_of('\n') + 1);
+    };
+    for (const std::string_view sign : std::initializer_list<std::string_view>{
+             harness::fault_prefix, todo_end, "========= COMPUTE-SANITIZER",
+             "Sanitizer:", ": runtime error: ", "Assertion '__", mpirun_rule}) {
         if (const std::size_t position = output.find(sign); position != npos) {
-            output = output.substr(0, line_at(output, position).data() - output.data());
+            cut_at_line(position);
         }
+    }
+    // A sanitizer rules a line above its report.
+    if (output.ends_with("==================")) {
+        cut_at_line(output.size() - 1);
     }
     return output.substr(0, output.find_last_not_of('\n') + 1);
 }

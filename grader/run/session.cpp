@@ -104,7 +104,9 @@ Attempt Session::run_once(const RunOrder& order) {
     throw_if_interrupted();
     killed_ = broken == Broken::Why::ended && was_killed(driver_->process().status());
     read_simulator_logs(order, attempt);
-    attempt.printed = excerpt(own_output(driver_->process().output()));
+    // In a run that came to its end, what looks like a tool's report is the solution's own.
+    const std::string output = driver_->process().output();
+    attempt.printed = excerpt(broken || launch_.compute_sanitizer ? own_output(output) : output);
     attempt.peak_memory_bytes = driver_->peak_memory_bytes();
     static_cast<Diagnosis&>(attempt) =
         broken ? explain(*broken, order, attempt)
