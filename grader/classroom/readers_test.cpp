@@ -85,6 +85,7 @@ TEST_F(Readers, RostersAsSpreadsheetsSaveThem) {
                                             {"id,name\n1,Li, Z\n", ":2: this row has more cells"},
                                             {"id,name\n1,\"Li\n2,Bo\n", ":2: a quotation mark"},
                                             {"id\n../x\n", "cannot be a student's id"},
+                                            {"id\nZoë\nZoë\n", "the id 'Zoë' is also"},
                                             {std::string("\xff\xfei\0d\0", 6), "CSV UTF-8"}}) {
         EXPECT_THAT(refusal([&] { static_cast<void>(enrolled(text)); }), HasSubstr(phrase));
     }
@@ -152,11 +153,16 @@ TEST_F(Readers, CourseSettings) {
     };
     const CourseSettings settings = read(R"(
 late = { percent_per_day = 10, grace_minutes = 5, zero_after_days = 3 }
-extensions = { ann = 1, bo = 1 }
-assignments.sum = { due = 2027-02-01T12:00:00Z, extensions = { bo = 2027-03-01T00:00:00Z } }
+extensions = { ann = 1, bo = 1, "cy@example.edu" = 1 }
+assignments.sum = { due = 2027-02-01T12:00:00Z, extensions = { bo = 2027-03-01T00:00:00Z, 7 = 3 } }
 slurm = { partition = "p", gpus = "h100:1", exclusive = true, tasks_at_once = 4 })");
-    EXPECT_EQ(settings.terms.at("sum").extended.at("ann"), sys_days(2027y / February / 2) + 12h);
-    EXPECT_EQ(settings.terms.at("sum").extended.at("bo"), sys_days(2027y / March / 1));
+    const Roster roster(file("id,email\nann,\nbo,\n7,cy@example.edu\n"));
+    ClassList list({}, &roster);
+    list.add_extensions(settings.terms.at("sum"));
+    EXPECT_EQ(list.find("ann")->extended_to, sys_days(2027y / February / 2) + 12h);
+    // The assignment's own extension counts, under whichever of the student's names.
+    EXPECT_EQ(list.find("bo")->extended_to, sys_days(2027y / March / 1));
+    EXPECT_EQ(list.find("7")->extended_to, sys_days(2027y / February / 4) + 12h);
     for (const auto& [delay, percent] : std::map<seconds, double>{
              {5min, 0}, {301s, 10}, {24h, 10}, {24h + 1s, 20}, {72h, 30}, {73h, 100}}) {
         EXPECT_EQ(settings.late.value_or(LatePolicy()).percent_for(delay), percent);

@@ -58,9 +58,9 @@ Terms read_terms(const TomlTable& table, const TomlTable& standing_extensions,
     terms.due = due;
     for (const TomlTable& extensions : {standing_extensions, table.table("extensions")}) {
         for (const std::string& id : extensions.keys()) {
-            terms.extended[id] = parse_number<double>(extensions.scalar(id))
-                                     ? due + read_days(extensions, id)
-                                     : read_deadline(extensions, id, zone);
+            terms.extended.emplace_back(id, parse_number<double>(extensions.scalar(id))
+                                                ? due + read_days(extensions, id)
+                                                : read_deadline(extensions, id, zone));
         }
     }
     return terms;

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "grader/course/moment.hpp"
@@ -24,10 +25,11 @@ struct LatePolicy {
 /// The terms on which one assignment is set in this course.
 struct Terms {
     std::optional<Moment> due = {};
-    std::map<std::string, Moment> extended = {};  ///< Deadlines by student id.
-    std::optional<double> weight = {};            ///< What full marks count in the course.
-    double writeup_points = 0;                    ///< What teaching assistants may add.
-    std::string column = {};                      ///< In the platform's gradebook.
+    /// Deadlines by a student's id, login or address. A later entry overrides an earlier one.
+    std::vector<std::pair<std::string, Moment>> extended = {};
+    std::optional<double> weight = {};  ///< What full marks count in the course.
+    double writeup_points = 0;          ///< What teaching assistants may add.
+    std::string column = {};            ///< In the platform's gradebook.
 };
 
 struct SlurmSettings {
