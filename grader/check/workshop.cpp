@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
+#include <array>
 
 #include "grader/support/locations.hpp"
 #include "grader/support/shell_words.hpp"
@@ -19,8 +19,8 @@ constexpr std::size_t room_per_input_byte = 32;
 
 std::vector<fs::path> with_course(std::vector<fs::path> hidden, const Assignment& assignment) {
     hidden.insert(hidden.end(), {assignment.course_root, cache_directory()});
-    if (const char* home = std::getenv("HOME"); home != nullptr && std::string_view(home) != "/") {
-        hidden.emplace_back(home);
+    if (const auto home = environment_variable("HOME"); home && *home != "/") {
+        hidden.emplace_back(*home);
     }
     return hidden;
 }

@@ -11,6 +11,7 @@
 namespace strand {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -94,6 +95,16 @@ TEST_F(Cli, RunNamesOnlyAFileThatItWroteAndOnlyOnStandardError) {
     EXPECT_EQ(shell(run + "/dev/null").output, "");
 }
 
+TEST_F(Cli, RunShowsAllThatTheSolutionPrints) {
+    write("reads.txt", "2\nAACT\n");
+    write_edited_baseline(
+        "return concatenate(parts);",
+        "__builtin_puts(\"" + std::string(80, '-') + "\\nphase 1\"); return concatenate(parts);");
+    EXPECT_THAT(
+        shell("strand run pthread-kmers --solution mine.cpp --input reads.txt --output -").output,
+        HasSubstr("---\nphase 1\n"));
+}
+
 TEST_F(Cli, ReportHasTheFixedKeysAndNoColourInAPipe) {
     const Completed result =
         shell("strand check pthread-kmers --reference baseline --no-timing --json report.json");
@@ -134,6 +145,15 @@ TEST_F(Cli, ACompileErrorNamesTheStudentsLine) {
     EXPECT_THAT(result.output, HasSubstr("my solution.cpp:2:"));
     EXPECT_EQ(report()["verdict"], "compile-error");
     EXPECT_EQ(report()["score"], 0);
+}
+
+TEST_F(Cli, WorksWithEmptyVariablesAndUnderAParentThatIgnoresItsChildren) {
+    write("broken.cpp", "#error\n");
+    const Completed result = shell(
+        "env --ignore-signal=CHLD STRAND_CACHE= STRAND_COURSE= HOME= CONDA_PREFIX=${CONDA_PREFIX-} "
+        "\"$STRAND\" check pthread-kmers --solution broken.cpp --case tiny");
+    EXPECT_EQ(result.status, 1) << result.output;
+    EXPECT_THAT(result.output, AllOf(HasSubstr("broken.cpp:1:"), Not(HasSubstr("does not link"))));
 }
 
 TEST_F(Cli, AFailureIsSavedAndReplayedWhileHiddenCasesStayHidden) {

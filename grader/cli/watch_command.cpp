@@ -77,9 +77,13 @@ bool check_until_saved(const Request& request, const SolutionWatch& watch) {
 }  // namespace
 
 int watch_command(const Request& request) {
+    const Course course = Course::find();
+    if (request.solution.empty()) {
+        course.require_own_copy();
+    }
     Request check = request;
     check.no_timing = true;
-    SolutionWatch watch(Course::find().assignment(request.assignment), check);
+    SolutionWatch watch(course.assignment(request.assignment), check);
     const Terminal terminal(STDOUT_FILENO);
     for (bool is_first = true;; is_first = false) {
         terminal.print(::isatty(STDOUT_FILENO) == 1 ? clear_screen : "\n");

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "grader/support/errors.hpp"
 #include "grader/support/locations.hpp"
@@ -41,8 +40,8 @@ Course::Course(const fs::path& root) {
 }
 
 Course Course::find() {
-    if (const char* chosen = std::getenv("STRAND_COURSE")) {
-        return Course(chosen);
+    if (const auto chosen = environment_variable("STRAND_COURSE")) {
+        return Course(*chosen);
     }
     const std::optional<Course> here = nearest_course(fs::current_path());
     return here ? *here : own();
@@ -112,10 +111,8 @@ std::vector<Assignment> Course::assignments(const std::vector<std::string>& want
 }
 
 std::optional<std::string> Course::secret() const {
-    if (const char* seed = std::getenv("STRAND_SEED"); seed != nullptr && *seed != '\0') {
-        return seed;
-    }
-    return settings().seed;
+    const std::optional<std::string> seed = environment_variable("STRAND_SEED");
+    return seed ? seed : settings().seed;
 }
 
 CourseSettings Course::settings() const {

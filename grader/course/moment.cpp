@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "grader/support/errors.hpp"
+#include "grader/support/locations.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -72,10 +73,9 @@ std::optional<Moment> parse_moment(std::string_view text, const std::string& zon
 }
 
 bool is_time_zone(const std::string& zone) {
-    const char* folder = std::getenv("TZDIR");
-    return zone == "UTC" ||
-           is_regular_file(
-               std::filesystem::path(folder != nullptr ? folder : "/usr/share/zoneinfo") / zone);
+    const std::filesystem::path folder =
+        environment_variable("TZDIR").value_or("/usr/share/zoneinfo");
+    return zone == "UTC" || is_regular_file(folder / zone);
 }
 
 }  // namespace strand

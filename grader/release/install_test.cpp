@@ -51,8 +51,9 @@ TEST_F(Installed, StandsAloneAndHandsOutWhatTheCheckoutDoes) {
 }
 
 TEST_F(Installed, IsNeverWrittenTo) {
-    for (const char* line : {"strand new lab", "strand skeleton", "strand handout",
-                             "strand submit mpi-csr", "strand init ../prefix/share/strand"}) {
+    for (const char* line :
+         {"strand new lab", "strand skeleton", "strand handout", "strand submit mpi-csr",
+          "strand watch mpi-csr", "strand init ../prefix/share/strand"}) {
         EXPECT_THAT(use(2, "elsewhere", line), HasSubstr("strand init DIR"));
     }
 }

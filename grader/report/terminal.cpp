@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 #include <utility>
 
 #include "grader/support/descriptor.hpp"
+#include "grader/support/locations.hpp"
 #include "grader/support/progress.hpp"
 #include "grader/support/text.hpp"
 
@@ -37,7 +37,7 @@ std::string_view place_in(std::string_view message) {
 
 Terminal::Terminal(int descriptor)
     : descriptor_(descriptor),
-      colour_(::isatty(descriptor) == 1 && std::getenv("NO_COLOR") == nullptr) {}
+      colour_(::isatty(descriptor) == 1 && !environment_variable("NO_COLOR")) {}
 
 void Terminal::print(std::string_view text) const {
     progress("");

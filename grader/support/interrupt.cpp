@@ -36,6 +36,8 @@ void catch_interrupts() {
         set_handler(signal, [](int number) { received_signal = number; });
     }
     set_handler(SIGPIPE, SIG_IGN);
+    // If whoever started Strand ignores this one, children would leave no exit status behind.
+    checked(std::signal(SIGCHLD, SIG_DFL) == SIG_ERR ? -1 : 0, "set a signal's handler");
 }
 
 void throw_if_interrupted() {

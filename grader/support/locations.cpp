@@ -12,8 +12,8 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path choose_cache() {
-    if (const char* chosen = std::getenv("STRAND_CACHE")) {
-        return fs::absolute(chosen);
+    if (const auto chosen = environment_variable("STRAND_CACHE")) {
+        return fs::absolute(*chosen);
     }
     // Under root, solutions are linked as another user, who cannot enter root's home.
     if (installed_course() && ::access("/var/cache", W_OK) == 0) {
@@ -23,16 +23,22 @@ fs::path choose_cache() {
     if (!installed_course() && ::access(build.c_str(), W_OK) == 0) {
         return build / "cache";
     }
-    if (const char* caches = std::getenv("XDG_CACHE_HOME"); caches != nullptr && *caches == '/') {
-        return fs::path(caches) / "strand";
+    if (const auto caches = environment_variable("XDG_CACHE_HOME");
+        caches && caches->starts_with('/')) {
+        return fs::path(*caches) / "strand";
     }
-    if (const char* home = std::getenv("HOME")) {
-        return fs::path(home) / ".cache" / "strand";
+    if (const auto home = environment_variable("HOME")) {
+        return fs::path(*home) / ".cache" / "strand";
     }
     throw MachineError("there is no folder to build in. Set STRAND_CACHE to one.");
 }
 
 }  // namespace
+
+std::optional<std::string> environment_variable(const char* name) {
+    const char* const value = std::getenv(name);
+    return value == nullptr || *value == '\0' ? std::nullopt : std::optional<std::string>(value);
+}
 
 fs::path runtime_directory() {
     const fs::path program = fs::read_symlink("/proc/self/exe");

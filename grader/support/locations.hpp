@@ -4,8 +4,12 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 
 namespace strand {
+
+/// The value of an environment variable. One that is empty counts as not set.
+std::optional<std::string> environment_variable(const char* name);
 
 /// The folder of helper programs (`bin`), libraries (`lib`) and headers (`include`) that
 /// submissions are built with. It lies beside the `strand` program, or holds the running helper.

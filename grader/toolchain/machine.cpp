@@ -5,7 +5,6 @@
 #include <fmt/ranges.h>
 
 #include <array>
-#include <cstdlib>
 
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
@@ -86,8 +85,8 @@ std::optional<fs::path> find_nvcc() {
     if (auto in_path = find_program("nvcc")) {
         return in_path;
     }
-    const char* home = std::getenv("CUDA_HOME");
-    const fs::path nvcc = fs::path(home != nullptr ? home : "/usr/local/cuda") / "bin" / "nvcc";
+    const fs::path home = environment_variable("CUDA_HOME").value_or("/usr/local/cuda");
+    const fs::path nvcc = home / "bin" / "nvcc";
     return ::access(nvcc.c_str(), X_OK) == 0 ? std::optional(nvcc) : std::nullopt;
 }
 
@@ -103,8 +102,8 @@ std::string cpu_features() {
 std::vector<fs::path> tool_folders(bool with_cuda) {
     std::vector<fs::path> folders = {prefix_of(host_compiler()),
                                      prefix_of(configured::mpi_launcher)};
-    if (const char* environment = std::getenv("CONDA_PREFIX")) {
-        folders.emplace_back(environment);
+    if (const auto environment = environment_variable("CONDA_PREFIX")) {
+        folders.emplace_back(*environment);
     }
     if (const auto nvcc = find_nvcc(); with_cuda && nvcc) {
         folders.push_back(prefix_of(*nvcc));
