@@ -8,6 +8,5 @@ if(STRAND_TESTS)
     find_package(LibArchive REQUIRED)
     strand_test(classroom_test SOURCES grade_test.cpp readers_test.cpp test_class.cpp
         LIBRARIES strand_classroom LibArchive::LibArchive)
-    set_target_properties(classroom_test PROPERTIES UNITY_BUILD ${STRAND_UNITY})
     add_dependencies(classroom_test strand)
 endif()

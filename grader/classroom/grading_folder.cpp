@@ -35,7 +35,10 @@ FileLock GradingFolder::claim(const std::string& assignment) const {
     for (const fs::path& folder : {results(), sources(), tasks(), points(), replacements()}) {
         fs::create_directories(folder);
     }
-    fs::permissions(work(), fs::perms::others_all, fs::perm_options::remove);
+    // Only the owner may change this, and a colleague may be the one who grades again.
+    if ((fs::status(work()).permissions() & fs::perms::others_all) != fs::perms::none) {
+        fs::permissions(work(), fs::perms::others_all, fs::perm_options::remove);
+    }
     FileLock lock(work() / "lock");
     if (!lock.try_lock()) {
         throw InputError(fmt::format("another `strand grade` is using {}. Wait for it, or end it.",
@@ -127,7 +130,8 @@ bool GradingFolder::has_result(const std::string& key) const {
 }
 
 std::optional<Report> GradingFolder::result(const std::string& key) const {
-    return has_result(key) ? report_from_json(read_file(result_file(key))) : std::nullopt;
+    const fs::path file = result_file(key);
+    return fs::exists(file) ? report_from_json(read_file(file), file.string()) : std::nullopt;
 }
 
 void update_file(const fs::path& path, const std::string& contents) {

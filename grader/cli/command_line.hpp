@@ -8,10 +8,9 @@
 #include <vector>
 
 #include "grader/cli/request.hpp"
+#include "grader/course/assignment.hpp"
 
 namespace strand::cli {
-
-inline constexpr int most_workers = 512;
 
 class CommandLine {
 public:

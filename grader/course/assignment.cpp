@@ -16,7 +16,6 @@ namespace strand {
 namespace {
 
 constexpr int newest_format = 1;
-constexpr int most_workers = 512;
 
 Uses read_uses(const TomlTable& file) {
     Uses uses;
@@ -65,6 +64,9 @@ CaseLimits read_limits(const TomlTable& table) {
     table.allow_only({"seconds", "memory_mib", "output_mib"});
     CaseLimits limits;
     limits.seconds = table.number("seconds", limits.seconds);
+    if (limits.seconds == 0) {
+        table.refuse("seconds", "must be greater than 0");
+    }
     limits.memory_mib = table.integer("memory_mib", limits.memory_mib, 1, most_mib);
     limits.output_mib = table.integer("output_mib", limits.output_mib, 1, most_mib);
     return limits;
@@ -146,7 +148,8 @@ Case read_case(const TomlTable& table, RecipeReader& reader) {
     return result;
 }
 
-Benchmark read_benchmark(const TomlTable& table, RecipeReader& reader) {
+Benchmark read_benchmark(const TomlTable& table, RecipeReader& reader,
+                         const Assignment& assignment) {
     Benchmark result;
     static_cast<Recipe&>(result) =
         reader.read(table, "bench", {"sweep", "skip", "heavy", "pure_compute"});
@@ -166,6 +169,15 @@ Benchmark read_benchmark(const TomlTable& table, RecipeReader& reader) {
                         sweep.integer("max", {}, 0, INT64_MAX)};
     }
     result.skipped_rungs = table.texts("skip");
+    for (const std::string& rung : result.skipped_rungs) {
+        if (std::ranges::count(assignment.ladder, rung) == 0) {
+            table.refuse(
+                "skip", fmt::format("names '{}', which is no rung of the ladder", printable(rung)));
+        }
+    }
+    if (table.has("pure_compute") && !assignment.uses.mpi) {
+        table.refuse("pure_compute", "is only for an assignment that uses mpi");
+    }
     result.heavy = table.flag("heavy");
     result.pure_compute = read_set(table.table("pure_compute"));
     return result;
@@ -280,10 +292,7 @@ Assignment load_assignment(const fs::path& course_root, const std::string& name)
         assignment.speed = read_speed(file.table("speed"), assignment.ladder);
     }
     for (const TomlTable& table : file.tables("bench")) {
-        assignment.benchmarks.push_back(read_benchmark(table, reader));
-        if (table.has("pure_compute") && !assignment.uses.mpi) {
-            table.refuse("pure_compute", "is only for an assignment that uses mpi");
-        }
+        assignment.benchmarks.push_back(read_benchmark(table, reader, assignment));
     }
     for (const TomlTable& table : file.tables("peer")) {
         assignment.peers.push_back(read_peer(table, reader, assignment));

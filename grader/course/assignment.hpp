@@ -15,6 +15,9 @@ namespace strand {
 
 namespace fs = std::filesystem;
 
+/// The most threads or ranks that a case or a command may ask for.
+inline constexpr int most_workers = 512;
+
 struct Stage {
     std::string name;
     std::string title;

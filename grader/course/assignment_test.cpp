@@ -14,7 +14,6 @@ using ::testing::HasSubstr;
 using ::testing::Key;
 using ::testing::ThrowsMessage;
 
-/// Format 1, which every later version must go on reading.
 const char* const manifest = R"(format = 1
 title = "Sums"
 uses = ["threads"]
@@ -107,6 +106,9 @@ TEST_F(SmallCourse, ManifestErrorsNameTheLineAndTheCause) {
     EXPECT_THAT(refusal("target = \"tuned\"", "target = \"x\""), HasSubstr("rung of the ladder"));
     EXPECT_THAT(refusal("zero_at = 12", "zero_at = 1"), HasSubstr("greater than `full_at`"));
     EXPECT_THAT(refusal("judge.cpp", "jduge.cpp"), HasSubstr("does not exist"));
+    EXPECT_THAT(refusal("[speed]", "[limits]\nseconds = 0\n[speed]"), HasSubstr("greater than 0"));
+    EXPECT_THAT(refusal("[[timed]]", "[[bench]]\nname = 'a'\nskip = ['basline']\n[[timed]]"),
+                HasSubstr("`skip` names 'basline'"));
 }
 
 TEST_F(SmallCourse, SpeedMarksFallLinearlyInTheLogarithm) {

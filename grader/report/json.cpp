@@ -4,6 +4,8 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "grader/support/errors.hpp"
+
 namespace strand {
 namespace {
 
@@ -346,9 +348,14 @@ std::string to_json_text(const Report& report) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::optional<Report> report_from_json(std::string_view text) {
+std::optional<Report> report_from_json(std::string_view text, std::string_view origin) {
     try {
         const Json json = Json::parse(text);
+        if (const int found = json.at("format"); found > format) {
+            throw InputError(std::string(origin) + " has format " + std::to_string(found) +
+                             ", which is newer than this Strand's " + std::to_string(format) +
+                             ". Update Strand.");
+        }
         return json.at("format") == format ? std::optional(read_report(json)) : std::nullopt;
     } catch (const Json::exception&) {
         return std::nullopt;

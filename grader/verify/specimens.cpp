@@ -7,6 +7,8 @@
 
 namespace strand {
 
+constexpr int newest_specimen_format = 1;
+
 std::vector<fs::path> specimen_files(const Assignment& assignment) {
     std::vector<fs::path> files;
     std::error_code no_folder;
@@ -25,7 +27,11 @@ std::string specimen_name(const fs::path& path) {
 
 Specimen load_specimen(const Assignment& assignment, const fs::path& path) {
     const TomlTable file(path);
-    file.allow_only({"about", "verdict", "case", "phrase", "source", "edit"});
+    // Without the key, the format is 1.
+    if (file.has("format")) {
+        file.require_format(newest_specimen_format);
+    }
+    file.allow_only({"format", "about", "verdict", "case", "phrase", "source", "edit"});
     const std::optional<Verdict> verdict = verdict_named(file.text("verdict"));
     if (!verdict) {
         file.refuse("verdict", "must be a verdict, such as \"wrong-answer\"");
@@ -47,7 +53,12 @@ Specimen load_specimen(const Assignment& assignment, const fs::path& path) {
     Specimen specimen = {name, make_submission(assignment, name, text), *verdict,
                          file.text("phrase", "")};
     if (file.has("case")) {
-        specimen.cases = {file.text("case")};
+        const std::string wanted = file.text("case");
+        if (std::ranges::count(assignment.cases, wanted, &Case::name) == 0 &&
+            std::ranges::count(assignment.timed, wanted, &Recipe::name) == 0) {
+            file.refuse("case", "must be the name of a [[case]] or a [[timed]] in assignment.toml");
+        }
+        specimen.cases = {wanted};
     }
     return specimen;
 }

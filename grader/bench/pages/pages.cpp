@@ -32,7 +32,7 @@ std::set<fs::path> machines_in(const fs::path& folder) {
 }
 
 Report load_bench_report(const fs::path& file) {
-    const std::optional<Report> report = report_from_json(read_file(file));
+    const std::optional<Report> report = report_from_json(read_file(file), file.string());
     if (!report || report->provenance.command.empty() || report->assignment != file.stem()) {
         throw InputError(fmt::format("{} is not a report of `strand bench {}`. Measure it again.",
                                      file.string(), file.stem().string()));

@@ -1,0 +1,1 @@
+// A solution, kept under its hash.
