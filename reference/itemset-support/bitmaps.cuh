@@ -207,8 +207,8 @@ struct Holders {
 class LaneTile {
 public:
     __device__ LaneTile(const Bitmaps& bitmaps, std::size_t tile)
-        : start_(reinterpret_cast<const char*>(bitmaps.tile_start(tile)) + lane_bytes()),
-          piece_bytes_(bitmaps.piece_words(tile) * sizeof(std::uint32_t)) {}
+        : start_(reinterpret_cast<const uint4*>(bitmaps.tile_start(tile))),
+          piece_quads_(bitmaps.piece_words(tile) / 4) {}
 
     /// The transactions that hold the first two items of `list`.
     __device__ Holders holders_of_prefix(const ItemList& list) const {
@@ -216,43 +216,48 @@ public:
 #pragma unroll
         for (unsigned part = 0; part < quads_per_lane; ++part) {
             // Past the end of a short piece lie another item's bits, which must not count.
-            const bool inside = part * warp_bytes + lane_bytes() < piece_bytes_;
-            const std::uint32_t mask = inside ? ~0U : 0;
+            const std::uint32_t mask = part * warp_size + lane() < piece_quads_ ? ~0U : 0;
             everyone.quads[part] = {mask, mask, mask, mask};
         }
         return narrow(narrow(everyone, list.items[0]), list.items[1]);
     }
 
-    /// Those of `holders` that hold the other items of `list` too. It must have more than two.
-    /// `row` gives the pattern's row, which is seldom needed.
-    template <class Row>
-    __device__ Holders narrow_to_rest(Holders holders, const ItemList& list, Row row,
-                                      unsigned row_bytes) const {
+    /// Gives `count` those of a prefix's `holders` that hold the other items of `list` too. `row`
+    /// gives the pattern's row, which is seldom needed.
+    template <class Row, class Count>
+    __device__ unsigned count_holders(const Holders& holders, const ItemList& list, Row row,
+                                      unsigned row_bytes, Count count) const {
+        // One instruction ANDs three words, so with no test between two items the second is free.
+        const auto& items = list.items;
+        if (list.size <= 3) {
+            return list.size == 3 ? count(narrow(holders, items[2])) : count(holders);
+        }
+        Holders rest = narrow(narrow(holders, items[2]), items[3]);
+        if (list.size == 4) {
+            return count(rest);
+        }
 #pragma unroll
-        for (unsigned place = 2; place < ItemList::capacity; ++place) {
-            holders = narrow(holders, list.items[place]);
+        for (unsigned place = 4; place < ItemList::capacity; ++place) {
+            rest = narrow(rest, items[place]);
             if (list.size == place + 1) {
-                return holders;
+                return count(rest);
             }
         }
-        const unsigned last_listed = list.items[ItemList::capacity - 1];
         for_each_item(row(), row_bytes, [&](unsigned item) {
-            if (item > last_listed) {
-                holders = narrow(holders, item);
+            if (item > items[ItemList::capacity - 1]) {
+                rest = narrow(rest, item);
             }
         });
-        return holders;
+        return count(rest);
     }
 
 private:
-    static constexpr unsigned warp_bytes = warp_size * sizeof(uint4);
-
-    __device__ static unsigned lane_bytes() { return threadIdx.x % warp_size * sizeof(uint4); }
+    __device__ static unsigned lane() { return threadIdx.x % warp_size; }
 
     __device__ Holders narrow(Holders holders, unsigned item) const {
-        // Counted in bytes, the address is a single multiply-add.
-        const auto* piece =
-            reinterpret_cast<const uint4*>(start_ + std::size_t{item} * piece_bytes_);
+        // With a 32-bit index the address is two multiply-adds, which leave the logic unit alone.
+        const unsigned index = item * piece_quads_ + lane();
+        const uint4* piece = start_ + index;
 #pragma unroll
         for (unsigned part = 0; part < quads_per_lane; ++part) {
             const uint4 held = __ldg(piece + part * warp_size);
@@ -263,8 +268,8 @@ private:
         return holders;
     }
 
-    const char* start_;
-    unsigned piece_bytes_;
+    const uint4* start_;
+    unsigned piece_quads_;
 };
 
 /// The sum of `value` over a whole warp, in every lane.

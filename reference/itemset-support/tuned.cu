@@ -30,11 +30,14 @@ struct Groups {
     Groups(Carver& scratch, std::size_t patterns)
         : buckets(scratch.take<unsigned>(patterns + 1)),
           lists(scratch.take<ItemList>(patterns)),
-          owners(scratch.take<unsigned>(patterns)) {}
+          owners(scratch.take<unsigned>(patterns)),
+          counts(scratch.take<support_t>(patterns)) {}
 
-    /// Prefixes that share a bucket are mixed up, which costs time but is never wrong.
+    /// Prefixes that share a bucket are mixed up, which costs time but is never wrong. Patterns
+    /// that start with low items tend to be long, so a prime scatters them over all blocks' work.
     __device__ unsigned& bucket_of(const ItemList& list, std::size_t item_count) const {
-        return buckets[(list.items[0] * item_count + list.items[1]) % lists.size];
+        constexpr std::size_t prime = 2'654'435'761;
+        return buckets[(list.items[0] * item_count + list.items[1]) * prime % lists.size];
     }
 
     __device__ unsigned& slots_taken() const { return buckets[lists.size]; }
@@ -42,6 +45,7 @@ struct Groups {
     DeviceSpan<unsigned> buckets;  ///< First each bucket's size, later its next free slot.
     DeviceSpan<ItemList> lists;    ///< Group by group.
     DeviceSpan<unsigned> owners;   ///< The pattern of each list.
+    DeviceSpan<support_t> counts;  ///< The support of each list.
 };
 
 __global__ void measure_groups(Vertical vertical, Groups groups) {
@@ -63,6 +67,7 @@ __global__ void fill_groups(Vertical vertical, Groups groups) {
         const unsigned slot = atomicAdd(&groups.bucket_of(list, vertical.bitmaps.item_count), 1);
         groups.lists[slot] = list;
         groups.owners[slot] = pattern;
+        groups.counts[slot] = 0;
     }
 }
 
@@ -98,9 +103,9 @@ __device__ unsigned count_bits(const Holders& holders) {
 }
 
 /// One warp counts a *run* of up to 32 grouped patterns in one tile. Lane i keeps the count of the
-/// i-th, so that all 32 are added to memory together.
+/// i-th, so that all 32 are added to memory together, and side by side.
 __device__ void count_run(DeviceRows patterns, const LaneTile& tile, const Groups& groups,
-                          unsigned first, DeviceSpan<support_t> supports) {
+                          unsigned first) {
     const unsigned end = min(first + warp_size, static_cast<unsigned>(patterns.count));
     const unsigned mine = first + threadIdx.x % warp_size;
 
@@ -116,14 +121,12 @@ __device__ void count_run(DeviceRows patterns, const LaneTile& tile, const Group
             prefix_holders = tile.holders_of_prefix(list);
         }
         const auto row = [&] { return patterns.row(groups.owners[slot]); };
-        const unsigned count = warp_sum(
-            list.size <= 2
-                ? count_bits(prefix_holders)
-                : count_bits(tile.narrow_to_rest(prefix_holders, list, row, patterns.row_bytes)));
+        const unsigned count =
+            warp_sum(tile.count_holders(prefix_holders, list, row, patterns.row_bytes, count_bits));
         kept = slot == mine ? count : kept;
     }
     if (keeps_a_count && kept > 0) {
-        atomicAdd(&supports[groups.owners[mine]], support_t{kept});
+        atomicAdd(&groups.counts[mine], support_t{kept});
     }
 }
 
@@ -132,7 +135,7 @@ __device__ void count_run(DeviceRows patterns, const LaneTile& tile, const Group
 /// which is why all that outlives a run has 32 bits.
 __global__ void __launch_bounds__(threads_per_block, 1)
     count_in_resident_tiles(DeviceRows patterns, Bitmaps bitmaps, Groups groups,
-                            unsigned runs_per_tile, DeviceSpan<support_t> supports) {
+                            unsigned runs_per_tile) {
     const std::size_t jobs = runs_per_tile * bitmaps.tile_count();
     const std::size_t begin = jobs * blockIdx.x / gridDim.x + threadIdx.x / warp_size;
     const std::size_t end = jobs * (blockIdx.x + 1) / gridDim.x;
@@ -140,10 +143,16 @@ __global__ void __launch_bounds__(threads_per_block, 1)
     unsigned run = begin % runs_per_tile;
     for (unsigned left = begin < end ? divide_up(end - begin, warps_per_block) : 0; left > 0;
          --left) {
-        count_run(patterns, LaneTile(bitmaps, tile), groups, run * warp_size, supports);
+        count_run(patterns, LaneTile(bitmaps, tile), groups, run * warp_size);
         for (run += warps_per_block; run >= runs_per_tile; run -= runs_per_tile) {
             ++tile;
         }
+    }
+}
+
+__global__ void add_to_owners(Groups groups, DeviceSpan<support_t> supports) {
+    if (const std::size_t slot = thread_number(); slot < groups.counts.size) {
+        supports[groups.owners[slot]] += groups.counts[slot];
     }
 }
 
@@ -179,8 +188,10 @@ void add_supports(DeviceRows patterns, DeviceRows transactions, DeviceSpan<suppo
     const std::size_t jobs = runs * vertical.bitmaps.tile_count();
     const std::size_t blocks =
         std::min(multiprocessor_count(), divide_up(jobs, least_jobs_per_block));
-    count_in_resident_tiles<<<blocks, threads_per_block>>>(patterns, vertical.bitmaps, groups, runs,
-                                                           supports);
+    count_in_resident_tiles<<<blocks, threads_per_block>>>(patterns, vertical.bitmaps, groups,
+                                                           runs);
+    check_launch();
+    add_to_owners<<<divide_up(patterns.count, block_size), block_size>>>(groups, supports);
     check_launch();
 }
 

@@ -8,6 +8,14 @@
 namespace strand::itemsets {
 namespace {
 
+__device__ unsigned count_bits(const Holders& holders) {
+    unsigned bits = 0;
+    for (const uint4 quad : holders.quads) {
+        bits += __popc(quad.x) + __popc(quad.y) + __popc(quad.z) + __popc(quad.w);
+    }
+    return bits;
+}
+
 __global__ void count_in_bitmaps(DeviceRows patterns, Vertical vertical,
                                  DeviceSpan<support_t> supports) {
     const std::size_t pattern = thread_number() / warp_size;
@@ -22,15 +30,8 @@ __global__ void count_in_bitmaps(DeviceRows patterns, Vertical vertical,
     support_t support = 0;
     for (std::size_t index = 0; index < vertical.bitmaps.tile_count(); ++index) {
         const LaneTile tile(vertical.bitmaps, index);
-        Holders holders = tile.holders_of_prefix(list);
-        if (list.size > 2) {
-            holders = tile.narrow_to_rest(holders, list, row, patterns.row_bytes);
-        }
-        unsigned bits = 0;
-        for (const uint4 quad : holders.quads) {
-            bits += __popc(quad.x) + __popc(quad.y) + __popc(quad.z) + __popc(quad.w);
-        }
-        support += warp_sum(bits);
+        support += warp_sum(tile.count_holders(tile.holders_of_prefix(list), list, row,
+                                               patterns.row_bytes, count_bits));
     }
     if (threadIdx.x % warp_size == 0) {
         supports[pattern] += support;
