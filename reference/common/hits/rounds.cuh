@@ -1,10 +1,12 @@
 // Stage 4 and the placing of pairs for the rungs above `baseline`. How a round selects and
 // reduces is left to a *strategy*, a class with
 //
+//     static void activate(const Round&);   queues the reads that have candidates; ends the others
 //     static void select(const Round&);
-//     static void reduce(const Round&);
+//     static void reduce(const Round&);     also counts the aligned reads as they retire
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
@@ -24,6 +26,12 @@ struct Round {
     // What is kept of every candidate until the final best is known. `mates` is only for pairs.
     DeviceSpan<Alignment> alignments;
     DeviceSpan<BestTwo> mates;
+    std::uint32_t* aligned;  // Counts the retired reads whose best reaches `threshold`.
+    int threshold;
+
+    [[nodiscard]] __device__ bool has_candidates(std::uint32_t read) const {
+        return candidates.starts[read] < candidates.starts[read + 1];
+    }
 
     __device__ void bind(std::uint32_t slot, std::uint32_t candidate) const {
         const Candidate found = candidates.list[candidate];
@@ -66,12 +74,9 @@ __global__ void for_each_index(std::uint32_t count, Action action) {
     }
 }
 
-/// Adds to `total` how many numbers below `count` satisfy `holds`, with one atomic a block.
-template <class Predicate>
-__global__ void count_indices(std::uint32_t count, Predicate holds, std::uint32_t* total) {
-    const std::uint32_t index = thread_index();
-    const int in_block = __syncthreads_count(index < count && holds(index));
-    if (threadIdx.x == 0) {
+/// Adds to `total` for how many of the block's threads `holds` is true, with one atomic.
+__device__ inline void count_by_block(std::uint32_t* total, bool holds) {
+    if (const int in_block = __syncthreads_count(holds); threadIdx.x == 0 && in_block > 0) {
         atomicAdd(total, in_block);
     }
 }
@@ -81,66 +86,38 @@ void for_each(std::uint32_t count, Action action) {
     launch(for_each_index<Action>, count, count, action);
 }
 
-template <class Predicate>
-std::uint32_t count_if(std::uint32_t count, Predicate holds, DeviceCounter& total) {
-    launch(count_indices<Predicate>, count, count, holds, total.address());
-    return total.read();
+/// A pair's best placement. With a `winner`, only those count that are placed and distinct from it.
+__device__ inline Placement best_placement(const Round& round, std::uint32_t pair,
+                                           const Placement* winner) {
+    const DeviceSpan<const std::uint32_t> starts = round.candidates.starts.subspan(2 * pair, 3);
+    Placement best;
+    for (std::uint32_t candidate = starts[0]; candidate < starts[2]; ++candidate) {
+        const BestTwo opposite = round.mates[candidate];
+        const auto offer = [&](Alignment mate) {
+            const Placement other =
+                make_placement(candidate < starts[1] ? 0 : 1, round.alignments[candidate], mate);
+            const bool counts = winner == nullptr ||
+                                (is_placed(other, round.threshold) && is_distinct(other, *winner));
+            best = counts && beats(other, best, round.threshold) ? other : best;
+        };
+        offer(opposite.best);
+        offer(opposite.second);
+    }
+    return best;
 }
 
-struct ActivateRead {
-    Round round;
-
-    __device__ void operator()(std::uint32_t read) const {
-        if (const std::uint32_t first = round.candidates.starts[read];
-            first < round.candidates.starts[read + 1]) {
-            round.active.keep({read, first});
-        } else {
-            round.results[read] = {};
-        }
-    }
-};
-
-struct IsAligned {
-    DeviceSpan<const BestTwo> results;
-    int threshold;
-
-    __device__ bool operator()(std::uint32_t read) const {
-        return results[read].best.score >= threshold;
-    }
-};
-
-/// Writes a pair's results, and says whether it is placed.
-struct PlacePair {
-    Round round;
-    int threshold;
-
-    __device__ bool operator()(std::uint32_t pair) const {
-        const Placement best = best_placement(pair, nullptr);
-        const Placement second = best_placement(pair, &best);
+/// Writes the results of pairs, and adds to `placed` how many are placed.
+static __global__ void place_pairs(Round round, std::uint32_t* placed) {
+    const std::uint32_t pair = thread_index();
+    Placement best;
+    if (pair < round.results.size / 2) {
+        best = best_placement(round, pair, nullptr);
+        const Placement second = best_placement(round, pair, &best);
         round.results[2 * pair] = {best.read, second.read};
         round.results[2 * pair + 1] = {best.mate, second.mate};
-        return is_placed(best, threshold);
     }
-
-    /// With a `winner`, only those count that are placed and distinct from it.
-    __device__ Placement best_placement(std::uint32_t pair, const Placement* winner) const {
-        const DeviceSpan<const std::uint32_t> starts = round.candidates.starts.subspan(2 * pair, 3);
-        Placement best;
-        for (std::uint32_t candidate = starts[0]; candidate < starts[2]; ++candidate) {
-            const BestTwo opposite = round.mates[candidate];
-            const auto offer = [&](Alignment mate) {
-                const Placement other = make_placement(candidate < starts[1] ? 0 : 1,
-                                                       round.alignments[candidate], mate);
-                const bool counts = winner == nullptr ||
-                                    (is_placed(other, threshold) && is_distinct(other, *winner));
-                best = counts && beats(other, best, threshold) ? other : best;
-            };
-            offer(opposite.best);
-            offer(opposite.second);
-        }
-        return best;
-    }
-};
+    count_by_block(placed, is_placed(best, round.threshold));
+}
 
 template <class Strategy>
 class RoundsAligner : public Aligner {
@@ -157,24 +134,32 @@ public:
 
     std::uint32_t align(const Sequences& sequences, const Candidates& candidates,
                         DeviceSpan<BestTwo> results) override {
-        Round round{candidates,     active_.view(), pool_.view(),       {},
-                    queues_.view(), results,        alignments_.span(), mates_.span()};
-        for_each(results.size, ActivateRead{round});
+        Round round{candidates,         active_.view(),    pool_.view(),       {},
+                    queues_.view(),     results,           alignments_.span(), mates_.span(),
+                    aligned_.address(), options_.threshold};
+        Strategy::activate(round);
         scorer_->load(sequences);
         for (active_.flip(); active_.size() > 0; active_.flip()) {
             round.active = active_.view();
             round.index = index_.view(active_.size(), hits_per_read(active_.size(), options_));
             Strategy::select(round);
-            score(pool_.size());
+            score(hits_selected(round));
             Strategy::reduce(round);
             pool_.clear();
         }
-        return options_.paired
-                   ? count_if(results.size / 2, PlacePair{round, options_.threshold}, aligned_)
-                   : count_if(results.size, IsAligned{results, options_.threshold}, aligned_);
+        if (options_.paired) {
+            launch(place_pairs, results.size / 2, round, placed_.address());
+        }
+        return (options_.paired ? placed_ : aligned_).read();
     }
 
 private:
+    /// Asking the pool leaves the device idle for a moment, and with one hit a read is needless.
+    [[nodiscard]] std::uint32_t hits_selected(const Round& round) const {
+        return round.index.hits_per_read == 1 ? std::min(active_.size(), options_.pool_capacity)
+                                              : pool_.size();
+    }
+
     void score(std::uint32_t count) {
         scorer_->score_hits(queues_.view(), count);
         if (options_.paired) {
@@ -191,6 +176,7 @@ private:
     DeviceBuffer<Alignment> alignments_;
     DeviceBuffer<BestTwo> mates_;
     DeviceCounter aligned_;
+    DeviceCounter placed_;
 };
 
 /// The best that a read had before this round. Its result is unwritten until it has taken a hit.

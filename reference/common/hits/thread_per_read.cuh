@@ -8,6 +8,16 @@
 namespace strand::aligner {
 
 struct ThreadPerRead {
+    static void activate(const Round& round) {
+        for_each(round.results.size, [=] __device__(std::uint32_t read) {
+            if (round.has_candidates(read)) {
+                round.active.keep({read, round.candidates.starts[read]});
+            } else {
+                round.results[read] = {};
+            }
+        });
+    }
+
     static void select(const Round& round) {
         for_each(round.active.input.size, [=] __device__(std::uint32_t position) {
             const auto [read, next] = round.active.input[position];
@@ -41,6 +51,9 @@ struct ThreadPerRead {
             } else {
                 result.second =
                     round.second_best(result.best, round.candidates.starts[entry.read], end, 1);
+                if (result.best.score >= round.threshold) {
+                    atomicAdd(round.aligned, 1U);
+                }
             }
             round.results[entry.read] = result;
         });

@@ -9,6 +9,11 @@
 
 namespace strand::aligner {
 
+static __global__ void count_aligned(DeviceSpan<int> best, int threshold, std::uint32_t* total) {
+    const std::uint32_t read = thread_index();
+    count_by_block(total, read < best.size && best[read] >= threshold);
+}
+
 // NOLINTBEGIN(misc-definitions-in-headers): the driver links to these, and a rung is one file.
 std::uint32_t find_best_scores(DeviceSpan<const std::uint32_t> string_ids,
                                DeviceSpan<const int> scores, int threshold, DeviceSpan<int> best) {
@@ -17,8 +22,8 @@ std::uint32_t find_best_scores(DeviceSpan<const std::uint32_t> string_ids,
     for_each(scores.size, [=] __device__(std::uint32_t entry) {
         atomicMax(&best[string_ids[entry] / 2], scores[entry]);
     });
-    return count_if(
-        best.size, [=] __device__(std::uint32_t read) { return best[read] >= threshold; }, aligned);
+    launch(count_aligned, best.size, best, threshold, aligned.address());
+    return aligned.read();
 }
 
 DrillReport run_drill(const Drill& drill, const Options& options) {
