@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 
 #include "grader/support/text.hpp"
 
@@ -45,6 +46,7 @@ public:
             }
             return std::string(line);
         }
+        const bool number_is_prose = starts_with_prose_number(margin.size(), text);
         if (is_indented_code(margin.size(), text)) {
             return std::string(line);
         }
@@ -58,11 +60,29 @@ public:
             return heading(run.size(), std::string(trim(text.substr(run.size()))));
         }
         code_ticks_ = text.empty() ? 0 : code_ticks_;
-        return prose(line);
+        std::string translated = prose(line);
+        return number_is_prose ? translated.insert(translated.find('.'), "\\") : translated;
     }
 
 private:
     static constexpr std::string_view own_fence = "~~~~~~~~";
+
+    /// A sentence's last word, such as "32.", can land at a line's start. To Doxygen that is an
+    /// item. To code hosts it is one only if it is "1.", starts a paragraph or goes on with a list.
+    bool starts_with_prose_number(std::size_t margin, std::string_view text) {
+        const std::size_t digits = text.find_first_not_of("0123456789");
+        if (digits == 0 || digits == std::string_view::npos ||
+            !text.substr(digits).starts_with(". ")) {
+            if (margin == 0 && !text.empty() && !in_paragraph_) {
+                numbered_margins_.clear();
+            }
+            return false;
+        }
+        if (!in_paragraph_ || text.starts_with("1.")) {
+            numbered_margins_.insert(margin);
+        }
+        return !numbered_margins_.contains(margin);
+    }
 
     /// Four spaces start code, but not within a paragraph or a list.
     bool is_indented_code(std::size_t margin, std::string_view text) {
@@ -143,6 +163,7 @@ private:
     bool in_list_ = false;
     bool in_paragraph_ = false;
     bool is_bold_ = false;
+    std::set<std::size_t> numbered_margins_;  ///< Of the numbered lists that this line is in.
     std::map<std::string, int> anchors_;
 };
 
