@@ -33,6 +33,10 @@ void append(Arguments& arguments, const Arguments& more) {
     arguments.insert(arguments.end(), more.begin(), more.end());
 }
 
+fs::path warden_program() {
+    return runtime_directory() / "bin" / "strand-warden";
+}
+
 bool is_root() {
     return ::geteuid() == 0;
 }
@@ -180,13 +184,11 @@ void Sandbox::admit(const fs::path& work) const {
 }
 
 Arguments Sandbox::bubblewrap(const Access& access) const {
-    Arguments arguments = {"bwrap",         "--die-with-parent",
-                           "--new-session", "--unshare-ipc",
-                           "--unshare-pid", "--unshare-net",
-                           "--unshare-uts", "--unshare-cgroup-try",
-                           "--proc",        "/proc",
-                           "--dev",         "/dev",
-                           "--cap-drop",    "ALL"};
+    // bwrap does not wait for its namespace's first process, which a container's init never reaps.
+    Arguments arguments = {warden_program(), "--"};
+    append(arguments, {"bwrap", "--die-with-parent", "--new-session", "--unshare-ipc",
+                       "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try",
+                       "--proc", "/proc", "--dev", "/dev", "--cap-drop", "ALL"});
     // A user namespace would only rename root. The warden really becomes another user instead.
     append(arguments, protection_.separate_user ? Arguments{"--cap-add", "CAP_SETUID", "--cap-add",
                                                             "CAP_SETGID", "--cap-add", "CAP_KILL"}
@@ -220,7 +222,7 @@ Arguments Sandbox::bubblewrap(const Access& access) const {
 }
 
 Arguments Sandbox::warden(const Command& command, const Access& access) const {
-    Arguments arguments = {runtime_directory() / "bin" / "strand-warden", "--directory",
+    Arguments arguments = {warden_program(), "--directory",
                            command.directory.empty() ? access.scratch : command.directory};
     if (protection_.separate_user) {
         append(arguments, {"--user", std::to_string(spare_user_id())});

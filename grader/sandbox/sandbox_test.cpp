@@ -4,11 +4,14 @@
 #include <arpa/inet.h>
 #include <gmock/gmock.h>
 #include <netinet/in.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
+
+#include "grader/support/process_tree.hpp"
 
 namespace strand {
 namespace {
@@ -124,10 +127,16 @@ TEST_P(Confined, LeavesNoProcessAfterAnExitOrALimit) {
     EXPECT_TRUE(shell(daemon).succeeded());
     EXPECT_FALSE(any_process_mentions(name));
     EXPECT_EQ(shell(daemon + "; yes", {.output_bytes = 100}).exceeded, Exceeded::output);
-    for (const Stopwatch watch; any_process_mentions(name) && watch.seconds() < 10;) {
-        ::usleep(1000);  // The kernel empties a process namespace in the background.
-    }
     EXPECT_FALSE(any_process_mentions(name));
+}
+
+TEST_P(Confined, LeavesNoOrphanForInitToReap) {
+    const std::vector<pid_t> before = children_of(::getpid());
+    ASSERT_EQ(::prctl(PR_SET_CHILD_SUBREAPER, 1), 0);  // Orphans would now come here.
+    EXPECT_TRUE(shell("true").succeeded());
+    EXPECT_FALSE(shell("sleep 60 & sleep 60", {.seconds = 0.1}).succeeded());
+    ASSERT_EQ(::prctl(PR_SET_CHILD_SUBREAPER, 0), 0);
+    EXPECT_EQ(children_of(::getpid()), before);
 }
 
 INSTANTIATE_TEST_SUITE_P(Protections, Confined, ::testing::Values("bubblewrap", "landlock", "user"),

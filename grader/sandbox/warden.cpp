@@ -4,7 +4,8 @@
 //                   [--set NAME=VALUE]... -- COMMAND...
 //
 // The child restricts itself and becomes the command. The warden adopts every orphan below it, and
-// kills them all when the command ends, on SIGTERM, or when its own parent dies.
+// kills them all when the command ends, on SIGTERM, or when its own parent dies. With no options
+// it does only the latter.
 #include <fcntl.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
@@ -31,13 +32,11 @@ namespace {
 
 using Options = std::map<std::string, std::vector<std::string>>;
 
-[[noreturn]] void become_command(Options& options, char** command) {
+void restrict_self(Options& options) {
     const bool has_own_user = options.contains("--user");
-    checked(::setsid(), "start a session");
     if (has_own_user) {
         become_user(std::stoul(options["--user"].at(0)));
     }
-    checked(::prctl(PR_SET_PDEATHSIG, SIGKILL), "tie the command to its warden");
     drop_privileges();
     limit_resources(has_own_user);
     if (options.contains("--network")) {
@@ -55,6 +54,15 @@ using Options = std::map<std::string, std::vector<std::string>>;
     for (std::string& variable : options["--set"]) {
         checked(::putenv(variable.data()), "set a variable");
     }
+}
+
+[[noreturn]] void become_command(Options& options, char** command) {
+    checked(::setsid(), "start a session");
+    if (!options.empty()) {
+        restrict_self(options);
+    }
+    // A change of user would undo this, so it comes after.
+    checked(::prctl(PR_SET_PDEATHSIG, SIGKILL), "tie the command to its warden");
     sigset_t none;
     checked(::sigemptyset(&none), "list no signals");
     checked(::sigprocmask(SIG_SETMASK, &none, nullptr), "unblock signals");
@@ -122,7 +130,8 @@ int supervise(std::span<char*> arguments) {
     const int status = wait_for(child, signals);
     kill_descendants(child);
     const bool has_started = ::read(heard.get(), &failure, 1) != 1;
-    return has_started && status == failed_to_start ? EXIT_FAILURE : status;
+    const bool is_trusted = options.empty();
+    return has_started && !is_trusted && status == failed_to_start ? EXIT_FAILURE : status;
 }
 
 }  // namespace
