@@ -42,6 +42,10 @@ inline InstructionSet best_instruction_set() {
     return InstructionSet::portable;
 }
 
+inline void prefetch_to_level_2(const void* address) {
+    __builtin_prefetch(address, 0, 2);
+}
+
 /// Memory that is likely to be needed after select(). The loop itself works in the cache, and would
 /// leave the memory bus idle. A wrong guess costs time only.
 struct Forecast {
@@ -50,10 +54,9 @@ struct Forecast {
 
     /// Asks for the part that goes with `line`, when `total` values have been kept.
     void prefetch(std::size_t line, std::size_t total) const {
-        constexpr int to_level_2 = 2;
         if (bases != nullptr) {
-            __builtin_prefetch(bases + line * bases_per_line, 0, to_level_2);
-            __builtin_prefetch(values + total, 0, to_level_2);
+            prefetch_to_level_2(bases + line * bases_per_line);
+            prefetch_to_level_2(values + total);
         }
     }
 };
@@ -119,11 +122,16 @@ std::uint32_t select_portable(Selection job, std::uint32_t k, Divisibility test)
 
 /// Memory sets this loop's pace, so AVX-512 uses it too.
 [[gnu::target("avx2")]] inline void pack_avx2(std::span<const base_t> bases, std::uint32_t* words) {
-    constexpr std::size_t step = 8 * bases_per_word;
+    constexpr std::size_t step = 2 * bases_per_line;
+    constexpr std::size_t page = 4096;
     const __m256i word_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
     const __m256i byte_order = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
     for (; bases.size() >= step; bases = bases.subspan(step), words += 8) {
+        if (bases.size() >= page + step) {  // The processor's own prefetch stops at a page's end.
+            prefetch_to_level_2(&bases[page]);
+            prefetch_to_level_2(&bases[page + bases_per_line]);
+        }
         const __m256i bytes = _mm256_packus_epi16(
             _mm256_packus_epi32(load_quads(&bases[0]), load_quads(&bases[32])),
             _mm256_packus_epi32(load_quads(&bases[64]), load_quads(&bases[96])));
