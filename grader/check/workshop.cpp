@@ -127,6 +127,7 @@ Report Workshop::blank_report(const Submission& submission) const {
         .isolation = cluster_ ? "none" : workspace_.sandbox().protection().name()};
     if (backend_ == Backend::gpu) {
         report.provenance.machine += ", " + find_gpu().value_or(Gpu()).name;
+        report.provenance.compiler += ", nvcc " + nvcc_version();
     }
     return report;
 }

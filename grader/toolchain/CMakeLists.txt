@@ -20,4 +20,4 @@ target_include_directories(strand_toolchain PUBLIC ${PROJECT_BINARY_DIR}/generat
 target_link_libraries(strand_toolchain PUBLIC strand_course strand_sandbox ${CMAKE_DL_LIBS})
 add_dependencies(strand_toolchain strand_datasets strand_driver strand_mpi_probe strand_threads_probe)
 
-strand_test(prelude_test SOURCES prelude_test.cpp LIBRARIES strand_toolchain)
+strand_test(toolchain_test SOURCES machine_test.cpp prelude_test.cpp LIBRARIES strand_toolchain)

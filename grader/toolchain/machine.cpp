@@ -90,6 +90,18 @@ std::optional<fs::path> find_nvcc() {
     return ::access(nvcc.c_str(), X_OK) == 0 ? std::optional(nvcc) : std::nullopt;
 }
 
+const std::string& nvcc_version() {
+    static const std::string version = [] {
+        const std::string text = run({{find_nvcc().value_or("nvcc"), "--version"}}).output;
+        const std::string_view label = "release ";  // As in "tools, release 13.0, V13.0.88".
+        const std::size_t start = text.find(label);
+        return start == std::string::npos
+                   ? "unknown"
+                   : std::string(split(text.substr(start + label.size()), ',').at(0));
+    }();
+    return version;
+}
+
 std::string cpu_name() {
     const std::string name = cpu_property("model name");
     return name.empty() ? "unnamed CPU" : name;

@@ -22,6 +22,9 @@ const std::optional<Gpu>& find_gpu();
 /// In PATH, else in CUDA_HOME, else in the toolkit's usual folder.
 std::optional<std::filesystem::path> find_nvcc();
 
+/// Such as "13.0". Throws MachineError if there is no nvcc.
+const std::string& nvcc_version();
+
 std::string cpu_name();
 
 /// What decides the meaning of -march=native.

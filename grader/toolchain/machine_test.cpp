@@ -1,0 +1,16 @@
+#include "grader/toolchain/machine.hpp"
+
+#include <gmock/gmock.h>
+
+namespace strand {
+namespace {
+
+TEST(Machine, KnowsTheVersionOfNvcc) {
+    if (!find_nvcc()) {
+        GTEST_SKIP() << "nvcc is not installed";
+    }
+    EXPECT_THAT(nvcc_version(), ::testing::MatchesRegex("[0-9]+\\.[0-9]+"));
+}
+
+}  // namespace
+}  // namespace strand
