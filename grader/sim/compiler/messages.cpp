@@ -1,5 +1,7 @@
 #include "grader/sim/compiler/messages.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "grader/support/text.hpp"
@@ -42,12 +44,13 @@ std::string fit_to_original(std::string_view output, const Source& compiled) {
     for (const std::string_view line : split(output, '\n')) {
         const std::string whole = std::string(line) + '\n';
         const std::size_t mark = line.find(quote_mark);
-        const std::string margin(trim(line.substr(0, mark)));
+        const std::string_view margin = trim(line.substr(0, mark));
         if (line.starts_with("In file included from ") || trim(line).starts_with("from ")) {
             includers += whole;
         } else if (mark != no_place && parse_number<int>(margin)) {
-            is_caret_right = is_same_but_for_a_comment(line.substr(mark + quote_mark.size()),
-                                                       compiled_lines[file + ':' + margin]);
+            is_caret_right =
+                is_same_but_for_a_comment(line.substr(mark + quote_mark.size()),
+                                          compiled_lines[fmt::format("{}:{}", file, margin)]);
             kept += file.find(own_headers) == no_place ? whole : "";
         } else if (trim(line).starts_with('|')) {
             kept += is_caret_right ? whole : "";
