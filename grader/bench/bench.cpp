@@ -12,6 +12,7 @@
 #include "grader/bench/sampling.hpp"
 #include "grader/check/behaviour.hpp"
 #include "grader/check/marks.hpp"
+#include "grader/check/target.hpp"
 #include "grader/check/timing.hpp"
 #include "grader/support/progress.hpp"
 
@@ -116,6 +117,9 @@ private:
         for (const Submission& submission : submissions) {
             candidates_.emplace_back(workshop_, submission).start(workshop_.main_flavour());
         }
+        if (!submissions.empty()) {
+            add_prebuilt_target();
+        }
         for (Candidate& candidate : candidates_) {
             if (const Program& program = candidate.program(workshop_.main_flavour());
                 program.verdict == Verdict::pass) {
@@ -123,6 +127,21 @@ private:
             } else {
                 report_.cases.push_back(build_failure(program));
             }
+        }
+    }
+
+    /// A student's bundle has no rung's source.
+    void add_prebuilt_target() {
+        const std::string& target = workshop_.assignment().speed.target;
+        if (target.empty() || workshop_.assignment().has_rung(target)) {
+            return;
+        }
+        if (std::optional<Program> program = target_program(workshop_)) {
+            candidates_.emplace_back(workshop_, target, std::move(*program));
+        } else {
+            report_.notes.emplace_back(
+                "This copy of the course has no reference that runs here, so none stands beside "
+                "your times.");
         }
     }
 

@@ -132,6 +132,13 @@ Report Workshop::blank_report(const Submission& submission) const {
     return report;
 }
 
+Candidate::Candidate(const Workshop& workshop, const std::string& rung, Program program)
+    : Candidate(workshop, {rung, {}, {}, true}) {
+    std::promise<Program> built;
+    programs_[program.flavour] = built.get_future();
+    built.set_value(std::move(program));
+}
+
 std::shared_future<Program> Candidate::start(Flavour flavour) {
     const std::scoped_lock lock(mutex_);
     if (!programs_.contains(flavour)) {

@@ -79,6 +79,8 @@ class Candidate {
 public:
     Candidate(const Workshop& workshop, Submission submission)
         : workshop_(workshop), submission_(std::move(submission)) {}
+    /// A rung of which there is only a program. It has no other flavour.
+    Candidate(const Workshop& workshop, const std::string& rung, Program program);
 
     [[nodiscard]] const Submission& submission() const { return submission_; }
 

@@ -163,6 +163,10 @@ TEST_F(Release, StudentsSeeTheirSpeedWithoutTheReferences) {
     const std::string against_program = expect(0, "bundle", check);
     EXPECT_THAT(against_program, HasSubstr("ratio"));
     EXPECT_THAT(against_program, Not(HasSubstr("estimate")));
+    EXPECT_THAT(expect(0, "bundle",
+                       "cp ../course/reference/pthread-kmers/baseline.cpp mine.cpp; "
+                       "strand bench pthread-kmers --solution mine.cpp --only one-core --json -"),
+                HasSubstr(R"("solution": "rolling")"));
 
     // As a program for another processor would.
     write("bundle/targets/pthread-kmers/program", "#!/bin/sh\nkill -ILL $$\n");
