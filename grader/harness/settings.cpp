@@ -48,7 +48,8 @@ std::string Settings::choice(const std::string& key,
                              std::initializer_list<std::string_view> choices) const {
     std::string value = text(key, *choices.begin());
     if (std::ranges::count(choices, value) == 0) {
-        refuse(key, value, fmt::format("one of: {}", fmt::join(choices, ", ")));
+        refuse(key, value,
+               fmt::format("one of: {}", fmt::join(choices.begin(), choices.end(), ", ")));
     }
     return value;
 }
@@ -58,8 +59,9 @@ void Settings::allow_only(std::initializer_list<std::string_view> keys) const {
         if (std::ranges::count(keys, key) == 0) {
             throw InputError(fmt::format(
                 "there is no setting named '{}'. {}.", printable(key),
-                keys.size() == 0 ? "This assignment has none: leave it out"
-                                 : fmt::format("Use one of: {}", fmt::join(keys, ", "))));
+                keys.size() == 0
+                    ? "This assignment has none: leave it out"
+                    : fmt::format("Use one of: {}", fmt::join(keys.begin(), keys.end(), ", "))));
         }
     }
 }
