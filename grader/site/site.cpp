@@ -53,11 +53,21 @@ std::string doxygen_settings(const Course& course, std::vector<std::string>& war
         std::ranges::replace(name, '"', '\'');
         settings += fmt::format("\nPROJECT_NAME = \"{}\"\n", name);
     }
+    // These came with later releases, and earlier ones object to them.
+    const std::string known = run({{"doxygen", "-s", "-g", "-"}}).output;
+    const auto set_if_known = [&](const std::string& key, std::string_view value) {
+        if (known.find('\n' + key + ' ') != std::string::npos) {
+            settings += fmt::format("\n{} = {}\n", key, value);
+        }
+    };
+    set_if_known("IMPLICIT_DIR_DOCS", "NO");   // Or a README is no page, but its folder's text.
+    set_if_known("PAGE_OUTLINE_PANEL", "NO");  // It leaves too little room for drawings.
     if (!fs::exists(theme_folder)) {
         warnings.emplace_back(
             "doxygen-awesome-css is not installed, so the site has Doxygen's plain look");
         return settings;
     }
+    set_if_known("HTML_COLORSTYLE", "LIGHT");  // The theme has dark colours of its own.
     return settings + fmt::format("\nHTML_EXTRA_STYLESHEET = \"{}\" \"{}\" \"{}\"\n",
                                   (theme_folder / "doxygen-awesome.css").string(),
                                   (theme_folder / "doxygen-awesome-sidebar-only.css").string(),
