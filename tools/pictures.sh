@@ -5,7 +5,7 @@ root=$(realpath "$(dirname "$0")/..")
 
 # Draws a terminal's text, with its colours, from standard input.
 to_svg() {
-    tr -d '\r' | fold --spaces --width 104 |
+    tr -d '\r' | fmt --split-only --width 104 --goal 104 |
         sed -E 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g' | awk '
         {
             plain = $0
