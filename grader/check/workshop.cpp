@@ -122,7 +122,7 @@ Report Workshop::blank_report(const Submission& submission) const {
         .sha256 = submission.sha256(),
         .seed = "",
         .strand = std::string(configured::version),
-        .compiler = std::string(configured::compiler_version),
+        .compiler = compiler_version(),
         .machine = fmt::format("{}, {}", cpu_name(), counted(available_cores(), "core")),
         .isolation = cluster_ ? "none" : workspace_.sandbox().protection().name()};
     if (backend_ == Backend::gpu) {

@@ -24,6 +24,7 @@
 #include "grader/support/parallel.hpp"
 #include "grader/support/sha256.hpp"
 #include "grader/toolchain/configured.hpp"
+#include "grader/toolchain/machine.hpp"
 
 namespace strand::classroom {
 namespace {
@@ -170,9 +171,9 @@ std::string recipe_for(const Assignment& assignment, const Task& task) {
     if (task.timed && assignment.has_rung(assignment.speed.target)) {
         hashes.insert(load_rung(assignment, assignment.speed.target).sha256());
     }
-    return sha256(fmt::format("{} {} {} {} {} {}", configured::version,
-                              configured::compiler_version, static_cast<int>(task.backend),
-                              task.timed, fmt::join(hashes, " "), task.secret.value_or("")));
+    return sha256(fmt::format("{} {} {} {} {} {}", configured::version, compiler_version(),
+                              static_cast<int>(task.backend), task.timed, fmt::join(hashes, " "),
+                              task.secret.value_or("")));
 }
 
 bool is_settled(const std::optional<Report>& result) {

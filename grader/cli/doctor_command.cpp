@@ -39,8 +39,8 @@ public:
 
     [[nodiscard]] int print() const {
         const Terminal terminal(STDOUT_FILENO);
-        terminal.print(fmt::format("Strand {}, built with {}, on {} with {}\n", configured::version,
-                                   configured::compiler_version, cpu_name(),
+        terminal.print(fmt::format("Strand {}, with {}, on {} with {}\n", configured::version,
+                                   compiler_version(), cpu_name(),
                                    counted(available_cores(), "core")));
         terminal.print(table_);
         terminal.print(problems_);

@@ -90,6 +90,12 @@ std::optional<fs::path> find_nvcc() {
     return ::access(nvcc.c_str(), X_OK) == 0 ? std::optional(nvcc) : std::nullopt;
 }
 
+const std::string& compiler_version() {
+    static const std::string version =
+        fmt::format("g++ {}", trim(run({{host_compiler(), "-dumpfullversion"}}).output));
+    return version;
+}
+
 const std::string& nvcc_version() {
     static const std::string version = [] {
         const std::string text = run({{find_nvcc().value_or("nvcc"), "--version"}}).output;

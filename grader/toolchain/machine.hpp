@@ -22,6 +22,9 @@ const std::optional<Gpu>& find_gpu();
 /// In PATH, else in CUDA_HOME, else in the toolkit's usual folder.
 std::optional<std::filesystem::path> find_nvcc();
 
+/// Of the compiler that builds submissions now, which may not be the one that built Strand.
+const std::string& compiler_version();
+
 /// Such as "13.0". Throws MachineError if there is no nvcc.
 const std::string& nvcc_version();
 

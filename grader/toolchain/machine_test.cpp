@@ -5,6 +5,10 @@
 namespace strand {
 namespace {
 
+TEST(Machine, KnowsTheVersionOfItsCompiler) {
+    EXPECT_THAT(compiler_version(), ::testing::MatchesRegex("g\\+\\+ [0-9]+\\.[0-9]+\\.[0-9]+"));
+}
+
 TEST(Machine, KnowsTheVersionOfNvcc) {
     if (!find_nvcc()) {
         GTEST_SKIP() << "nvcc is not installed";
