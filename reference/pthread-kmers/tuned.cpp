@@ -2,12 +2,13 @@
 //
 // Threads take tiles in order from a counter, and scan each into a buffer that stays in the cache.
 // A tile's values go after those of all earlier tiles, so each tile's count is posted for everyone
-// to add up. A thread does not wait for those counts: it scans its next tile first, and by then
-// they are there. Main memory sees each base and value once.
+// to add up. A thread does not wait for those counts: it holds the tile and scans the next. So one
+// that is slowed down delays no other, and as a rule main memory sees each base and value once.
 #include <sched.h>
 
 #include <atomic>
 #include <cstddef>
+#include <list>
 #include <utility>
 #include <vector>
 
@@ -17,29 +18,33 @@
 namespace strand {
 namespace {
 
-/// How many values each tile has.
-class Ledger {
+/// How many values each tile has: its count plus one, or 0 until that is posted.
+using Ledger = std::vector<std::atomic<std::uint32_t>>;
+
+/// Adds up a ledger's counts from the first tile on.
+class Tally {
 public:
-    explicit Ledger(std::size_t tiles) : entries_(tiles) {}
+    explicit Tally(const Ledger& ledger) : ledger_(&ledger) {}
 
-    void post(std::size_t tile, std::size_t count) { entries_[tile] = count + 1; }
-
-    /// The values of the tiles from `first` up to `last`. Any that is not posted yet is in a
-    /// thread's hands already, so the wait for it ends, as a rule sooner than a sleep would.
-    [[nodiscard]] offset_t sum(std::size_t first, std::size_t last) const {
-        offset_t total = 0;
-        for (std::size_t tile = first; tile < last; ++tile) {
-            while (entries_[tile] == 0) {
-                sched_yield();  // That thread may be waiting for this very core.
-            }
-            total += entries_[tile] - 1;
+    /// Goes on towards `tile` as far as counts are posted, and says whether it got there.
+    bool reaches(std::size_t tile) {
+        for (; next_ < tile && (*ledger_)[next_] != 0; ++next_) {
+            total_ += (*ledger_)[next_] - 1;
         }
-        return total;
+        return next_ == tile;
+    }
+
+    [[nodiscard]] offset_t total() const { return total_; }
+
+    /// The total at `tile`, if each tile up to there has `count` values.
+    [[nodiscard]] offset_t guess(std::size_t tile, std::size_t count) const {
+        return total_ + (tile - next_) * count;
     }
 
 private:
-    /// Each is the count plus one, or 0 until it is posted.
-    std::vector<std::atomic<std::uint32_t>> entries_;
+    const Ledger* ledger_;
+    std::size_t next_ = 0;
+    offset_t total_ = 0;
 };
 
 /// What the threads share.
@@ -48,7 +53,7 @@ struct Job {
     Parameters parameters;
     Tiling tiles;
     MinimizerLists lists = room_for_lists(reads);
-    Ledger ledger{tiles.size()};
+    Ledger ledger = Ledger(tiles.size());
     alignas(64) std::atomic<std::size_t> next_tile = 0;
 };
 
@@ -60,35 +65,43 @@ struct Held {
 };
 
 void work_on(Job& job) {
-    Held newer{TileScanner(job.parameters)};
-    Held older{TileScanner(job.parameters)};
+    std::list<Held> held;   // Oldest first.
+    std::list<Held> spare;  // Their buffers are used again.
     Array<std::uint32_t> words;
-    std::size_t summed = 0;  // `start` is the sum of the counts of the tiles before this one.
-    offset_t start = 0;
-    const auto place_older = [&] {
-        start += job.ledger.sum(std::exchange(summed, older.index), older.index);
-        place_tile(job.reads, older.tile, older.scanner, start, job.lists);
+    Tally tally(job.ledger);
+    const auto place_oldest = [&] {
+        place_tile(job.reads, held.front().tile, held.front().scanner, tally.total(), job.lists);
+        spare.splice(spare.begin(), held, held.begin());
     };
 
-    bool holds_one = false;
     for (std::size_t next = job.next_tile++; next < job.tiles.size();) {
-        // The tile after this one is taken now, so that it can be fetched during the scan.
-        newer.index = std::exchange(next, job.next_tile++);
-        newer.tile = job.tiles[newer.index];
-        pack_tile(job.reads, newer.tile, words);
         const offset_t likely_start =
-            holds_one ? start + (older.index - summed) * older.scanner.values().size() : 0;
-        newer.scanner.scan(
-            newer.tile, words, ends_of(job.reads, newer.tile),
-            forecast_for(job.reads, job.lists, newer.tile, job.tiles.begin_of(next), likely_start));
-        job.ledger.post(newer.index, newer.scanner.values().size());
-        if (std::exchange(holds_one, true)) {
-            place_older();
+            held.empty() ? 0
+                         : tally.guess(held.front().index, held.front().scanner.values().size());
+        if (spare.empty()) {
+            spare.push_back({TileScanner(job.parameters)});
         }
-        std::swap(newer, older);
+        held.splice(held.end(), spare, spare.begin());
+        auto& [scanner, index, tile] = held.back();
+        // The tile after this one is taken now, so that it can be fetched during the scan.
+        index = std::exchange(next, job.next_tile++);
+        tile = job.tiles[index];
+        pack_tile(job.reads, tile, words);
+        scanner.scan(
+            tile, words, ends_of(job.reads, tile),
+            forecast_for(job.reads, job.lists, tile, job.tiles.begin_of(next), likely_start));
+        job.ledger[index] = scanner.values().size() + 1;
+        // The newest stays for one more scan, during which its place is fetched.
+        while (held.size() > 1 && tally.reaches(held.front().index)) {
+            place_oldest();
+        }
     }
-    if (holds_one) {
-        place_older();
+    while (!held.empty()) {
+        // A missing count is in a thread's hands, so this wait ends sooner than a sleep would.
+        while (!tally.reaches(held.front().index)) {
+            sched_yield();  // That thread may be waiting for this very core.
+        }
+        place_oldest();
     }
 }
 
@@ -97,7 +110,7 @@ void work_on(Job& job) {
 MinimizerLists find_minimizers(const Reads& reads, Parameters parameters, std::size_t threads) {
     Job job = {reads, parameters, Tiling(reads, 4 * threads)};
     run_on_threads(threads, [&](std::size_t /*id*/) { work_on(job); });
-    job.lists.values.resize(job.ledger.sum(0, job.tiles.size()));
+    job.lists.values.resize(job.lists.offsets.back());
     return std::move(job.lists);
 }
 
