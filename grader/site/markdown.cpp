@@ -152,7 +152,10 @@ private:
     }
 
     static bool is_special(std::string_view rest) {
-        return std::string_view("\\@#%$").find(rest[0]) != std::string_view::npos;
+        // Doxygen would make a dash of an option's hyphens.
+        const bool is_option =
+            rest.starts_with("--") && rest.size() > 2 && is_alphanumeric(rest[2]);
+        return is_option || std::string_view("\\@#%$").find(rest[0]) != std::string_view::npos;
     }
 
     const std::string& label_;

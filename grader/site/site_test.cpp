@@ -87,11 +87,12 @@ TEST_F(Site, ALinkToAnAnswerIsFollowedOnlyForInstructors) {
     write("course/assignments/pthread-kmers/README.md",
           "\xEF\xBB\xBF# Task\r\n\r\nA [model](../../reference/pthread-kmers/baseline.cpp) for "
           "50% of #1, me@home or C:\\new; `'\\0'` ends it.\r\n"
-          "\r\n1. Of\r\n   32. One\r\n2. Two\r\n");
+          "\r\n1. Of\r\n   32. One\r\n2. Two --more\r\n");
     expect(0, "course", "strand docs --out ../site");
     EXPECT_THAT(answers_in("site", at("course")), Not(IsEmpty()));
-    EXPECT_THAT(words_of("site"), AllOf(HasSubstr("50% of #1, me@home or C:\\new; '\\0' ends it."),
-                                        HasSubstr("Of 32. One"), Not(HasSubstr("2. Two"))));
+    EXPECT_THAT(words_of("site"),
+                AllOf(HasSubstr("50% of #1, me@home or C:\\new; '\\0' ends it."),
+                      HasSubstr("Of 32. One"), HasSubstr("Two --more"), Not(HasSubstr("2. Two"))));
 
     expect(0, "course", "strand release --no-timing --out ../bundle");
     expect(0, "bundle", "strand docs --out ../site");
