@@ -188,13 +188,16 @@ Diagnosis diagnose_stuck_ranks(std::span<const harness::RankStatus> board,
                                    "order that lets one of them finish first."};
 }
 
-Diagnosis diagnose_limit(Exceeded exceeded, const Limits& limits) {
+Diagnosis diagnose_limit(Exceeded exceeded, const Limits& limits, bool uses_cuda) {
     switch (exceeded) {
         case Exceeded::time:
             return {Verdict::timeout,
                     fmt::format("The solution did not finish within {}. Look for a loop that "
-                                "never ends.",
-                                format_seconds(limits.seconds))};
+                                "never ends.{}",
+                                format_seconds(limits.seconds),
+                                uses_cuda ? " It may be on the host, around kernels that make no "
+                                            "progress: is every counter cleared between rounds?"
+                                          : "")};
         case Exceeded::memory:
             return {
                 Verdict::limit_exceeded,

@@ -36,7 +36,7 @@ std::optional<Diagnosis> diagnose_findings(const sim::Results& results);
 Diagnosis diagnose_stuck_ranks(std::span<const harness::RankStatus> board,
                                const Symbolizer& symbolizer);
 
-Diagnosis diagnose_limit(Exceeded exceeded, const Limits& limits);
+Diagnosis diagnose_limit(Exceeded exceeded, const Limits& limits, bool uses_cuda = false);
 
 /// The process ended in the middle of a case and did not say why.
 Diagnosis diagnose_exit(int status);

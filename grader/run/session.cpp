@@ -213,7 +213,8 @@ Diagnosis Session::explain(Broken::Why why, const RunOrder& order, const Attempt
         return *fault;
     }
     if (process.exceeded() != Exceeded::nothing) {
-        return diagnose_limit(process.exceeded(), limits_);
+        return diagnose_limit(process.exceeded(), limits_,
+                              program_.flavour == Flavour::sim || program_.flavour == Flavour::gpu);
     }
     switch (why) {
         case Broken::Why::ranks_stuck:
