@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::size_t block_size = std::size_t{1} << 16;
 constexpr mode_t anyone_may_write = 0666;
+constexpr mode_t owner_may_write = 0600;
 
 /// A submission may leave folders behind that their owner cannot enter.
 void make_removable(const fs::path& folder) {
@@ -77,8 +78,13 @@ OutputFile::OutputFile(const fs::path& path)
         // Write through a link rather than replace it.
         path_ = fs::exists(path, ignored) ? fs::canonical(path) : path;
         draft_ = path_.parent_path() / fmt::format(".strand-{:08x}", std::random_device()());
-        file_ = Descriptor(
-            ::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, anyone_may_write));
+        // A file that was kept from others stays so, and so does its draft.
+        const fs::file_status old = fs::status(path_, ignored);
+        file_ = Descriptor(::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                  fs::exists(old) ? owner_may_write : anyone_may_write));
+        if (file_ && fs::exists(old)) {
+            fs::permissions(draft_, old.permissions(), ignored);  // Not all file systems have any.
+        }
     }
     if (!file_) {
         throw InputError(fmt::format("cannot write {}: {}. Choose another place for it.",
@@ -108,11 +114,6 @@ void OutputFile::commit() {
     // A network file system may not say before this that the disk is full.
     checked(::close(file_.release()), "write " + name_);
     if (!draft_.empty()) {
-        // A file that was kept from others stays so.
-        if (const fs::file_status old = fs::status(path_); fs::exists(old)) {
-            std::error_code unsupported;
-            fs::permissions(draft_, old.permissions(), unsupported);
-        }
         fs::rename(draft_, path_);
         draft_.clear();
     }

@@ -108,9 +108,15 @@ TEST(OutputFile, KeepsAPrivateFilePrivate) {
     const TemporaryDirectory folder;
     const fs::path path = folder.path() / "marks";
     write_file(path, "old");
-    fs::permissions(path, fs::perms{0600});
-    write_file(path, "new");
-    EXPECT_EQ(fs::status(path).permissions(), fs::perms{0600});
+    fs::permissions(path, fs::perms{0640});
+    OutputFile file(path);
+    std::vector<fs::perms> of_old_and_draft;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.path())) {
+        of_old_and_draft.push_back(entry.status().permissions());
+    }
+    EXPECT_EQ(of_old_and_draft, std::vector(2, fs::perms{0640}));
+    file.commit();
+    EXPECT_EQ(fs::status(path).permissions(), fs::perms{0640});
 }
 
 TEST(OutputFile, NamesTheFileThatDoesNotFit) {
