@@ -94,10 +94,11 @@ int bench_one(const Assignment& assignment, Request request) {
 
     const bool rung_stands_in =
         submissions[0].is_reference && request.reference.empty() && request.solution.empty();
+    const bool only_peers_run = workshop.backend() == Backend::sim && !request.peers.empty();
     Report report = workshop.blank_report(submissions[0]);
     if (workshop.backend() != Backend::sim) {
         run_benchmarks(workshop, submissions, options, report);
-    } else if (request.peers.empty()) {
+    } else if (!only_peers_run) {
         report = count_instead(workshop, submissions[0]);
         if (rung_stands_in) {
             for (Profile& profile : report.profiles) {
@@ -116,7 +117,7 @@ int bench_one(const Assignment& assignment, Request request) {
         report.notes.emplace_back("Only peers were timed: CUDA needs a GPU for that.");
         run_benchmarks(workshop, {}, options, report);
     }
-    if (rung_stands_in && request.peers.empty()) {
+    if (rung_stands_in && !only_peers_run) {
         report.notes.push_back("The skeleton is untouched, so " + submissions[0].label +
                                " stands in for your solution.");
     }
