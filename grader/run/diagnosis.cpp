@@ -196,7 +196,7 @@ Diagnosis diagnose_limit(Exceeded exceeded, const Limits& limits, bool uses_cuda
                                 "never ends.{}",
                                 format_seconds(limits.seconds),
                                 uses_cuda ? " It may be on the host, around kernels that make no "
-                                            "progress: is every counter cleared between rounds?"
+                                            "progress."
                                           : "")};
         case Exceeded::memory:
             return {

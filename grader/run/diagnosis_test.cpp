@@ -9,7 +9,7 @@ TEST(Timeout, InCudaPointsAtTheHostsLoopToo) {
     const auto message = [](bool uses_cuda) {
         return diagnose_limit(Exceeded::time, {.seconds = 30}, uses_cuda).message;
     };
-    EXPECT_THAT(message(true), ::testing::EndsWith("counter cleared between rounds?"));
+    EXPECT_THAT(message(true), ::testing::EndsWith("kernels that make no progress."));
     EXPECT_THAT(message(false), ::testing::EndsWith("30 s. Look for a loop that never ends."));
 }
 
