@@ -25,6 +25,8 @@ Table stage_table(const Report& report);
 Table timing_table(const Report& report);
 Table benchmark_table(const Report& report);
 Table limit_table(const Report& report);
+inline constexpr const char* limit_table_note =
+    "On a large input, a serial time is scaled up from that of a part.";
 /// One row for each report.
 Table overview_table(const std::vector<Report>& reports);
 

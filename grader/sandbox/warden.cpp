@@ -2,10 +2,11 @@
 //
 //     strand-warden --directory DIR [--user ID] [--network no] [--read PATH]... [--write PATH]...
 //                   [--set NAME=VALUE]... -- COMMAND...
+//     strand-warden -- COMMAND...
 //
 // The child restricts itself and becomes the command. The warden adopts every orphan below it, and
 // kills them all when the command ends, on SIGTERM, or when its own parent dies. With no options
-// it does only the latter.
+// the child is not restricted.
 #include <fcntl.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>

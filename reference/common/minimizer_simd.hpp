@@ -98,9 +98,11 @@ std::uint32_t select_portable(Selection job, std::uint32_t k, Divisibility test)
         std::uint64_t kept = 0;
 #pragma GCC unroll 64
         for (unsigned position = 0; position < bases_per_line; ++position) {
-            const std::uint32_t* word = job.words + line * words_per_line + position / 16;
+            const std::uint32_t* word =
+                job.words + line * words_per_line + position / bases_per_word;
+            const unsigned in_word = position % bases_per_word;
             const std::uint64_t pair = (std::uint64_t{word[0]} << 32 | word[1]) >> (34 - 2 * k);
-            const kmer_t kmer = static_cast<kmer_t>(pair >> (30 - position % 16 * 2)) & kmer_bits;
+            const kmer_t kmer = static_cast<kmer_t>(pair >> (30 - 2 * in_word)) & kmer_bits;
             const std::uint64_t keep = std::uint64_t{test.divides<Even>(kmer)} & starts >> position;
             job.values[total] = kmer;
             total += keep;
@@ -170,7 +172,8 @@ template <bool Even>
             const std::uint32_t* word = job.words + line * words_per_line + part / 2;
             const __m256i high = _mm256_set1_epi32(word[0]);
             const __m256i low = _mm256_set1_epi32(word[1]);
-            const __m256i left = _mm256_add_epi32(steps, _mm256_set1_epi32(part % 2 * 16));
+            const int skipped_bits = part % 2 * 16;  // A vector has half of a word's k-mers.
+            const __m256i left = _mm256_add_epi32(steps, _mm256_set1_epi32(skipped_bits));
             const __m256i right = _mm256_sub_epi32(_mm256_set1_epi32(32), left);
             const __m256i kmers = _mm256_srlv_epi32(
                 _mm256_sllv_epi32(high, left) | _mm256_srlv_epi32(low, right), surplus);

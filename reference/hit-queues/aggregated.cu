@@ -1,4 +1,4 @@
-// Warp-aggregated rounds: a warp takes its slots with one atomic, and its lanes share the reads
+// Aggregated rounds: a block takes its slots with one atomic, and a warp's lanes share the reads
 // that have many hits.
 #include "../common/hits/bit_parallel.cuh"
 #include "../common/hits/gotoh.cuh"

@@ -222,25 +222,25 @@ public:
         return narrow(narrow(everyone, list.items[0]), list.items[1]);
     }
 
-    /// Gives `count` those of a prefix's `holders` that hold the other items of `list` too. `row`
-    /// gives the pattern's row, which is seldom needed.
-    template <class Row, class Count>
+    /// Narrows a prefix's `holders` to those that hold the other items of `list` too, and returns
+    /// `count_bits` of them. `row` gives the pattern's row, which only a long pattern needs.
+    template <class Row, class CountBits>
     __device__ unsigned count_holders(const Holders& holders, const ItemList& list, Row row,
-                                      unsigned row_bytes, Count count) const {
+                                      unsigned row_bytes, CountBits count_bits) const {
         // One instruction ANDs three words, so with no test between two items the second is free.
         const auto& items = list.items;
         if (list.size <= 3) {
-            return list.size == 3 ? count(narrow(holders, items[2])) : count(holders);
+            return list.size == 3 ? count_bits(narrow(holders, items[2])) : count_bits(holders);
         }
         Holders rest = narrow(narrow(holders, items[2]), items[3]);
         if (list.size == 4) {
-            return count(rest);
+            return count_bits(rest);
         }
 #pragma unroll
         for (unsigned place = 4; place < ItemList::capacity; ++place) {
             rest = narrow(rest, items[place]);
             if (list.size == place + 1) {
-                return count(rest);
+                return count_bits(rest);
             }
         }
         for_each_item(row(), row_bytes, [&](unsigned item) {
@@ -248,7 +248,7 @@ public:
                 rest = narrow(rest, item);
             }
         });
-        return count(rest);
+        return count_bits(rest);
     }
 
 private:

@@ -2,8 +2,9 @@
 //
 // Threads take tiles in order from a counter, and scan each into a buffer that stays in the cache.
 // A tile's values go after those of all earlier tiles, so each tile's count is posted for everyone
-// to add up. A thread does not wait for those counts: it holds the tile and scans the next. So one
-// that is slowed down delays no other, and as a rule main memory sees each base and value once.
+// to add up. While tiles are left, a thread does not wait for those counts: it holds the tile and
+// scans the next. As a rule it holds two, and main memory sees each base and value once. If one
+// thread is paused for long, the others hold all they scan: at worst, a second copy of the result.
 #include <sched.h>
 
 #include <atomic>

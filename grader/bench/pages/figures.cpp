@@ -221,8 +221,8 @@ Figures figures_of(const Report& report, const std::string& folder) {
     if (!report.limits.empty()) {
         Table limits = limit_table(report);
         limits[0] = {"Limit", "Size", "Time", "Rate"};
-        text += "\n### The machine in the same run\n" + markdown_of(limits) +
-                "\nOn a large input, a serial time is scaled up from that of a part.\n";
+        text += "\n### The machine in the same run\n" + markdown_of(limits) + "\n" +
+                limit_table_note + "\n";
     }
     for (const std::string& note : report.notes) {
         text += "\n" + note + "\n";

@@ -60,11 +60,8 @@ std::string benchmarks_html(const Report& report) {
         html += workload_html(report, rows);
     }
     if (!report.limits.empty()) {
-        html += html_section(
-            "What the machine can do",
-            html_paragraph("On a large input, a serial time is scaled up from that of a part.",
-                           "aside") +
-                html_table(limit_table(report)));
+        html += html_section("What the machine can do", html_paragraph(limit_table_note, "aside") +
+                                                            html_table(limit_table(report)));
     }
     return html;
 }

@@ -9,7 +9,7 @@
 namespace strand::sim {
 namespace {
 
-constexpr auto no_place = std::string_view::npos;
+constexpr auto not_found = std::string_view::npos;
 constexpr std::string_view own_headers = "/include/cuda_sim/";
 /// g++ quotes a line as `   12 | code`, and points into it with `      | ^~~~`.
 constexpr std::string_view quote_mark = " | ";
@@ -47,17 +47,17 @@ std::string fit_to_original(std::string_view output, const Source& compiled) {
         const std::string_view margin = trim(line.substr(0, mark));
         if (line.starts_with("In file included from ") || trim(line).starts_with("from ")) {
             includers += whole;
-        } else if (mark != no_place && parse_number<int>(margin)) {
+        } else if (mark != not_found && parse_number<int>(margin)) {
             is_caret_right =
                 is_same_but_for_a_comment(line.substr(mark + quote_mark.size()),
                                           compiled_lines[fmt::format("{}:{}", file, margin)]);
-            kept += file.find(own_headers) == no_place ? whole : "";
+            kept += file.find(own_headers) == not_found ? whole : "";
         } else if (trim(line).starts_with('|')) {
             kept += is_caret_right ? whole : "";
         } else if (!line.ends_with(": In lambda function:")) {
             file = line.substr(0, line.find(':'));
             const std::size_t own = file.find(own_headers);
-            kept += own == no_place ? includers + whole : whole.substr(own + own_headers.size());
+            kept += own == not_found ? includers + whole : whole.substr(own + own_headers.size());
             includers.clear();
         }
     }

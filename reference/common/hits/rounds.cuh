@@ -154,7 +154,7 @@ public:
     }
 
 private:
-    /// Asking the pool leaves the device idle for a moment, and with one hit a read is needless.
+    /// With one hit per read the count is known, which spares a wait for the device.
     [[nodiscard]] std::uint32_t hits_selected(const Round& round) const {
         return round.index.hits_per_read == 1 ? std::min(active_.size(), options_.pool_capacity)
                                               : pool_.size();

@@ -40,7 +40,8 @@ struct Team {
 };
 
 /// Adds all teams' `wanted` to `counter`. Returns the first of this team's numbers, which are in a
-/// row. A kernel may call it once.
+/// row. All lanes of a team pass the same `wanted`. A kernel may call it once: no barrier follows
+/// the last read of `of_warp`.
 __device__ inline std::uint32_t take_by_block(std::uint32_t* counter, Team team,
                                               std::uint32_t wanted) {
     __shared__ std::uint32_t of_warp[warps_per_block];  // First how many it wants, then its first.
@@ -151,7 +152,7 @@ struct TeamPerRead {
     static void select(const Round& round) { launch_teams(select_by_teams, round); }
     static void reduce(const Round& round) { launch_teams(reduce_by_teams, round); }
 
-    /// Most reads have fewer hits than they may take, so a lane is given two or three.
+    /// Most reads have fewer hits than they may take, so a team has at most half that many lanes.
     template <class Kernel>
     static void launch_teams(Kernel kernel, const Round& round) {
         const std::uint32_t lanes =
