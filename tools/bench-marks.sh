@@ -12,5 +12,6 @@ if [[ ${4:-} == busy ]]; then
     trap 'kill $!' EXIT
 fi
 for _ in $(seq "$3"); do
-    "$strand" check "$1" --solution "$2" --json - 2>/dev/null | sed -n 's/^  "score": \(.*\),$/\1/p'
+    "$strand" check "$1" --solution "$2" --json - 2> >(grep '^strand: ' >&2) |
+        sed -n 's/^  "score": \(.*\),$/\1/p'
 done | sort -n | paste -sd' '
