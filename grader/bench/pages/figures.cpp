@@ -87,7 +87,7 @@ public:
     [[nodiscard]] Table table() const {
         Table table = {{"Solution", "Size", "Workers", "Time", "Rate", "Against `baseline`",
                         fmt::format("Against `{}`", report_.target), "Efficiency", "End to end",
-                        "Memory", "On the device", "Growth"}};
+                        "Memory", "On the device"}};
         for (const Rows& own : solutions_) {
             for (const Measurement& row : own) {
                 table.push_back({label_of(row), with_prefix(row.amount, row.unit),
@@ -98,7 +98,7 @@ public:
                                  report_.target == "baseline" ? "" : against(report_.target, row),
                                  efficiency(row, own[0]), end_to_end(row),
                                  mebibytes(static_cast<double>(row.peak_memory_bytes)),
-                                 mebibytes(device_bytes(row)), growth(row, own)});
+                                 mebibytes(device_bytes(row))});
             }
         }
         return table;
@@ -120,6 +120,28 @@ public:
                                  format_seconds(compute), format_seconds(row.bounds.at("transfer")),
                                  over_bound(row), has_other ? over_bound(*target) : ""});
             }
+        }
+        return table;
+    }
+
+    /// How the last row of each sweep compares with its first.
+    [[nodiscard]] Table growth_table() const {
+        Table table = {{"Growth of", "Size", "Time", "Memory", "On the device"}};
+        const auto growth = [](double now, double before) {
+            return before > 0 ? times(now / before) : "";
+        };
+        for (const Rows& own : solutions_) {
+            const Measurement& first = own.front();
+            const Measurement& last = own.back();
+            if (varies_workers_ || has_same_size(first, last)) {
+                continue;
+            }
+            // A short run of a peer's command ends before its memory is sampled.
+            table.push_back(
+                {label_of(last), growth(last.amount, first.amount),
+                 growth(last.seconds, first.seconds),
+                 last.is_peer ? "" : growth(last.peak_memory_bytes, first.peak_memory_bytes),
+                 growth(device_bytes(last), device_bytes(first))});
         }
         return table;
     }
@@ -165,23 +187,6 @@ private:
         return row.seconds_apart.empty() ? "" : format_seconds(total);
     }
 
-    /// In the last row of a sweep: how it compares with the first.
-    [[nodiscard]] std::string growth(const Measurement& row, const Rows& own) const {
-        if (varies_workers_ || &row != &own.back() || has_same_size(row, own[0])) {
-            return "";
-        }
-        std::string text = fmt::format("size {}, time {}", times(row.amount / own[0].amount),
-                                       times(row.seconds / own[0].seconds));
-        const auto add = [&](const char* name, double now, double before) {
-            text += before > 0 ? fmt::format(", {} {}", name, times(now / before)) : "";
-        };
-        if (!row.is_peer) {  // A short run of a command ends before its memory is sampled.
-            add("memory", row.peak_memory_bytes, own[0].peak_memory_bytes);
-        }
-        add("device", device_bytes(row), device_bytes(own[0]));
-        return text;
-    }
-
     const Report& report_;
     std::vector<Rows> solutions_;
     bool varies_workers_ = false;
@@ -207,9 +212,9 @@ Figures figures_of(const Report& report, const std::string& folder) {
         const Measurement& first = rows[0];
         text += fmt::format("\n### `{}`{}{}\n", first.name, first.about.empty() ? "" : ": ",
                             first.about);
-        text += markdown_of(workload.table());
-        if (const Table bounds = workload.bounds_table(); bounds.size() > 1) {
-            text += markdown_of(bounds);
+        for (const Table& table :
+             {workload.table(), workload.bounds_table(), workload.growth_table()}) {
+            text += table.size() > 1 ? markdown_of(table) : "";
         }
         if (const std::string drawing = drawing_of(report, rows); !drawing.empty()) {
             const std::string path =

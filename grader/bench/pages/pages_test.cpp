@@ -74,7 +74,7 @@ TEST_F(Pages, ShowRatesAndRatios) {
               HasSubstr("| `tuned` | 8 M bases | 4 | 500 ms | 16 M bases/s | 4× | 2× | 50 % |"),
               HasSubstr("| `tuned` | 4 | 250 ms | 400 ms | 1.25× | 0.8× |"),
               HasSubstr("| `blocked` | 4 | 800 ms | 625 ms | 1.25× |  |"),
-              HasSubstr("size 10×, time 12×, memory 4×"), HasSubstr("| 2 G bytes/s |"),
+              HasSubstr("| `tuned` | 10× | 12× | 4× |"), HasSubstr("| 2 G bytes/s |"),
               HasSubstr("(box/sums-scaling.svg)")));
     EXPECT_THAT(read_file(folder_.path() / "box/sums-scaling.svg"), HasSubstr("<svg"));
 }
