@@ -33,5 +33,6 @@ dependencies:
   - doxygen
   # To lint. Another version of clang-format would format differently.
   - clang-format-19
-  - clang-tools>=19
+  - clang-tools=22
+  - clang-22  # The built-in headers that clang-tidy and clangd need, in their own version.
   - shellcheck

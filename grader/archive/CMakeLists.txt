@@ -12,6 +12,8 @@ if(EXISTS ${static_archive})
     execute_process(COMMAND ldd ${LibArchive_LIBRARIES} OUTPUT_VARIABLE listing
         COMMAND_ERROR_IS_FATAL ANY)
     string(REGEX MATCHALL "/[^ ]+" needed "${listing}")
+    # The compiler links a C library of its own, which under conda is not the system's.
+    list(FILTER needed EXCLUDE REGEX "/(ld-linux[^/]*|lib(c|m|dl|rt|pthread))\\.so")
     target_link_libraries(strand-archive PRIVATE ${static_archive} -Wl,--as-needed ${needed})
 else()
     target_link_libraries(strand-archive PRIVATE LibArchive::LibArchive)

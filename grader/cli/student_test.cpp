@@ -93,12 +93,14 @@ TEST_F(Student, WatchFollowsEveryWayOfSavingAndEndsCleanly) {
     EXPECT_THAT(type(2, "make watch CASE=absent"), HasSubstr("no case or stage"));
 }
 
-TEST_F(Student, ClangdReadsMpiAndCudaAndFindsAMistake) {
+TEST_F(Student, ClangdReadsMpiCudaAndThrustAndFindsAMistake) {
     if (!find_program("clangd")) {
         GTEST_SKIP() << "clangd is not installed";
     }
-    for (const fs::path part : {"assignments/itemset-support", "skeletons/itemset-support"}) {
-        fs::copy(testing::source_directory() / part, at("course") / part);
+    for (const fs::path part : {"assignments/itemset-support", "skeletons/itemset-support",
+                                "assignments/suffix-sort", "skeletons/suffix-sort"}) {
+        fs::copy(testing::source_directory() / part, at("course") / part,
+                 fs::copy_options::recursive);
     }
     const fs::path folder = "course/skeletons/itemset-support";
     fs::remove(at(folder / "strand"));
@@ -108,6 +110,7 @@ TEST_F(Student, ClangdReadsMpiAndCudaAndFindsAMistake) {
     EXPECT_EQ(read_file(at(folder / "strand")), "my own file");
     const std::string clangd = "clangd --check-lines=1 --log=error --check=";
     expect(0, folder, clangd + "solution.cu");
+    expect(0, "course/skeletons/suffix-sort", clangd + "solution.cu");
     EXPECT_THAT(shell(folder, clangd + "mine.cuh").output, HasSubstr("no member named 'w'"));
 }
 

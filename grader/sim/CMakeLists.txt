@@ -74,6 +74,7 @@ set(lint_flags -xcuda --cuda-host-only -nocudainc -nocudalib -Wno-unknown-cuda-v
     -Xclang -fcuda-allow-variadic-functions -Xclang -fno-cxx-modules
     -DSTRAND_SIMULATOR=1 --include=strand_sim/lint.hpp)
 file(STRINGS ${STRAND_RUNTIME}/lib/sim_flags.txt library_flags)
-list(APPEND lint_flags ${library_flags})
+# Under conda g++ finds Thrust unasked, and clang does not.
+list(APPEND lint_flags ${library_flags} -idirafter${STRAND_THRUST_DIR})
 list(JOIN lint_flags "\n" lines)
 file(CONFIGURE OUTPUT ${STRAND_RUNTIME}/lib/sim_lint_flags.txt CONTENT "${lines}\n" @ONLY)
