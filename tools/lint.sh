@@ -16,7 +16,6 @@ flags_for() {
     local file=$1 assignment
     assignment=$(cut -d/ -f2 <<<"$file")
     printf '%s\n' -std=c++20 -march=native -Wall -Wextra -I. -Iassignments "-Iassignments/$assignment"
-    cat build/lint_flags.txt
     if [[ $file == tools/templates/* ]]; then
         printf '%s\n' "-I${file%/*/*}/assignment" -Itools/templates/{common,threads}/assignment
     fi
@@ -27,6 +26,8 @@ flags_for() {
         echo "-isystem$PWD/build/runtime/include/cuda_sim"
         cat build/runtime/lib/sim_lint_flags.txt
     fi
+    # These come last, as MPI's folder may hold a Thrust that would hide the simulator's headers.
+    cat build/lint_flags.txt
 }
 
 tidy_one() {

@@ -32,7 +32,9 @@ Arguments editor_flags(const Assignment& assignment) {
     if (!assignment.uses.cuda) {
         return flags + Arguments{"-xc++"};
     }
-    flags.push_back("-isystem" + (runtime_directory() / "include" / "cuda_sim").string());
+    // This comes first, as MPI's folder may hold a Thrust that would hide the simulator's headers.
+    flags.insert(flags.begin() + 1,
+                 "-isystem" + (runtime_directory() / "include" / "cuda_sim").string());
     const std::string cuda_flags = read_file(runtime_directory() / "lib" / "sim_lint_flags.txt");
     for (const std::string_view flag : split(cuda_flags, '\n')) {
         flags.emplace_back(flag);
