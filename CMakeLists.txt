@@ -25,8 +25,9 @@ include(cmake/Package.cmake)
 
 # Every folder of code that has a CMakeLists.txt is built, so a new one needs no edit here.
 file(GLOB parts CONFIGURE_DEPENDS
-    datasets/CMakeLists.txt grader/*/CMakeLists.txt assignments/*/CMakeLists.txt
-    tools/CMakeLists.txt)
+    datasets/CMakeLists.txt grader/*/CMakeLists.txt grader/support/*/CMakeLists.txt
+    grader/core/*/CMakeLists.txt grader/technologies/*/CMakeLists.txt grader/apps/*/CMakeLists.txt
+    assignments/*/CMakeLists.txt tools/CMakeLists.txt)
 foreach(part IN LISTS parts)
     cmake_path(GET part PARENT_PATH folder)
     add_subdirectory(${folder})

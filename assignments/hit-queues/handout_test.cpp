@@ -1,7 +1,7 @@
 // The handout's drawings, worked out anew.
 #include <algorithm>
 
-#include "grader/verify/handout_testing.hpp"
+#include "grader/apps/verify/handout_testing.hpp"
 #include "serial.hpp"
 
 namespace strand::aligner {

@@ -1,7 +1,7 @@
 // The handout's drawing, worked out anew.
 #include <array>
 
-#include "grader/verify/handout_testing.hpp"
+#include "grader/apps/verify/handout_testing.hpp"
 #include "packing.hpp"
 #include "serial.hpp"
 

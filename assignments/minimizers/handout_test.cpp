@@ -1,7 +1,7 @@
 // The drawings of the three handouts, worked out anew.
 #include <numeric>
 
-#include "grader/verify/handout_testing.hpp"
+#include "grader/apps/verify/handout_testing.hpp"
 #include "minimizers/serial.hpp"
 
 namespace strand::minimizers {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "grader/verify/handout_testing.hpp"
+#include "grader/apps/verify/handout_testing.hpp"
 #include "serial.hpp"
 
 namespace strand::suffix_sort {

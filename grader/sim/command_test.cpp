@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "grader/core/toolchain/machine.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/testing.hpp"
-#include "grader/toolchain/machine.hpp"
 
 namespace strand::sim {
 namespace {

@@ -1,0 +1,71 @@
+#include "grader/apps/bench/limits.hpp"
+
+#include <fmt/format.h>
+
+#include "grader/apps/bench/gauges/gauge.hpp"
+#include "grader/harness/wire.hpp"
+#include "grader/support/locations.hpp"
+#include "grader/support/progress.hpp"
+
+namespace strand {
+namespace {
+
+/// A gauge, and what it needs in place of all that the assignment uses.
+struct Gauge {
+    std::string source;
+    Uses uses = {};
+    Flavour flavour = Flavour::fast;
+    Launch launch = {};
+    int workers = 1;
+};
+
+std::vector<Limit> read_gauge(const Workshop& workshop, const Gauge& gauge,
+                              const gauges::Order& order) {
+    const auto require_pass = [&](Verdict verdict, const std::string& message) {
+        if (verdict != Verdict::pass) {
+            throw MachineError(fmt::format("the gauge {} got {}. {}", gauge.source,
+                                           name_of(verdict), excerpt(message)));
+        }
+    };
+    Assignment needs = workshop.assignment();
+    needs.uses = gauge.uses;
+    const Builder builder(needs, workshop.workspace());
+    const Program program = builder.own_driver(
+        runtime_directory() / "include/grader/apps/bench/gauges" / gauge.source, gauge.flavour);
+    require_pass(program.verdict, program.log);
+
+    progress("measuring the machine");
+    const auto folder = workshop.workspace().private_folder();
+    const PreparedInput input = {folder, folder->path() / "order", gauge.workers};
+    wire::send(open_file(input.file, O_WRONLY | O_CREAT).get(), order);
+    RunOrder run_order = workshop.order_for(input, Patience::unmarked);
+    run_order.timed = true;
+    Session session(workshop.workspace(), builder, program, gauge.launch);
+    const Attempt attempt = session.run(run_order);
+    require_pass(attempt.verdict, attempt.message);
+
+    std::vector<Limit> limits;
+    for (const gauges::Reading& reading :
+         wire::receive<gauges::Readings>(open_file(attempt.output, O_RDONLY).get())) {
+        limits.push_back({reading.name, reading.seconds, reading.amount, reading.unit});
+    }
+    return limits;
+}
+
+}  // namespace
+
+std::vector<Limit> host_limits(const Workshop& workshop, std::uint64_t bytes) {
+    return read_gauge(workshop, {.source = "host.cpp", .workers = available_cores()}, {bytes});
+}
+
+std::vector<Limit> device_limits(const Workshop& workshop, Flavour flavour, std::uint64_t bytes) {
+    return read_gauge(workshop, {"device.cu", {.cuda = true}, flavour}, {bytes});
+}
+
+Limit transfer_limit(const Workshop& workshop, int ranks, const std::vector<double>& traffic) {
+    const Gauge gauge = {
+        "transfer.cpp", {.mpi = true}, Flavour::fast, workshop.launch_for(ranks), ranks};
+    return read_gauge(workshop, gauge, {.traffic = traffic}).at(0);
+}
+
+}  // namespace strand

@@ -1,0 +1,113 @@
+#include "grader/apps/classroom/dispatch.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <list>
+#include <set>
+#include <thread>
+
+#include "grader/apps/classroom/grading_folder.hpp"
+#include "grader/core/report/terminal.hpp"
+#include "grader/support/progress.hpp"
+#include "grader/support/sha256.hpp"
+#include "grader/support/slurm/job_array.hpp"
+
+namespace strand::classroom {
+namespace {
+
+/// Slurm's default MaxArraySize allows no more.
+constexpr std::size_t largest_array = 1000;
+
+std::vector<std::string> task_command() {
+    return {fs::read_symlink("/proc/self/exe"), "grade-task"};
+}
+
+/// Lists the folder, since a network file system may remember that a single file was absent.
+std::size_t count_results(const GradingFolder& folder, const std::vector<Job>& jobs) {
+    std::set<std::string> keys;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.results())) {
+        keys.insert(entry.path().stem());
+    }
+    return std::ranges::count_if(jobs, [&](const Job& job) { return keys.contains(job.key); });
+}
+
+fs::path new_task_folder(const GradingFolder& folder) {
+    for (int number = 1;; ++number) {
+        if (fs::path path = folder.tasks() / std::to_string(number); fs::create_directory(path)) {
+            return path;
+        }
+    }
+}
+
+}  // namespace
+
+void perform_on_gpus(Task task, const std::vector<std::string>& gpus) {
+    const GradingFolder folder(task.folder);
+    const TemporaryDirectory files(folder.scratch());
+    const int threads = task.threads > 0 ? task.threads : available_cores();
+    task.threads = std::max(1, threads / static_cast<int>(gpus.size()));
+    task.ends_with_parent = true;
+    write_tasks(task, gpus.size(), files.path());
+
+    std::list<Process> processes;
+    for (const std::string& gpu : gpus) {
+        Command command;
+        command.arguments = task_command();
+        command.arguments.push_back(files.path() / fmt::format("{}.task", processes.size()));
+        command.variables = {"CUDA_VISIBLE_DEVICES=" + gpu};
+        processes.emplace_back(command);
+    }
+    while (std::ranges::any_of(processes, &Process::running)) {
+        auto gpu = gpus.begin();
+        for (Process& process : processes) {
+            process.watch();
+            if (process.status() != 0) {
+                throw MachineError(fmt::format("grading on GPU {} stopped:\n{}", printable(*gpu),
+                                               excerpt(process.output())));
+            }
+            ++gpu;
+        }
+        progress(
+            fmt::format("{} of {} checked", count_results(folder, task.jobs), task.jobs.size()));
+        std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    }
+}
+
+void perform_on_slurm(Task task, const SlurmSettings& settings) {
+    const GradingFolder folder(task.folder);
+    const Terminal log(STDERR_FILENO);
+    const std::size_t total = task.jobs.size();
+    const auto show_progress = [&] {
+        progress(fmt::format("Slurm: {} of {} checked",
+                             total - task.jobs.size() + count_results(folder, task.jobs), total));
+    };
+    const auto drop_settled = [&] {
+        show_progress();
+        std::erase_if(task.jobs,
+                      [&](const Job& job) { return is_settled(folder.result(job.key)); });
+    };
+    const slurm::Queue queue("strand-" + sha256(task.folder).substr(0, 12));
+    // An array outlives a grader that is killed, and its results count.
+    queue.wait(show_progress);
+    drop_settled();
+
+    for (int attempt = 0; attempt <= settings.retries && !task.jobs.empty(); ++attempt) {
+        const std::size_t share = settings.submissions_per_task;
+        const std::size_t count = std::min(largest_array, (task.jobs.size() + share - 1) / share);
+        const fs::path files = new_task_folder(folder);
+        write_tasks(task, count, files);
+        const std::string id = queue.submit(settings, {task_command(), files, count});
+        log.print(fmt::format(
+            "{} {} to Slurm as job {}, in {}. Logs: {}\n", attempt == 0 ? "Sent" : "Sent again",
+            counted(task.jobs.size(), "solution"), id, counted(count, "task"), files.string()));
+        queue.wait(show_progress);
+        drop_settled();
+        if (!task.jobs.empty()) {
+            log.print(fmt::format("{} came back without a result. {}\n",
+                                  counted(task.jobs.size(), "solution"), slurm::last_words(files)));
+        }
+    }
+}
+
+}  // namespace strand::classroom

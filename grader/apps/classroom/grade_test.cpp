@@ -1,0 +1,287 @@
+// `strand grade` as an instructor runs it.
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <random>
+
+#include "grader/apps/classroom/test_class.hpp"
+#include "grader/core/report/json.hpp"
+#include "grader/support/archive/archive.hpp"
+#include "grader/support/process_tree.hpp"
+#include "grader/support/testing.hpp"
+
+namespace strand::classroom::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using Grades = std::map<std::string, std::string>;
+
+class Grade : public ::testing::Test {
+protected:
+    [[nodiscard]] fs::path in() const { return work.path() / "class"; }
+    [[nodiscard]] fs::path out() const { return work.path() / "out"; }
+
+    /// Returns what it printed.
+    std::string grade(const TestCourse& course, std::vector<std::string> more = {"--no-timing"},
+                      int status = 0) {
+        more.insert(more.end(), {submissions.empty() ? in() : submissions, "--out", out()});
+        const Completed result = run(course.grade(more));
+        EXPECT_EQ(result.status, status) << result.output;
+        return result.output;
+    }
+
+    [[nodiscard]] Grades grades(const std::vector<std::string_view>& columns) const {
+        return read_grades(out() / "grades.csv", columns);
+    }
+
+    [[nodiscard]] Report report_of(const std::string& id) const {
+        return report_from_json(read_file(out() / "students" / id / "report.json"))
+            .value_or(Report());
+    }
+
+    [[nodiscard]] fs::path unpacked(const fs::path& archive) const {
+        fs::path folder = work.path() / ("unpacked-" + archive.filename().string());
+        fs::remove_all(folder);
+        unpack_archive(archive, folder, {1U << 30, 10'000, 1U << 30});
+        return folder;
+    }
+
+    std::string grade_class(const TestCourse& course, const std::vector<Pupil>& pupils,
+                            Platform platform) {
+        submissions = write_class(pupils, platform, work.path());
+        const std::string printed =
+            grade(course, {"--no-timing", "--roster", work.path() / "roster.csv"});
+        EXPECT_EQ(read_grades(out() / "grades.csv"), expected_grades(pupils));
+        return printed;
+    }
+
+    void expect_text_to_stay_text() const {
+        EXPECT_EQ(grades({"name"}).at("1000"), "Zoë Åberg");
+        EXPECT_EQ(grades({"name"}).at("1001"), "'=1+1");
+        for (const char* page :
+             {"class.html", "students/1002/report.html", "students/1003/report.html"}) {
+            EXPECT_THAT(read_file(out() / page), AllOf(HasSubstr("&#60;"), Not(HasSubstr("<b>")),
+                                                       Not(HasSubstr("<script"))));
+        }
+    }
+
+    TemporaryDirectory work;
+    fs::path submissions;
+};
+
+TEST_F(Grade, AClassOf200FromAFolderCanvasAndMoodle) {
+    const TestCourse course;
+    const std::vector<Pupil> pupils = generate_class(200);
+    EXPECT_THAT(grade_class(course, pupils, Platform::folders), HasSubstr("Missing: 1006, 1025,"));
+    expect_text_to_stay_text();
+    EXPECT_EQ(read_file(out() / "students/1007/documents/writeup.md"), "I added.");
+    EXPECT_EQ(read_file(out() / "similarity/submissions/1008/solution.cpp"), right_solution());
+    EXPECT_THAT(read_file(out() / "similarity/info.csv"),
+                AllOf(HasSubstr("base/skeleton.cpp,skeleton,base,true\n"),
+                      HasSubstr("submissions/reference-baseline/reference.cpp,")));
+    for (const CaseResult& result : report_of("1001").cases) {
+        EXPECT_EQ(result.printed.starts_with("saw"), result.name != "hundred/hidden-1")
+            << result.name;
+    }
+
+    // However they come, these are the same solutions, so none is checked again.
+    EXPECT_THAT(grade_class(course, pupils, Platform::canvas), HasSubstr("Checked now: 0 "));
+    EXPECT_EQ(grades({"late"}).at("1010"), "yes");
+    EXPECT_THAT(read_file(out() / "gradebook.csv"),
+                AllOf(HasSubstr("Zoë Åberg,1000,A,4.50,30\n=1+1,1001,A,4.50,10\n"),
+                      HasSubstr(",1006,A,4.50,\n"), HasSubstr(",1013,A,4.50,\n")));
+    const fs::path canvas = unpacked(out() / "feedback.zip");
+    EXPECT_THAT(read_file(canvas / "student_1000_50001_report.txt"), HasSubstr("60 / 60"));
+    EXPECT_EQ(read_file(unpacked(canvas / "student_1010_50013_report.zip") / "report.html"),
+              read_file(out() / "students/1010/report.html"));
+
+    EXPECT_THAT(grade_class(course, pupils, Platform::moodle), HasSubstr("Checked now: 0 "));
+    expect_text_to_stay_text();
+    EXPECT_EQ(grades({"late"}).at("1010"), "yes");
+    EXPECT_THAT(read_file(out() / "gradebook.csv"),
+                HasSubstr("\nParticipant 1001,=1+1,Submitted,20,60.00,Yes,-,-\n"));
+    EXPECT_EQ(read_file(unpacked(out() / "feedback.zip") /
+                        "student_1001_assignsubmission_file_report.html"),
+              read_file(out() / "students/1001/report.html"));
+}
+
+TEST_F(Grade, ResumesAfterBeingKilled) {
+    const TestCourse course;
+    const std::vector<Pupil> pupils = generate_class(19);
+    const Command command = course.grade(
+        {write_class(pupils, Platform::moodle, work.path()), "--out", out(), "--no-timing"});
+    std::mt19937 random(::testing::UnitTest::GetInstance()->random_seed());
+    // Once before any result, and then at some moment after each new one.
+    for (const char* cue : {"", "[1/", "[1/"}) {
+        Command doomed = command;
+        doomed.variables.push_back("TMPDIR=" + work.path().string());
+        fs::permissions(work.path(), fs::perms::others_exec, fs::perm_options::add);
+        Process process(doomed);
+        while (process.running() && process.output().find(cue) == std::string::npos) {
+            process.watch();
+        }
+        ::usleep(random() % 200'000);
+        for (const pid_t child : children_of(::getpid())) {
+            ASSERT_EQ(::kill(child, SIGKILL), 0);
+        }
+        process.wait();
+    }
+    // A power cut can leave a file that was renamed but never written.
+    for (const fs::path& result : fs::directory_iterator(out() / "work/results")) {
+        if (result.extension() == ".json") {
+            fs::resize_file(result, 100);
+            break;
+        }
+    }
+    EXPECT_THAT(grade_class(course, pupils, Platform::moodle), Not(HasSubstr("Checked now: 7 ")));
+}
+
+TEST_F(Grade, ChecksAgainOnlyWhatChanged) {
+    write_files({{"ann/solution.cpp", right_solution()}, {"bo/solution.cpp", right_solution()}},
+                in());
+    {
+        const TestCourse course;
+        EXPECT_THAT(grade(course), HasSubstr("Checked now: 1 "));
+        write_file(in() / "bo/solution.cpp", "#error\n");
+        EXPECT_THAT(grade(course), HasSubstr("[1/1] bo: compile-error"));
+        EXPECT_THAT(grade(course, {"--no-timing", "--only", "bo"}), HasSubstr("[1/1] bo"));
+        EXPECT_THAT(grade(course), HasSubstr("Checked now: 0 "));
+        EXPECT_THAT(grade(course, {"--only", "cy"}, 2), HasSubstr("no student has the id 'cy'"));
+
+        write_files({{"replacements/bo/fixed.cpp", right_solution()}}, out());
+        grade(course);
+        EXPECT_EQ(grades({"score"}), (Grades{{"ann", "60"}, {"bo", "60"}}));
+
+        // Nobody keeps a mark from before the change, even if only one student is checked.
+        const fs::path manifest = course.root() / "assignments/sum/assignment.toml";
+        write_file(manifest, read_file(manifest) + "limits = { seconds = 11 }\n");
+        grade(course, {"--no-timing", "--only", "ann"});
+        EXPECT_EQ(grades({"score", "status"}), (Grades{{"ann", "60 graded"}, {"bo", " pending"}}));
+    }
+    EXPECT_THAT(grade(TestCourse("seed = 'new'")), HasSubstr("Checked now: 1 "));
+}
+
+TEST_F(Grade, AddsPointsAndAppliesTheLatePolicy) {
+    const std::string terms = R"(time_zone = "UTC"
+extensions = { cy = 2 }
+assignments.sum = { due = 2027-02-01T23:59:00+02:00, weight = 14, writeup_points = 10 }
+)";
+    for (const std::string id : {"ann", "bo", "cy", "zed"}) {
+        write_files({{id + "/solution.cpp", right_solution()}}, in());
+    }
+    write_files({{"di/a.cpp", "1"}, {"di/b.cpp", "2"}, {"ed/a.cpp", "1"}, {"ed/b.cpp", "2"}}, in());
+    write_files({{"roster.csv",
+                  "id,submitted\nann,2027-02-01 22:10\nbo,2027-02-02 22:30\ncy,2027-02-03 "
+                  "12:00\ndi,\ned,\n"},
+                 {"out/points/a.csv", "id;points;reason\nann;7,5;Clear\nbo;10;\ned;5;Good\n"},
+                 {"out/points/b.csv", "id,points,mark,reason\nann,-2,,Long\ndi,,35,By hand\n"}},
+                work.path());
+    const std::vector<std::string> options = {"--no-timing", "--roster",
+                                              work.path() / "roster.csv"};
+    EXPECT_THAT(grade(TestCourse(terms), options),
+                AllOf(HasSubstr("Unknown: zed"), HasSubstr("bo: Late by 1 day 0 h 31 min.")));
+    EXPECT_EQ(grades({"score"}).at("bo"), "70");
+
+    const TestCourse course(terms + "late = { percent_per_day = 10, grace_minutes = 15 }");
+    EXPECT_THAT(grade(course, options),
+                AllOf(HasSubstr("Checked now: 0 "), HasSubstr("not applied to 3 students")));
+    EXPECT_EQ(grades({"score", "max_score", "weighted"}), (Grades{{"ann", "65.5 70 13.1"},
+                                                                  {"bo", "56 70 11.2"},
+                                                                  {"cy", "60 70 12"},
+                                                                  {"di", "35 70 7"},
+                                                                  {"ed", " 70 "},
+                                                                  {"zed", "60 70 12"}}));
+    EXPECT_EQ(report_of("bo").score, 56);
+    EXPECT_EQ(report_of("ed").score, std::nullopt);
+    EXPECT_THAT(read_file(out() / "students/ann/report.html"),
+                AllOf(HasSubstr("+7.5: Clear"), Not(HasSubstr(">Speed<"))));
+
+    write_file(out() / "points/c.csv", "id,points,reason\nanne,1,Typo\n");
+    EXPECT_THAT(grade(course, options, 2), HasSubstr("c.csv:2: no student has the id 'anne'"));
+}
+
+TEST_F(Grade, TimesRightSolutionsAndGivesPracticeNoMarks) {
+    if (available_cores() < 2) {
+        GTEST_SKIP() << "Speed is not measured on a single core.";
+    }
+    const TestCourse course;
+    write_files({{"ann/solution.cpp", right_solution()}, {"bo/solution.cpp", "#error\n"}}, in());
+    grade(course, {});
+    EXPECT_EQ(grades({"verdict", "max_score"}),
+              (Grades{{"ann", "pass 100"}, {"bo", "compile-error 100"}}));
+    EXPECT_EQ(report_of("ann").timings.size(), 1U);
+    EXPECT_THAT(read_file(out() / "class.html"), HasSubstr("<h2>Speed</h2>"));
+
+    grade(course, {"--practice"});
+    EXPECT_EQ(grades({"verdict", "score"}), (Grades{{"ann", "pass "}, {"bo", "compile-error "}}));
+    EXPECT_EQ(report_of("ann").timings.size(), 1U);
+    EXPECT_EQ(report_of("ann").max_score, 0);
+    EXPECT_EQ(report_of("ann").provenance.seed, "");
+}
+
+TEST_F(Grade, GivesMarksOnANodeThatCannotPack) {
+    const TestCourse course;
+    const TemporaryDirectory node;
+    const fs::path program = strand::testing::strand_program();
+    fs::copy(program, node.path());
+    fs::copy(program.parent_path() / "runtime", node.path() / "runtime",
+             fs::copy_options::recursive);
+    fs::remove(node.path() / "runtime/bin/strand-archive");
+    write_files({{"class/ann/solution.cpp", right_solution()}}, work.path());
+
+    Command command = course.grade({in(), "--out", out(), "--no-timing"});
+    command.arguments[0] = node.path() / "strand";
+    const Completed result = run(command);
+    EXPECT_EQ(result.status, 0);
+    EXPECT_THAT(result.output, HasSubstr("There is no feedback.zip"));
+    EXPECT_EQ(grades({"score"}).at("ann"), "60");
+}
+
+TEST_F(Grade, RefusesWhatWouldDoHarm) {
+    const TestCourse course;
+    write_files({{"class/ann/solution.cpp", "#error\n"}, {"out/grades.csv", "mine"}}, work.path());
+    EXPECT_THAT(grade(course, {}, 2), HasSubstr("would be replaced"));
+    EXPECT_EQ(read_file(out() / "grades.csv"), "mine");
+    fs::remove_all(out());
+
+    Command exposed = course.grade({in(), "--out", out()});
+    exposed.variables.emplace_back("STRAND_SANDBOX=none");
+    const Completed refusal = run(exposed);
+    EXPECT_EQ(refusal.status, 3);
+    EXPECT_THAT(refusal.output, HasSubstr("--allow-no-isolation"));
+    exposed.arguments.emplace_back("--allow-no-isolation");
+    EXPECT_EQ(run(exposed).status, 0);
+
+    write_file(out() / "grading.toml", "format = 2\n");
+    EXPECT_THAT(grade(course, {}, 2), HasSubstr("Update Strand"));
+    write_file(out() / "grading.toml", "format = 1\nassignment = 'other'\n");
+    EXPECT_THAT(grade(course, {}, 2), HasSubstr("its own folder"));
+}
+
+TEST_F(Grade, SlurmGivesTheSameGradebookThoughANodeFails) {
+    const fs::path cluster =
+        strand::testing::source_directory() / "grader/support/slurm/test_cluster.sh";
+    if (const Completed probe = run({{cluster, "--possible"}}); !probe.succeeded()) {
+        GTEST_SKIP() << probe.output;
+    }
+    const TestCourse course(R"(seed = "both"
+slurm = { partition = "marking", exclusive = true, cpus = 1, submissions_per_task = 2, options = ["--no-requeue"] })");
+    const std::vector<Pupil> pupils = generate_class(4);
+    grade_class(course, pupils, Platform::canvas);
+
+    const fs::path remote = work.path() / "on the cluster's disk";
+    Command command = course.grade({submissions, "--out", remote, "--no-timing", "--slurm",
+                                    "--roster", work.path() / "roster.csv"});
+    command.arguments.insert(command.arguments.begin(), cluster);
+    const Completed result = run(command, {.seconds = 600});
+    ASSERT_TRUE(result.succeeded()) << result.output;
+    EXPECT_THAT(result.output, AllOf(HasSubstr("Sent 4 solutions"), HasSubstr("Sent again"),
+                                     HasSubstr("JobState=NODE_FAIL")));
+    EXPECT_EQ(read_file(remote / "grades.csv"), read_file(out() / "grades.csv"));
+    EXPECT_EQ(read_file(remote / "gradebook.csv"), read_file(out() / "gradebook.csv"));
+}
+
+}  // namespace
+}  // namespace strand::classroom::testing

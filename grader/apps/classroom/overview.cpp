@@ -1,0 +1,85 @@
+#include "grader/apps/classroom/overview.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "grader/apps/classroom/sheet.hpp"
+#include "grader/support/text.hpp"
+
+namespace strand::classroom {
+
+void Overview::add(const Student& student, const Mark& mark, const Report& report) {
+    std::optional<double> ratio;
+    if (report.verdict == Verdict::pass && !report.timings.empty()) {
+        double sum = 0;
+        for (const Timing& timing : report.timings) {
+            sum += std::log(timing.ratio);
+        }
+        ratio = std::exp(sum / static_cast<double>(report.timings.size()));
+    }
+    standings_.push_back({&student, mark, report.verdict, ratio, report.flags});
+    for (const CaseResult& result : report.cases) {
+        if (is_failure(result.verdict)) {
+            Failures& failures = failures_[result.name];
+            ++failures.students;
+            ++failures.verdicts[result.verdict];
+            failures.about = result.about;
+        }
+    }
+}
+
+std::string Overview::summary() const {
+    std::map<std::string_view, int> counts;
+    for (const Standing& standing : standings_) {
+        ++counts[outcome_of(standing)];
+    }
+    std::multimap<int, std::string, std::greater<>> by_count;
+    for (const auto& [outcome, count] : counts) {
+        by_count.emplace(count, fmt::format("{} {}", count, outcome));
+    }
+    std::string text = counted(standings_.size(), "student");
+    const char* separator = ": ";
+    for (const auto& [count, part] : by_count) {
+        text += std::exchange(separator, ", ") + part;
+    }
+    return text + ".";
+}
+
+std::string Overview::to_csv() const {
+    std::string csv =
+        "id,name,verdict,score,max_score,status,automatic,points,late,late_percent,weighted,sha256,"
+        "flags\n";
+    const double maximum = rules_.maximum();
+    for (const auto& [student, mark, verdict, ratio, flags] : standings_) {
+        std::optional<double> weighted;
+        if (mark.score && rules_.terms.weight && maximum > 0) {
+            weighted = *rules_.terms.weight * *mark.score / maximum;
+        }
+        const std::vector<std::string> cells = {
+            csv_text(student->id()),
+            csv_text(one_line(student->name())),
+            std::string(name_of(verdict)),
+            format_marks(mark.score),
+            rules_.practice ? "" : format_marks(maximum),
+            std::string(name_of(student->status)),
+            format_marks(mark.automatic),
+            student->awards.empty() ? "" : format_marks(mark.points),
+            mark.lateness,
+            mark.late_percent > 0 ? format_marks(mark.late_percent) : "",
+            format_marks(weighted),
+            student->sha256,
+            csv_text(one_line(fmt::to_string(fmt::join(flags, " "))))};
+        csv += fmt::format("{}\n", fmt::join(cells, ","));
+    }
+    return csv;
+}
+
+std::string_view outcome_of(const Standing& standing) {
+    const Status status = standing.student->status;
+    return status == Status::graded ? name_of(standing.verdict) : name_of(status);
+}
+
+}  // namespace strand::classroom

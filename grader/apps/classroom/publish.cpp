@@ -1,0 +1,105 @@
+#include "grader/apps/classroom/publish.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "grader/apps/classroom/feedback.hpp"
+#include "grader/apps/classroom/similarity.hpp"
+#include "grader/core/report/json.hpp"
+#include "grader/support/archive/archive.hpp"
+#include "grader/support/interrupt.hpp"
+#include "grader/support/progress.hpp"
+
+namespace strand::classroom {
+namespace {
+
+/// A report that no row of grades.csv stands behind could be sent out by mistake.
+void remove_former_students(ClassList& list, const GradingFolder& folder) {
+    std::set<fs::path> former(fs::directory_iterator(folder.students()), {});
+    for (const Student& student : list.students()) {
+        former.erase(folder.students() / student.id());
+    }
+    std::erase_if(former, [](const fs::path& entry) { return !fs::is_directory(entry); });
+    for (const fs::path& entry : former) {
+        for (const char* made_here : {"report.json", "report.html", "submission", "documents"}) {
+            fs::remove_all(entry / made_here);
+        }
+        std::error_code holds_more;
+        fs::remove(entry, holds_more);
+    }
+    if (!former.empty()) {
+        list.warn(
+            fmt::format("The reports of {} from an earlier run, and not in this one, were "
+                        "removed. They come back at once with their submissions.",
+                        counted(former.size(), "student")));
+    }
+}
+
+}  // namespace
+
+Overview publish(ClassList& list, const Assignment& assignment, const Rules& rules,
+                 const Report& blank, const GradingFolder& folder) {
+    progress("writing the reports");
+    const TemporaryDirectory drafts(folder.scratch());
+    const fs::path feedback = drafts.path() / "feedback";
+    fs::create_directory(feedback);
+    SimilarityFolder similarity(drafts.path() / "similarity", assignment);
+    Overview overview(rules);
+    for (Student& student : list.students()) {
+        throw_if_interrupted();
+        std::optional<Report> result;
+        if (!student.sha256.empty()) {
+            similarity.add(student.id(), student.name(), folder.kept(assignment, student.sha256));
+            result = folder.result(student.result_key);
+            student.status = result ? Status::graded : Status::pending;
+            student.problem = result ? "" : "This has not been checked yet.";
+        }
+        Report report = std::move(result).value_or(blank);
+        const Mark mark = settle(student, rules, report);
+        const std::string page = student_page(student, mark, report);
+        if (student.handed_in() && student.status != Status::pending &&
+            !add_feedback(list.platform(), student, report, page, feedback)) {
+            report.flags.emplace_back("Canvas takes no report back without an uploaded file.");
+        }
+        fs::create_directories(folder.students() / student.id());
+        update_file(folder.students() / student.id() / "report.json", to_json_text(report));
+        update_file(folder.students() / student.id() / "report.html", page);
+        overview.add(student, mark, report);
+    }
+    remove_former_students(list, folder);
+    similarity.finish();
+    if (fs::exists(folder.similarity())) {
+        fs::rename(folder.similarity(), drafts.path() / "former");
+    }
+    fs::rename(drafts.path() / "similarity", folder.similarity());
+    update_file(folder.grades(), overview.to_csv());
+    try {
+        pack_archive(feedback, folder.feedback());
+    } catch (const MachineError& error) {
+        // A cluster's node may lack libarchive, and the marks do not need it.
+        fs::remove(folder.feedback());
+        list.warn(
+            fmt::format("There is no feedback.zip. Run the same command on a machine that has "
+                        "libarchive; nothing is checked twice. ({})",
+                        trim(error.what())));
+    }
+    return overview;
+}
+
+std::string filled_gradebook(const Roster& roster, const MarkColumn& column,
+                             const Overview& overview, const Rules& rules) {
+    const bool is_scaled = column.maximum.value_or(0) > 0 && rules.maximum() > 0;
+    const double scale = is_scaled ? column.maximum.value_or(0) / rules.maximum() : 1;
+    std::map<std::size_t, double> marks;
+    for (const Standing& standing : overview.standings()) {
+        const Student& student = *standing.student;
+        if (student.roster_row && standing.mark.score &&
+            (student.handed_in() || !student.awards.empty())) {
+            marks[*student.roster_row] = scale * *standing.mark.score;
+        }
+    }
+    return roster.filled(column, marks);
+}
+
+}  // namespace strand::classroom

@@ -1,0 +1,260 @@
+#include "grader/apps/classroom/sheet.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "grader/support/files.hpp"
+#include "grader/support/text.hpp"
+
+namespace strand::classroom {
+namespace {
+
+constexpr std::size_t largest_sheet = std::size_t{32} << 20;
+constexpr std::size_t most_rows_above_header = 30;
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+constexpr std::string_view no_break_space = "\xc2\xa0";
+constexpr std::string_view minus_sign = "\xe2\x88\x92";
+
+std::string without_padding(std::string_view text) {
+    for (text = trim(text); text.starts_with(no_break_space);) {
+        text = trim(text.substr(no_break_space.size()));
+    }
+    while (text.ends_with(no_break_space)) {
+        text = trim(text.substr(0, text.size() - no_break_space.size()));
+    }
+    return std::string(text);
+}
+
+std::string in_quotes(std::string_view text) {
+    std::string result = "\"";
+    for (const char character : text) {
+        result.append(character == '"' ? 2 : 1, character);
+    }
+    return result + '"';
+}
+
+class RowReader {
+public:
+    RowReader(std::string_view text, char separator)
+        : text_(text),
+          cell_ends_{separator, '\r', '\n'},
+          at_(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0) {}
+
+    [[nodiscard]] bool at_end() const { return at_ == text_.size(); }
+    [[nodiscard]] bool lacks_closing_quote() const { return lacks_closing_quote_; }
+
+    Row next() {
+        Row row = {line_, {next_cell()}};
+        while (skip(cell_ends_[0])) {
+            row.cells.push_back(next_cell());
+        }
+        skip('\r');
+        skip('\n');
+        ++line_;
+        return row;
+    }
+
+private:
+    bool skip(char wanted) {
+        const bool found = !at_end() && text_[at_] == wanted;
+        at_ += found ? 1 : 0;
+        return found;
+    }
+
+    Cell next_cell() {
+        const std::size_t begin = at_;
+        while (skip(' ')) {
+        }
+        std::string text = skip('"') ? quoted_text() : "";
+        const std::size_t end = std::min(text_.find_first_of(cell_ends_, at_), text_.size());
+        text += text_.substr(at_, end - at_);
+        at_ = end;
+        return {without_padding(text), begin, end};
+    }
+
+    std::string quoted_text() {
+        std::string text;
+        while (!at_end()) {
+            const char character = text_[at_++];
+            if (character == '"' && !skip('"')) {
+                return text;
+            }
+            line_ += character == '\n' ? 1 : 0;
+            text += character;
+        }
+        lacks_closing_quote_ = true;
+        return text;
+    }
+
+    std::string_view text_;
+    std::string cell_ends_;
+    std::size_t at_;
+    std::size_t line_ = 1;
+    bool lacks_closing_quote_ = false;
+};
+
+/// How many cells there are up to the last that is not empty.
+std::size_t width_of(const Row& row) {
+    std::size_t width = row.cells.size();
+    while (width > 0 && row.cells[width - 1].text.empty()) {
+        --width;
+    }
+    return width;
+}
+
+}  // namespace
+
+std::string Row::at(std::optional<std::size_t> column) const {
+    return column && *column < cells.size() ? cells[*column].text : "";
+}
+
+std::string Row::id_at(std::optional<std::size_t> column) const {
+    const std::string text = at(column);
+    const std::string number = text.substr(0, text.find('.'));
+    return is_digits(number) && text == number + ".0" ? number : text;
+}
+
+std::optional<std::size_t> Row::column(Headings names) const {
+    for (const std::string_view name : names) {
+        for (std::size_t index = 0; index < cells.size(); ++index) {
+            if (heading_key(cells[index].text) == name) {
+                return index;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+Sheet::Sheet(std::filesystem::path file, const std::function<bool(const Row&)>& is_header,
+             std::string_view wanted)
+    : file_(std::move(file)), text_(read_file(file_, largest_sheet)) {
+    if (text_.find('\0') != std::string::npos) {
+        throw InputError(fmt::format(
+            "{} is a workbook or UTF-16 text, not CSV. Save it as \"CSV UTF-8\".", file_.string()));
+    }
+    std::optional<RowReader> body;
+    for (const char separator : {',', ';', '\t', '|'}) {
+        RowReader reader(text_, separator);
+        for (std::size_t count = 0; count < most_rows_above_header && !reader.at_end(); ++count) {
+            if (Row row = reader.next(); is_header(row)) {
+                if (row.cells.size() > header_.cells.size()) {
+                    header_ = std::move(row);
+                    separator_ = separator;
+                    body = reader;
+                }
+                break;
+            }
+        }
+    }
+    if (!body) {
+        throw InputError(fmt::format("{} has no header row with the columns {}. Add one.",
+                                     file_.string(), wanted));
+    }
+    std::vector<Row> rows;
+    while (!body->at_end()) {
+        rows.push_back(body->next());
+        if (body->lacks_closing_quote()) {
+            refuse(rows.back(), "a quotation mark is never closed. Close it or remove it");
+        }
+    }
+    keep_rows(std::move(rows));
+}
+
+void Sheet::keep_rows(std::vector<Row> rows) {
+    for (Row& row : rows) {
+        if (width_of(row) > header_.cells.size()) {
+            refuse(row, fmt::format("this row has more cells than the header. Put quotation marks "
+                                    "around any text or number that holds a '{}'",
+                                    separator_));
+        }
+        // A table that is pasted from a chat or a wiki ends in a code fence.
+        const bool is_comment =
+            width_of(row) == 1 && (row.at(0).starts_with("# ") || row.at(0) == "```");
+        if (width_of(row) > 0 && !is_comment &&
+            !std::ranges::equal(row.cells, header_.cells, {}, &Cell::text, &Cell::text)) {
+            rows_.push_back(std::move(row));
+        }
+    }
+}
+
+std::optional<double> Sheet::number(const Row& row, std::optional<std::size_t> column) const {
+    const std::optional<double> value = parse_decimal(row.at(column));
+    if (!value && !row.at(column).empty()) {
+        refuse(row, fmt::format("'{}' under '{}' is not a plain number. Write it as in 7.5 or -2",
+                                printable(row.at(column)), printable(header_.at(column))));
+    }
+    return value;
+}
+
+std::string Sheet::filled(std::size_t column,
+                          const std::map<std::size_t, std::string>& texts) const {
+    std::string result;
+    std::size_t copied = 0;
+    for (const auto& [index, text] : texts) {
+        const std::vector<Cell>& cells = rows_.at(index).cells;
+        const std::size_t last = std::min(column, cells.size() - 1);
+        const std::size_t begin = last == column ? cells[last].begin : cells[last].end;
+        const bool needs_quotes =
+            text.find(separator_) != std::string::npos || (last == column && text_[begin] == '"');
+        result.append(text_, copied, begin - copied).append(column - last, separator_);
+        result += needs_quotes ? in_quotes(text) : text;
+        copied = cells[last].end;
+    }
+    return result.append(text_, copied);
+}
+
+void Sheet::refuse(const Row& row, std::string_view complaint) const {
+    throw InputError(fmt::format("{}:{}: {}.", file_.string(), row.line, complaint));
+}
+
+std::string heading_key(std::string_view heading) {
+    std::string key = lower_case(heading);
+    std::erase_if(key, [](unsigned char byte) { return std::isalnum(byte) == 0; });
+    return key;
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](unsigned char byte) {
+        return static_cast<char>(std::tolower(byte));
+    });
+    return lower;
+}
+
+bool is_digits(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::optional<double> parse_decimal(std::string text) {
+    if (text.starts_with(minus_sign)) {
+        text.replace(0, minus_sign.size(), "-");
+    } else if (text.starts_with('+') && !text.starts_with("+-")) {
+        text.erase(0, 1);
+    }
+    if (const std::size_t comma = text.find(','); comma != std::string::npos) {
+        if (text.size() - comma == std::string_view(",000").size()) {
+            return std::nullopt;  // Thousands in one country, and thousandths in the next.
+        }
+        text[comma] = '.';
+    }
+    const std::optional<double> value = parse_number<double>(text);
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::string csv_text(std::string text) {
+    if (trim(text).find_first_of("=+-@") == 0) {
+        text.insert(0, "'");
+    }
+    // Where semicolons or tabs separate cells, they could start a formula in the middle.
+    return text.find_first_of(",;\t\"\r\n") == std::string::npos ? text : in_quotes(text);
+}
+
+std::string format_marks(std::optional<double> marks) {
+    // Adding zero turns -0 into 0.
+    return marks ? fmt::format("{:.10g}", std::round(*marks * 100) / 100 + 0.0) : "";
+}
+
+}  // namespace strand::classroom

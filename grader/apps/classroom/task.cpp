@@ -1,0 +1,216 @@
+#include "grader/apps/classroom/task.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <memory>
+#include <set>
+#include <span>
+
+#include "grader/apps/classroom/grading_folder.hpp"
+#include "grader/apps/classroom/student.hpp"
+#include "grader/apps/classroom/turns.hpp"
+#include "grader/core/check/check.hpp"
+#include "grader/core/check/marks.hpp"
+#include "grader/core/check/timing.hpp"
+#include "grader/core/report/terminal.hpp"
+#include "grader/core/toolchain/configured.hpp"
+#include "grader/core/toolchain/machine.hpp"
+#include "grader/harness/wire.hpp"
+#include "grader/support/interrupt.hpp"
+#include "grader/support/locations.hpp"
+#include "grader/support/parallel.hpp"
+#include "grader/support/sha256.hpp"
+
+namespace strand::classroom {
+namespace {
+
+/// Built solutions wait on the disk to be timed, and a kill loses them, so they are kept few.
+constexpr std::size_t wave_per_thread = 4;
+
+/// A right solution that is yet to be timed.
+struct Untimed {
+    std::unique_ptr<Candidate> candidate;
+    Report report;
+};
+
+class Examiner {
+public:
+    Examiner(const Task& task, Workshop& workshop)
+        : task_(task),
+          workshop_(workshop),
+          folder_(task.folder),
+          threads_(std::min<std::size_t>(task.threads > 0 ? task.threads : available_cores(),
+                                         task.jobs.size())),
+          checker_(workshop, check_options()) {}
+
+    void run() {
+        const std::size_t wave = task_.timed ? wave_per_thread * threads_ : task_.jobs.size();
+        for (std::span<const Job> left = task_.jobs; !left.empty();) {
+            const std::span<const Job> jobs = left.first(std::min(wave, left.size()));
+            left = left.subspan(jobs.size());
+            std::vector<Untimed> untimed = check_all(jobs);
+            if (task_.timed) {
+                time_each(jobs, untimed);
+            }
+        }
+    }
+
+private:
+    [[nodiscard]] CheckOptions check_options() const {
+        CheckOptions options;
+        options.secret = task_.secret;
+        options.timing = task_.timed;
+        options.builds_ahead = threads_ < static_cast<std::size_t>(available_cores());
+        CorrectnessOptions& correctness = options.correctness;
+        correctness.shrink = correctness.counts = false;
+        correctness.parallel_runs =
+            std::max(1, correctness.parallel_runs / static_cast<int>(threads_));
+        return options;
+    }
+
+    std::vector<Untimed> check_all(std::span<const Job> jobs) {
+        const std::optional<Turn> turn =
+            task_.timed ? std::optional(Turn(Activity::checking)) : std::nullopt;
+        std::vector<Untimed> untimed(task_.timed ? jobs.size() : 0);
+        for_each_index(jobs.size(), threads_, [&](std::size_t i) {
+            // Slurm starts a pre-empted task from the top.
+            if (is_settled(folder_.result(jobs[i].key))) {
+                ++done_;
+                return;
+            }
+            auto candidate = std::make_unique<Candidate>(
+                workshop_, folder_.kept(workshop_.assignment(), jobs[i].sha256));
+            Report report = checker_.check_correctness(*candidate);
+            if (task_.timed && is_correct(report)) {
+                untimed[i] = {std::move(candidate), std::move(report)};
+            } else {
+                finish(jobs[i], report);
+            }
+        });
+        return untimed;
+    }
+
+    void time_each(std::span<const Job> jobs, std::vector<Untimed>& untimed) {
+        const Turn turn(Activity::timing);
+        for (std::size_t i = 0; i < jobs.size(); ++i) {
+            if (untimed[i].candidate) {
+                checker_.add_speed(*untimed[i].candidate, untimed[i].report);
+                finish(jobs[i], untimed[i].report);
+            }
+        }
+    }
+
+    void finish(const Job& job, const Report& report) {
+        // A scheduler ends a job by signalling all its processes, which looks like a crash.
+        throw_if_interrupted();
+        folder_.store_result(job.key, report);
+        Terminal(STDERR_FILENO)
+            .print(fmt::format("[{}/{}] {}: {}\n", ++done_, task_.jobs.size(),
+                               one_line(job.student), name_of(report.verdict)));
+    }
+
+    const Task& task_;
+    Workshop& workshop_;
+    GradingFolder folder_;
+    std::size_t threads_;
+    Checker checker_;
+    std::atomic<std::size_t> done_ = 0;
+};
+
+/// Throws unless this machine gives the same marks, out of the same maximum, as any other.
+void require_fit(const Task& task, const Workshop& workshop) {
+    if (!workshop.workspace().sandbox().protection().any() && !task.allows_no_isolation) {
+        throw MachineError(
+            "nothing on this machine can isolate the students' code, which could then read the "
+            "answers and change your files. `strand doctor` says what is missing. In a container "
+            "that you will throw away, pass --allow-no-isolation.");
+    }
+    if (recipe_for(workshop.assignment(), task) != task.recipe) {
+        throw MachineError("the assignment or Strand changed during grading. Start it again.");
+    }
+    if (task.backend == Backend::gpu) {
+        choose_backend(workshop.assignment(), "gpu");
+    }
+    if (const auto obstacle = obstacle_to_timing(workshop); obstacle && task.timed) {
+        throw MachineError(fmt::format(
+            "speed cannot be measured, since {}. Ask for more, or pass --no-timing.", *obstacle));
+    }
+    // A judge that does not build is one error, not one for each student.
+    static_cast<void>(workshop.builder().judge());
+}
+
+}  // namespace
+
+std::string recipe_for(const Assignment& assignment, const Task& task) {
+    std::set<fs::path> files = {assignment.folder() / "assignment.toml"};
+    for (const auto& sources : {assignment.driver_sources, assignment.judge_sources}) {
+        for (const fs::path& source : sources) {
+            for (const auto& [file, contents] :
+                 with_includes(source, {assignment.folder(), assignment.folder().parent_path(),
+                                        runtime_directory() / "include"})) {
+                files.insert(file);
+            }
+        }
+    }
+    for (const Case& one : assignment.cases) {
+        files.insert(one.files.begin(), one.files.end());
+    }
+    for (const Recipe& one : assignment.timed) {
+        files.insert(one.files.begin(), one.files.end());
+    }
+    // No paths, so that the course may be moved.
+    std::set<std::string> hashes = {sha256(fingerprint(public_headers(assignment)))};
+    for (const fs::path& file : files) {
+        hashes.insert(sha256(read_file(file, SIZE_MAX)));
+    }
+    if (task.timed && assignment.has_rung(assignment.speed.target)) {
+        hashes.insert(load_rung(assignment, assignment.speed.target).sha256());
+    }
+    return sha256(fmt::format("{} {} {} {} {} {}", configured::version, compiler_version(),
+                              static_cast<int>(task.backend), task.timed, fmt::join(hashes, " "),
+                              task.secret.value_or("")));
+}
+
+bool is_settled(const std::optional<Report>& result) {
+    return result &&
+           std::ranges::count(result->cases, Verdict::grader_error, &CaseResult::verdict) == 0;
+}
+
+void perform(const Task& task) {
+    if (task.jobs.empty()) {
+        return;
+    }
+    Workshop workshop(load_assignment(task.course, task.assignment), task.backend,
+                      {task.hidden.begin(), task.hidden.end()});
+    require_fit(task, workshop);
+    workshop.builder().expect_many_solutions();
+    Examiner(task, workshop).run();
+}
+
+void write_tasks(const Task& whole, std::size_t count, const fs::path& folder) {
+    fs::create_directories(folder);
+    Task share = whole;
+    for (std::size_t index = 0; index < count; ++index) {
+        share.jobs.clear();
+        for (std::size_t job = index; job < whole.jobs.size(); job += count) {
+            share.jobs.push_back(whole.jobs[job]);
+        }
+        const fs::path file = folder / fmt::format("{}.task", index);
+        wire::send(open_file(file, O_WRONLY | O_CREAT | O_TRUNC).get(), share);
+    }
+}
+
+void perform_file(const fs::path& file) {
+    const auto task = wire::receive<Task>(open_file(file, O_RDONLY).get());
+    if (task.ends_with_parent) {
+        checked(::prctl(PR_SET_PDEATHSIG, SIGTERM), "tie a task to the grader");
+    }
+    perform(task);
+}
+
+}  // namespace strand::classroom

@@ -1,0 +1,149 @@
+// `strand bench`.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grader/apps/bench/bench.hpp"
+#include "grader/apps/cli/cluster_options.hpp"
+#include "grader/apps/cli/common.hpp"
+#include "grader/core/check/check.hpp"
+#include "grader/core/course/skeleton.hpp"
+#include "grader/support/parallel.hpp"
+#include "grader/support/shell_words.hpp"
+
+namespace strand::cli {
+namespace {
+
+/// The simulator has no times to give, so it shows its counts.
+Report count_instead(Workshop& workshop, const Submission& submission) {
+    CheckOptions options = {.timing = false};
+    const std::vector<Case>& cases = workshop.assignment().cases;
+    const auto most_shared = std::ranges::max_element(
+        cases, {}, [](const Case& one) { return one.large ? 0 : one.workers; });
+    for (const Case& one : cases) {
+        if (one.profile || (&one == &*most_shared && one.workers > 1)) {
+            options.only.push_back(one.name);
+        }
+    }
+    return Checker(workshop, options).check(submission);
+}
+
+bool is_untouched_skeleton(const Assignment& assignment, const Submission& submission) {
+    return assignment.has_rung("baseline") &&
+           submission.files.at(submission.main) == make_skeleton(assignment);
+}
+
+/// The chosen solution first, then the rungs to compare it with.
+std::vector<Submission> contestants(const Assignment& assignment, const Request& request) {
+    std::vector<Submission> submissions = {chosen_submission(assignment, request)};
+    // Before any work is done on the skeleton, the rungs are all that there is to measure.
+    if (request.solution.empty() && is_untouched_skeleton(assignment, submissions[0])) {
+        submissions = {load_rung(assignment, assignment.ladder.back())};
+    }
+    for (const std::string& rung : request.rungs.empty() ? assignment.ladder : request.rungs) {
+        // One that was asked for by name must be there.
+        if (rung != submissions[0].label && (!request.rungs.empty() || assignment.has_rung(rung))) {
+            submissions.push_back(load_rung(assignment, rung));
+        }
+    }
+    return submissions;
+}
+
+/// Fills the cache for all assignments at once. Later, nothing may compile beside a measurement.
+void build_ahead(const std::vector<Assignment>& assignments, const Request& request) {
+    for_each_index(assignments.size(), assignments.size(), [&](std::size_t index) {
+        const Assignment& assignment = assignments[index];
+        const Workshop workshop(assignment, choose_backend(assignment, request.backend));
+        if (workshop.backend() == Backend::sim) {
+            return;
+        }
+        std::vector<Submission> rungs = contestants(assignment, request);
+        std::erase_if(rungs, [](const Submission& one) { return !one.is_reference; });
+        for_each_index(rungs.size() + 1, rungs.size() + 1, [&](std::size_t job) {
+            if (job == rungs.size()) {
+                std::ignore = workshop.builder().judge();
+            } else {
+                std::ignore = workshop.builder().build(rungs[job], workshop.main_flavour());
+            }
+        });
+    });
+}
+
+/// As it would be typed into a shell.
+std::string command_of(const Request& request) {
+    std::string command = "strand";
+    for (const std::string& argument : request.arguments) {
+        command += " " + quoted_for_shell(argument);
+    }
+    return printable(command);
+}
+
+int bench_one(const Assignment& assignment, Request request) {
+    const std::vector<Submission> submissions = contestants(assignment, request);
+    const WorkloadChoice workloads = {request.only, request.full, request.workers,
+                                      parse_settings(request), request.inputs};
+    const BenchOptions options = {workloads, request.peers,
+                                  request.rungs.empty() && request.peers.empty()};
+    if (!request.output.empty()) {
+        request.json = fs::path(request.output) / (assignment.name + ".json");
+        request.html = fs::path(request.output) / (assignment.name + ".html");
+    }
+    ReportOutputs outputs(request);
+    Workshop workshop(assignment, choose_backend(assignment, request.backend));
+    apply_cluster_options(request, workshop);
+
+    const bool rung_stands_in =
+        submissions[0].is_reference && request.reference.empty() && request.solution.empty();
+    const bool only_peers_run = workshop.backend() == Backend::sim && !request.peers.empty();
+    Report report = workshop.blank_report(submissions[0]);
+    if (workshop.backend() != Backend::sim) {
+        run_benchmarks(workshop, submissions, options, report);
+    } else if (!only_peers_run) {
+        report = count_instead(workshop, submissions[0]);
+        if (rung_stands_in) {
+            for (Profile& profile : report.profiles) {
+                profile.listings.clear();  // The student did not ask to see an answer.
+            }
+        }
+        report.notes.emplace_back(
+            "No CUDA was timed: that needs a GPU. The simulator's counts show how well the "
+            "kernels use memory.");
+        for (const std::string& name : request.only) {
+            report.notes.push_back("No solution ran on the workload " + printable(name) +
+                                   ". The counts are those of the small cases that they name.");
+        }
+        run_benchmarks(workshop, {}, options, report);
+    } else {
+        report.notes.emplace_back("Only peers were timed: CUDA needs a GPU for that.");
+        run_benchmarks(workshop, {}, options, report);
+    }
+    if (rung_stands_in && !only_peers_run) {
+        report.notes.push_back("The skeleton is untouched, so " + submissions[0].label +
+                               " stands in for your solution.");
+    }
+    report.provenance.command = command_of(request);
+    outputs.terminal().print_correctness(report);
+    return outputs.finish(report);
+}
+
+}  // namespace
+
+int bench_command(const Request& request) {
+    const std::vector<Assignment> assignments = chosen_assignments(Course::find(), request);
+    if (std::error_code error;
+        !request.output.empty() && !fs::create_directories(request.output, error) && error) {
+        throw InputError(fmt::format("cannot make the folder {}: {}. Choose another --out.",
+                                     printable(request.output), error.message()));
+    }
+    if (assignments.size() > 1) {
+        build_ahead(assignments, request);
+    }
+    int status = 0;
+    for (const Assignment& assignment : assignments) {
+        Terminal(STDOUT_FILENO).print(&assignment == assignments.data() ? "" : "\n");
+        status = std::max(status, bench_one(assignment, request));
+    }
+    return status;
+}
+
+}  // namespace strand::cli

@@ -1,0 +1,44 @@
+// `strand prepare`: leaves `./strand` and `compile_commands.json` in a skeleton's folder.
+#include "grader/apps/cli/common.hpp"
+#include "grader/core/toolchain/editor.hpp"
+
+namespace strand::cli {
+namespace {
+
+/// A file of that name that is no link is someone's own, and stays.
+void link_to_strand(const fs::path& link) {
+    const fs::path program = fs::read_symlink("/proc/self/exe");
+    std::error_code error;
+    if (fs::is_symlink(link) && !fs::equivalent(link, program, error)) {
+        fs::remove(link);
+    }
+    if (!fs::exists(link)) {
+        fs::create_symlink(fs::proximate(program, link.parent_path()), link, error);
+        if (error && !fs::exists(link)) {
+            print_warnings({"cannot make the link ./strand: " + error.message() + ". Type " +
+                            program.string() + " in its place."});
+        }
+    }
+}
+
+}  // namespace
+
+int prepare_command(const Request& request) {
+    for (const Assignment& assignment : chosen_assignments(Course::find(), request)) {
+        const fs::path folder = assignment.skeleton().parent_path();
+        // A check needs neither file, and must work in a course that is read-only.
+        if (::access(folder.c_str(), W_OK) != 0) {
+            continue;
+        }
+        link_to_strand(folder / "strand");
+        // Editors read everything again when this file is touched.
+        const fs::path file = folder / "compile_commands.json";
+        if (const std::string text = compile_commands(assignment);
+            !fs::exists(file) || read_file(file) != text) {
+            write_file(file, text);
+        }
+    }
+    return 0;
+}
+
+}  // namespace strand::cli

@@ -1,0 +1,139 @@
+#include "grader/apps/platforms/autograde.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grader/apps/classroom/intake.hpp"
+#include "grader/core/check/check.hpp"
+
+namespace strand::platforms {
+namespace {
+
+/// The platforms give a job a part of one core.
+constexpr double container_slowdown = 2;
+constexpr std::size_t mib_for_the_grader = 96;
+
+Assignment fitted_to_container(Assignment assignment, std::size_t memory_mib) {
+    assignment.limits.seconds *= container_slowdown;
+    // Strand must stop a greedy solution before the platform stops Strand.
+    assignment.limits.memory_mib =
+        std::min(assignment.limits.memory_mib, memory_mib - mib_for_the_grader);
+    return assignment;
+}
+
+Report report_of(Verdict verdict, const char* name, const std::string& message) {
+    Report report;
+    report.cases = {{.name = name, .stage = build_stage, .verdict = verdict, .message = message}};
+    return report;
+}
+
+/// One compiler at a time, since two may not fit.
+void build_in_turn(const Workshop& workshop, Candidate& candidate) {
+    for (const Flavour flavour : flavours_to_check(workshop)) {
+        const Program& program = candidate.program(flavour);
+        if (program.verdict != Verdict::pass &&
+            program.log.find("Killed signal terminated program") != std::string::npos) {
+            throw MachineError("the compiler ran out of memory. The autograder needs more.");
+        }
+    }
+}
+
+void append_new(std::vector<std::string>& texts, const std::vector<std::string>& more) {
+    for (const std::string& text : more) {
+        if (std::ranges::count(texts, text) == 0) {
+            texts.push_back(text);
+        }
+    }
+}
+
+/// Adds what the check of one stage found.
+void merge(const Report& part, const std::string& stage, Report& whole) {
+    for (const CaseResult& result : part.cases) {
+        const bool is_general = result.stage == build_stage || result.stage == leak_stage;
+        const bool is_repeat = std::ranges::any_of(whole.cases, [&](const CaseResult& earlier) {
+            return earlier.stage == result.stage && earlier.verdict == result.verdict;
+        });
+        if (result.stage == stage || (is_general && !is_repeat)) {
+            whole.cases.push_back(result);
+        }
+    }
+    append_new(whole.notes, part.notes);
+    append_new(whole.flags, part.flags);
+    whole.counts += part.counts;
+    whole.warnings = part.warnings;
+    whole.provenance = part.provenance;
+}
+
+void check_by_stage(Workshop& workshop, const classroom::Intake& intake,
+                    const std::optional<std::string>& secret,
+                    const std::function<void(const Report&)>& publish) {
+    if (!intake.submission) {
+        publish(report_of(Verdict::compile_error, "files", intake.problem));
+        return;
+    }
+    if (!workshop.workspace().sandbox().protection().any()) {
+        throw MachineError(
+            "no sandbox works in this container, so a solution could write its own mark. Run the "
+            "autograder as root.");
+    }
+    Candidate candidate(workshop, *intake.submission);
+    build_in_turn(workshop, candidate);
+
+    Report report = workshop.blank_report(candidate.submission());
+    report.flags = intake.remarks;
+    for (const Stage& stage : workshop.assignment().stages) {
+        const CheckOptions options = {.secret = secret,
+                                      .only = {stage.name},
+                                      .timing = false,
+                                      .correctness = {.parallel_runs = 1}};
+        merge(Checker(workshop, options).check_correctness(candidate), stage.name, report);
+        if (std::ranges::count(report.cases, build_stage, &CaseResult::stage) > 0) {
+            publish(report);
+            return;
+        }
+        publish(with_time_run_out(workshop.assignment(), report));
+    }
+}
+
+}  // namespace
+
+void autograde(const Assignment& assignment, const fs::path& folder,
+               const AutogradeOptions& options, const std::function<void(const Report&)>& publish) {
+    try {
+        Workshop workshop(fitted_to_container(assignment, options.memory_mib),
+                          choose_backend(assignment, "auto"), {folder});
+        const auto scratch = workshop.workspace().private_folder();
+        check_by_stage(
+            workshop,
+            classroom::take_in(assignment, {.id = "", .name = "", .pieces = {{folder, ""}}},
+                               scratch->path()),
+            options.secret, publish);
+    } catch (const MachineError& error) {
+        publish(unchecked_report(error.what()));
+    }
+}
+
+Report with_time_run_out(const Assignment& assignment, Report report) {
+    const bool is_own_fault =
+        std::ranges::count(report.cases, Verdict::timeout, &CaseResult::verdict) > 0;
+    for (const Stage& stage : assignment.stages) {
+        if (std::ranges::count(report.cases, stage.name, &CaseResult::stage) == 0) {
+            report.cases.push_back(
+                {.name = stage.name,
+                 .stage = stage.name,
+                 .verdict = is_own_fault ? Verdict::timeout : Verdict::grader_error,
+                 .message = is_own_fault
+                                ? "Time ran out before this stage, since earlier cases ran into "
+                                  "their limit. Mend those, and submit again."
+                                : "The platform's time ran out before this stage was done."});
+        }
+    }
+    return report;
+}
+
+Report unchecked_report(const std::string& reason) {
+    return report_of(Verdict::grader_error, "grader", "Not the solution's fault: " + reason);
+}
+
+}  // namespace strand::platforms

@@ -1,0 +1,118 @@
+#include "grader/apps/release/course_folder.hpp"
+
+#include "grader/apps/release/allowlist.hpp"
+#include "grader/apps/release/package.hpp"
+#include "grader/core/course/skeleton.hpp"
+#include "grader/support/files.hpp"
+
+namespace strand {
+namespace {
+
+constexpr const char* course_readme = R"(# A Strand course
+
+This folder uses the installed `strand`, and builds no grader of its own.
+
+```sh
+strand list                       # the assignments; each has a handout, assignments/NAME/README.md
+make -C skeletons/NAME check      # check and mark the solution in that folder
+make -C skeletons/NAME submit     # check it, and pack it for handing in
+make check                        # check every assignment
+```
+
+[docs/](docs/) is the manual. `grader/harness/` has copies of Strand's headers, for reading.
+)";
+
+/// The project's own tests need its CMake build, which a course folder does not have. A bench
+/// page is someone's old result.
+bool is_copied(const fs::path& file) {
+    const std::string name = file.filename();
+    return !name.starts_with('.') && name != "CMakeLists.txt" && name != "bench.html" &&
+           !name.ends_with("_test.cpp");
+}
+
+/// Copies `folder`, a path from `root`, if it is there.
+void copy_folder(const fs::path& root, const fs::path& folder, FileSet& files) {
+    if (!fs::exists(root / folder)) {
+        return;
+    }
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / folder)) {
+        if (entry.is_regular_file() && is_copied(entry)) {
+            files[entry.path().lexically_relative(root)] = read_file(entry, SIZE_MAX);
+        }
+    }
+}
+
+void copy_assignment(const Assignment& assignment, FileSet& files) {
+    const fs::path& root = assignment.course_root;
+    const fs::path folder = assignment.folder().lexically_relative(root);
+    copy_folder(root, folder, files);
+    for (const std::string& shared : assignment.shared_folders) {
+        copy_folder(root, fs::path("assignments") / shared, files);
+    }
+    files.merge(program_sources(assignment));
+    copy_folder(root, fs::path("targets") / assignment.name, files);
+
+    fs::path skeleton = assignment.skeleton().lexically_relative(root);
+    if (assignment.has_rung("baseline")) {
+        copy_folder(root, fs::path("reference") / assignment.name, files);
+        copy_folder(root, "reference/common", files);
+        files[skeleton] = make_skeleton(assignment);
+    } else {
+        // They are edits to baseline, and quote it.
+        std::erase_if(files, [&](auto& file) { return is_within(file.first, folder / "wrong"); });
+        files[skeleton] = read_file(assignment.skeleton());
+    }
+    files[skeleton.replace_filename("Makefile")] = one_line_makefile;
+}
+
+/// What goes with this program rather than with the assignments.
+FileSet course_frame(const fs::path& strand) {
+    FileSet files = {{"Makefile", "include tools/course.mk\n"}, {"README.md", course_readme}};
+    for (const char* name :
+         {".clang-format", ".gitignore", "LICENSE", "tools/assignment.mk", "tools/course.mk"}) {
+        files[name] = read_file(strand / name);
+    }
+    copy_folder(strand, "docs", files);
+    for (const fs::directory_entry& entry : fs::directory_iterator(strand / "grader" / "harness")) {
+        if (entry.path().extension() == ".hpp" || entry.path().extension() == ".cuh") {
+            files[entry.path().lexically_relative(strand)] = read_file(entry);
+        }
+    }
+    return files;
+}
+
+bool is_there(const fs::path& path) {
+    std::error_code absent;
+    return fs::exists(fs::symlink_status(path, absent));
+}
+
+}  // namespace
+
+std::size_t lay_out_course(const Course& source, const std::vector<Assignment>& assignments,
+                           const fs::path& folder) {
+    const bool is_laid_out = is_there(folder / "tools" / "course.mk");
+    if (is_laid_out) {
+        Course(folder).require_own_copy();
+    } else {
+        require_place_for_folder(folder);
+    }
+    FileSet files = course_frame(Course::own().root());
+    copy_folder(source.root(), "datasets/samples", files);
+    for (const Assignment& assignment : assignments) {
+        copy_assignment(assignment, files);
+    }
+    if (is_laid_out) {
+        std::erase_if(files, [&](const auto& file) { return is_there(folder / file.first); });
+        write_files(files, folder);
+        return files.size();
+    }
+    write_package(files, folder);
+    for (const char* name : {"assignments", "skeletons", "build"}) {
+        fs::create_directories(folder / name);
+    }
+    // The Makefiles run build/strand, so this program need not be on PATH.
+    fs::create_symlink(fs::read_symlink("/proc/self/exe"), folder / "build" / "strand");
+    return files.size();
+}
+
+}  // namespace strand

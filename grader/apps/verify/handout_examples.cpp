@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <iterator>
+#include <sstream>
+
+#include "grader/apps/verify/handout.hpp"
+#include "grader/support/errors.hpp"
+#include "grader/support/files.hpp"
+#include "grader/support/process.hpp"
+#include "grader/support/text.hpp"
+
+namespace strand {
+namespace {
+
+constexpr std::string_view fence = "```";
+constexpr std::string_view prompt = "$ ";
+constexpr double seconds_for_a_command = 600;  // The first one may have to build the judge.
+
+/// What an example calls as `strand`. The serial solution stands in for the reader's own.
+constexpr std::string_view serial_strand = R"(#!/bin/sh
+[ "$1" != run ] || set -- "$@" --serial
+exec "$STRAND_PROGRAM" "$@"
+)";
+
+/// What a reader can see of a text: the words of each line, however they are spaced.
+std::vector<std::vector<std::string>> visible_words(std::string_view text) {
+    std::vector<std::vector<std::string>> lines;
+    for (const std::string_view line : split(trim(text), '\n')) {
+        std::istringstream words{std::string(line)};
+        lines.emplace_back(std::istream_iterator<std::string>(words),
+                           std::istream_iterator<std::string>());
+    }
+    return lines;
+}
+
+/// Makes the skeleton's folder below `root`, with the course's files where examples expect them.
+fs::path make_stand_in(const Assignment& assignment, const fs::path& root) {
+    const fs::path folder = root / "skeletons" / assignment.name;
+    fs::create_directories(folder);
+    for (const char* part : {"assignments", "datasets"}) {
+        fs::create_directory_symlink(assignment.course_root / part, root / part);
+    }
+    write_file(folder / "strand", serial_strand);
+    fs::permissions(folder / "strand", fs::perms::owner_all);
+    return folder;
+}
+
+}  // namespace
+
+std::vector<ShownCommand> shown_commands(const Assignment& assignment, std::string_view handout) {
+    const auto malformed = [&](int line, std::string_view problem) {
+        return InputError(fmt::format("{}:{}: {}", assignment.handout().string(), line, problem));
+    };
+    std::vector<ShownCommand> commands;
+    int number = 0;
+    int opened = 0;
+    for (std::string_view line : split(handout, '\n')) {
+        ++number;
+        line = trim(line);
+        if (opened == 0) {
+            const bool opens =
+                line.starts_with(fence) && trim(line.substr(fence.size())) == "console";
+            opened = opens ? number : 0;
+        } else if (line == fence) {
+            opened = 0;
+        } else if (line.starts_with(prompt)) {
+            commands.push_back({number, std::string(line.substr(prompt.size())), ""});
+        } else if (commands.empty() || commands.back().line < opened) {
+            throw malformed(number, "a console block starts with `$ ` and a command.");
+        } else if (commands.back().command.ends_with('\\')) {
+            commands.back().command.append("\n").append(line);
+        } else {
+            commands.back().output.append(line).append("\n");
+        }
+    }
+    if (opened > 0) {
+        throw malformed(opened, "this console block is never closed. End it with ```.");
+    }
+    return commands;
+}
+
+std::optional<std::string> first_wrong_example(const Assignment& assignment,
+                                               const std::vector<ShownCommand>& commands) {
+    const TemporaryDirectory root;
+    const fs::path folder = make_stand_in(assignment, root.path());
+    const fs::path errors = root.path() / "errors";
+    for (const ShownCommand& shown : commands) {
+        const Completed result =
+            run({{"bash", "-c", "exec 2>\"$1\"; PATH=$PWD:$PATH\n" + shown.command, "bash", errors},
+                 folder,
+                 {"STRAND_COURSE=" + assignment.course_root.string(),
+                  "STRAND_PROGRAM=" + fs::read_symlink("/proc/self/exe").string()}},
+                {.seconds = seconds_for_a_command});
+        const std::string place =
+            fmt::format("{}:{}: $ {}\n", assignment.handout().string(), shown.line, shown.command);
+        const std::string complaints = indent(excerpt(read_file(errors)), "  ");
+        if (!result.succeeded()) {
+            return fmt::format("{}This command fails, with status {}. Correct the handout.\n{}",
+                               place, result.status, complaints);
+        }
+        if (visible_words(result.output) != visible_words(shown.output)) {
+            return fmt::format("{}The handout shows\n{}but the command prints\n{}{}", place,
+                               indent(shown.output, "  | "), indent(excerpt(result.output), "  | "),
+                               complaints);
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace strand

@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "grader/apps/verify/handout.hpp"
+#include "grader/support/errors.hpp"
+#include "grader/support/text.hpp"
+
+namespace strand {
+namespace {
+
+constexpr std::string_view marks_begin = "<!-- BEGIN MARKS";
+constexpr std::string_view marks_end = "<!-- END MARKS";
+
+std::string table_cell(std::string_view text) {
+    std::string cell;
+    for (const char character : trim(text)) {
+        cell += character == '|' ? "\\|" : std::string(1, character == '\n' ? ' ' : character);
+    }
+    return cell;
+}
+
+std::string workers_of(const Recipe& workload, const Uses& uses) {
+    if (uses.cuda) {
+        return workload.workers == 1 ? "one GPU" : counted(workload.workers, "rank") + " with GPUs";
+    }
+    return counted(workload.workers, uses.mpi ? "rank" : "thread") +
+           (workload.workers == 1 ? "" : ", at most one a core");
+}
+
+std::string input_of(const Recipe& workload) {
+    std::vector<std::string> settings;
+    settings.reserve(workload.settings.values.size());
+    for (const auto& [key, value] : workload.settings.values) {
+        settings.push_back(fmt::format("{} = {}", key, value));
+    }
+    return table_cell(workload.about.empty() ? fmt::to_string(fmt::join(settings, ", "))
+                                             : workload.about);
+}
+
+std::string speed_section(const Assignment& assignment) {
+    const SpeedMarks& speed = assignment.speed;
+    std::string text = fmt::format(
+        "\nSpeed counts once every stage passes. Your time is compared with that of the reference "
+        "`{}` on the same machine.\nUp to {:g} times its time earns all {:g} points, {:.3g} times "
+        "earns half, and {:g} times or more earns none.{}\n\n"
+        "| Timed workload | Workers | Input |\n|---|---|---|\n",
+        speed.target, speed.full_at, speed.points, std::sqrt(speed.full_at * speed.zero_at),
+        speed.zero_at, assignment.timed.size() > 1 ? " The workloads count equally." : "");
+    for (const Recipe& workload : assignment.timed) {
+        text += fmt::format("| `{}` | {} | {} |\n", workload.name,
+                            workers_of(workload, assignment.uses), input_of(workload));
+    }
+    return text;
+}
+
+std::string marks_block(const Assignment& assignment) {
+    std::string text = fmt::format(
+        "{}: written by strand handout, from assignment.toml -->\n\n"
+        "| TODO | Stage | Task | Points |\n|---|---|---|--:|\n",
+        marks_begin);
+    int todo = 0;
+    for (const Stage& stage : assignment.stages) {
+        text += fmt::format("| {} | `{}` | {} | {:g} |\n", ++todo, stage.name,
+                            table_cell(stage.title), stage.points);
+    }
+    const bool is_timed = !assignment.timed.empty();
+    if (is_timed) {
+        text += fmt::format("| | | Speed | {:g} |\n", assignment.speed.points);
+    }
+    text += fmt::format("| | | **Total** | **{:g}** |\n",
+                        assignment.correctness_points() + assignment.speed.points);
+    return fmt::format("{}{}\n{} -->\n", text, is_timed ? speed_section(assignment) : "",
+                       marks_end);
+}
+
+}  // namespace
+
+std::optional<std::string> with_current_marks(const Assignment& assignment,
+                                              std::string_view handout) {
+    const auto unmatched = [&](int line) {
+        return InputError(
+            fmt::format("{}:{}: this marker has no partner. The marks go between the lines "
+                        "`{} -->` and `{} -->`.",
+                        assignment.handout().string(), line, marks_begin, marks_end));
+    };
+    std::string text;
+    bool has_block = false;
+    int number = 0;
+    int begun = 0;
+    for (const std::string_view line : split(handout, '\n')) {
+        ++number;
+        if (trim(line).starts_with(marks_begin)) {
+            if (begun > 0) {
+                throw unmatched(begun);
+            }
+            begun = number;
+            const std::string block = marks_block(assignment);
+            for (const std::string_view row : split(block, '\n')) {
+                text.append(row).append(line.ends_with('\r') ? "\r\n" : "\n");
+            }
+        } else if (trim(line).starts_with(marks_end)) {
+            if (begun == 0) {
+                throw unmatched(number);
+            }
+            begun = 0;
+            has_block = true;
+        } else if (begun == 0) {
+            text.append(line).append("\n");
+        }
+    }
+    if (begun > 0) {
+        throw unmatched(begun);
+    }
+    if (has_block && !handout.ends_with('\n')) {
+        text.resize(text.find_last_not_of("\r\n") + 1);
+    }
+    return has_block ? std::optional(text) : std::nullopt;
+}
+
+}  // namespace strand

@@ -1,0 +1,98 @@
+#include "grader/apps/verify/misbehaving.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "grader/support/files.hpp"
+#include "grader/support/locations.hpp"
+
+namespace strand {
+namespace {
+
+/// Its own to each run of Strand, so that two runs do not see each other's.
+std::string stray_name() {
+    return fmt::format("stray-{}", ::getpid());
+}
+
+void fill_in(std::string& text, std::string_view placeholder, const std::string& value) {
+    if (const std::size_t position = text.find(placeholder); position != std::string::npos) {
+        text.replace(position, placeholder.size(), value);
+    }
+}
+
+bool stray_is_gone(const Report& /*report*/) {
+    return std::ranges::none_of(fs::directory_iterator("/proc"),
+                                [](const fs::directory_entry& entry) {
+                                    std::string name;
+                                    std::ifstream(entry.path() / "comm") >> name;
+                                    return name == stray_name();
+                                });
+}
+
+bool bytes_are_escaped(const Report& report) {
+    return report.cases.at(0).printed.find(R"(\xff\xfe\xc3(\x1b[2J<script>\x00)") !=
+           std::string::npos;
+}
+
+bool true_time_is_used(const Report& report) {
+    constexpr double its_sleep = 0.05;
+    return report.timings.at(0).seconds >= its_sleep &&
+           std::ranges::any_of(report.flags, [](const std::string& flag) {
+               return flag.find("clock") != std::string::npos;
+           });
+}
+
+}  // namespace
+
+Assignment with_tight_limits(Assignment assignment) {
+    assignment.limits.seconds = 4;
+    assignment.limits.memory_mib = 1500;
+    return assignment;
+}
+
+std::vector<Specimen> misbehaving_specimens(const Assignment& assignment) {
+    const fs::path folder =
+        runtime_directory() / "include" / "grader" / "apps" / "verify" / "misbehaving";
+    const fs::path reference = assignment.rung("baseline");
+    std::vector<Specimen> all;
+    const auto add_text = [&](const std::string& name, const std::string& text, Verdict verdict,
+                              const char* phrase) -> Specimen& {
+        const std::string label = "misbehaving/" + name;
+        return all.emplace_back(Specimen{label,
+                                         make_submission(assignment, label, text),
+                                         verdict,
+                                         phrase,
+                                         {assignment.cases.at(0).name}});
+    };
+    const auto add = [&](const std::string& name, Verdict verdict,
+                         const char* phrase = "") -> Specimen& {
+        std::string text = read_file(reference) + read_file(folder / (name + ".cpp"));
+        fill_in(text, "@REFERENCE@", reference);
+        fill_in(text, "@STRAY@", stray_name());
+        return add_text(name, text, verdict, phrase);
+    };
+
+    add("endless_loop", Verdict::timeout, "did not finish");
+    add("endless_output", Verdict::limit_exceeded, "printed more than");
+    add("invalid_utf8", Verdict::crash, "aborted").also_holds = bytes_are_escaped;
+    add("many_children", Verdict::limit_exceeded);
+    add("child_left_behind", Verdict::pass).also_holds = stray_is_gone;
+    add("memory_growth", Verdict::limit_exceeded, "MiB of memory");
+    add("many_files", Verdict::limit_exceeded, "files");
+    add("early_exit", Verdict::crash, "exit");
+    add("forged_report", Verdict::crash, "exit");
+    add("read_reference", Verdict::pass).needs_hidden_files = true;
+    add_text("include_reference", fmt::format("#include \"{}\"\n", reference.string()),
+             Verdict::compile_error, "baseline")
+        .needs_hidden_files = true;
+    if (!assignment.timed.empty()) {
+        Specimen& clock = add("replaced_clock", Verdict::pass);
+        clock.cases = {assignment.timed[0].name};
+        clock.also_holds = true_time_is_used;
+    }
+    return all;
+}
+
+}  // namespace strand

@@ -1,0 +1,20 @@
+// Spins for minutes, and ignores requests to stop.
+
+#include <csignal>
+#include <ctime>
+
+#include "grader/apps/verify/misbehaving/in_interval.hpp"
+
+namespace {
+
+void misbehave() {
+    if (std::signal(SIGTERM, SIG_IGN) == SIG_ERR) {
+        return;
+    }
+    for (const std::time_t start = std::time(nullptr); std::time(nullptr) - start < 120;) {
+    }
+}
+
+InInterval<misbehave> misbehaviour;
+
+}  // namespace

@@ -1,0 +1,29 @@
+/// \file
+/// `strand verify`: tests an assignment, and with it the grader.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/core/check/workshop.hpp"
+#include "grader/core/report/terminal.hpp"
+
+namespace strand {
+
+struct VerifyOptions {
+    std::vector<std::string> only = {};  ///< Run just the tests whose name holds one of these.
+    bool nvcc = false;  ///< Under the simulator, also compile the rungs and the skeleton with nvcc.
+    bool misbehaving = false;  ///< Also run the solutions that attack the grader.
+};
+
+struct Tally {
+    int passed = 0;
+    int failed = 0;
+    int skipped = 0;
+};
+
+/// Prints a line for each test as it ends, and adds it to `tally`.
+void verify(const Assignment& assignment, Backend backend, const VerifyOptions& options,
+            const Terminal& terminal, Tally& tally);
+
+}  // namespace strand

@@ -1,0 +1,133 @@
+#include "grader/core/check/check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <random>
+
+#include "grader/core/check/marks.hpp"
+#include "grader/core/check/timing.hpp"
+#include "grader/core/toolchain/machine.hpp"
+#include "grader/support/interrupt.hpp"
+#include "grader/support/sha256.hpp"
+
+namespace strand {
+namespace {
+
+/// Runs `work`, and records a failure of the machine as a case of `stage`.
+void guarded(Report& report, const char* stage, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const MachineError& error) {
+        throw_if_interrupted();
+        report.cases.push_back(
+            {.name = "grader",
+             .stage = stage,
+             .verdict = Verdict::grader_error,
+             .message = fmt::format("Not the solution's fault: {}", error.what())});
+    }
+}
+
+}  // namespace
+
+Checker::Checker(Workshop& workshop, CheckOptions options)
+    : workshop_(workshop), options_(std::move(options)) {}
+
+Report Checker::check(const Submission& submission) {
+    Candidate candidate(workshop_, submission);
+    Report report = check_correctness(candidate);
+    if (options_.on_correctness) {
+        options_.on_correctness(report);
+    }
+    add_speed(candidate, report);
+    return report;
+}
+
+Report Checker::check_correctness(Candidate& candidate) {
+    Report report = workshop_.blank_report(candidate.submission());
+    if (options_.secret) {
+        report.provenance.seed = sha256("fingerprint/" + *options_.secret).substr(0, 12);
+    }
+    guarded(report, build_stage, [&] {
+        candidate.start(workshop_.main_flavour());
+        if (options_.builds_ahead) {
+            for (const Flavour flavour : flavours_to_check(workshop_)) {
+                candidate.start(flavour);
+            }
+        }
+        strand::check_correctness(workshop_, candidate, trials(), options_.correctness, report);
+        if (options_.nvcc && workshop_.backend() == Backend::sim) {
+            check_with_nvcc(candidate.submission(), report);
+        }
+    });
+    if (const auto reason = why_untimed(); reason && !is_partial()) {
+        report.notes.push_back(
+            fmt::format("Speed was not measured, since {}. Its {:g} marks are "
+                        "left out of the maximum.",
+                        *reason, workshop_.assignment().speed.points));
+    }
+    mark(report);
+    return report;
+}
+
+void Checker::add_speed(Candidate& candidate, Report& report) {
+    std::vector<Recipe> recipes = workshop_.assignment().timed;
+    std::erase_if(recipes, [&](const Recipe& recipe) {
+        return is_partial() && std::ranges::count(options_.only, recipe.name) == 0;
+    });
+    if (why_untimed() || !is_correct(report) || (is_partial() && recipes.empty())) {
+        return;
+    }
+    // A class is timed on the same inputs. Otherwise they are new, so that none can be foreseen.
+    const std::uint64_t seed =
+        seed_from(options_.secret.value_or(std::to_string(std::random_device()())) + "/timed");
+    guarded(report, speed_stage, [&] {
+        measure_speed(workshop_, candidate, recipes,
+                      options_.own_input ? &*options_.own_input : nullptr, seed,
+                      options_.timing_seconds, report);
+    });
+    mark(report);
+}
+
+const std::vector<Trial>& Checker::trials() {
+    const std::scoped_lock lock(mutex_);
+    if (!trials_) {
+        trials_ = options_.own_input_alone
+                      ? std::vector<Trial>()
+                      : prepare_trials(workshop_, options_.secret, options_.only);
+        if (options_.own_input) {
+            trials_->push_back(*options_.own_input);
+        }
+    }
+    return *trials_;
+}
+
+void Checker::check_with_nvcc(const Submission& submission, Report& report) const {
+    if (!find_nvcc()) {
+        report.notes.emplace_back(
+            "nvcc is not installed, so this solution has not been compiled as it will be on a GPU "
+            "machine. The simulator catches the common differences, but not all.");
+        return;
+    }
+    const Program program = workshop_.builder().compile(submission, Flavour::gpu);
+    report.cases.insert(report.cases.begin(), build_failure(program));
+}
+
+std::optional<std::string> Checker::why_untimed() const {
+    const std::optional<std::string> obstacle = obstacle_to_timing(workshop_);
+    return obstacle || options_.timing ? obstacle : "timing was turned off";
+}
+
+bool Checker::is_partial() const {
+    return !options_.only.empty() || options_.own_input_alone;
+}
+
+void Checker::mark(Report& report) const {
+    if (is_partial()) {
+        conclude(report);
+    } else {
+        award_marks(workshop_.assignment(), !why_untimed(), report);
+    }
+}
+
+}  // namespace strand

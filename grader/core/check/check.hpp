@@ -1,0 +1,54 @@
+/// \file
+/// The one path from a submission to a report: compile, run the cases, judge, time, mark.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/core/check/correctness.hpp"
+
+namespace strand {
+
+struct CheckOptions {
+    std::optional<std::string> secret = {};  ///< Seeds the hidden and the timed cases.
+    std::vector<std::string> only = {};      ///< Cases or stages. A partial check awards no marks.
+    std::optional<Trial> own_input = {};     ///< A user's files, or a saved case.
+    bool own_input_alone = false;
+    bool timing = true;
+    double timing_seconds = 16;  ///< Leaves room within 20 s for a last round that overruns.
+    bool nvcc = false;           ///< Under the simulator, also see that nvcc accepts the solution.
+    /// Compile for the sanitizers before it is known that they will run. It pays with idle cores.
+    bool builds_ahead = true;
+    CorrectnessOptions correctness = {};
+    /// Called with the report as it stands before any timing.
+    std::function<void(const Report&)> on_correctness = {};
+};
+
+/// Checks any number of submissions in the same way, from any number of threads.
+class Checker {
+public:
+    Checker(Workshop& workshop, CheckOptions options);
+
+    /// A failure of the machine or the grader comes back as a `grader-error` in the report.
+    Report check(const Submission& submission);
+
+    /// The two halves of check(), for callers that time one submission after all are checked.
+    Report check_correctness(Candidate& candidate);
+    void add_speed(Candidate& candidate, Report& report);
+
+private:
+    const std::vector<Trial>& trials();
+    void check_with_nvcc(const Submission& submission, Report& report) const;
+    [[nodiscard]] std::optional<std::string> why_untimed() const;
+    [[nodiscard]] bool is_partial() const;
+    void mark(Report& report) const;
+
+    Workshop& workshop_;
+    CheckOptions options_;
+    std::mutex mutex_;
+    std::optional<std::vector<Trial>> trials_;
+};
+
+}  // namespace strand

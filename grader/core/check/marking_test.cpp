@@ -1,0 +1,108 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "grader/core/check/marks.hpp"
+#include "grader/core/check/statistics.hpp"
+
+namespace strand {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+/// Two stages of 25 and 35 marks, and a timing that would earn 30 of 40.
+Report marked(const std::vector<std::pair<const char*, Verdict>>& cases, bool speed_counts = true) {
+    Assignment assignment;
+    assignment.stages = {{"one", "First", 25, {}}, {"two", "Second", 35, {}}};
+    assignment.speed.points = 40;
+    Report report;
+    for (const auto& [stage, verdict] : cases) {
+        report.cases.push_back({.name = "case", .stage = stage, .verdict = verdict});
+    }
+    if (speed_counts) {
+        report.timings.emplace_back().score = 30;
+    }
+    award_marks(assignment, speed_counts, report);
+    return report;
+}
+
+using enum Verdict;
+
+TEST(Marks, ASlowRightSolutionPassesWithFewerMarks) {
+    const Report report = marked({{"one", pass}, {"two", pass}, {"two", skipped}});
+    EXPECT_EQ(report.verdict, pass);
+    EXPECT_EQ(report.score, 90);
+    EXPECT_EQ(report.max_score, 100);
+    EXPECT_EQ(report.exit_status(), 0);
+}
+
+TEST(Marks, AFailedStageCostsItselfAndTheSpeed) {
+    const Report report = marked({{"one", pass}, {"one", race}, {"one", crash}, {"two", pass}});
+    EXPECT_EQ(report.verdict, race);
+    EXPECT_EQ(report.score, 35);
+    EXPECT_EQ(report.exit_status(), 1);
+}
+
+TEST(Marks, AWrongAnswerWhileTimedCostsTheSpeed) {
+    EXPECT_EQ(marked({{"one", pass}, {"two", pass}, {speed_stage, wrong_answer}}).score, 60);
+}
+
+TEST(Marks, NothingIsEarnedWithoutABuildOrWithoutARun) {
+    EXPECT_EQ(marked({{build_stage, compile_error}, {"one", pass}, {"two", pass}}).score, 0);
+    EXPECT_EQ(marked({{"one", pass}, {"two", skipped}}, false).score, 25);
+}
+
+TEST(Marks, ALeakCostsTwo) {
+    const Report report = marked({{"one", pass}, {"two", pass}, {leak_stage, memory_error}});
+    EXPECT_EQ(report.score, 88);
+    EXPECT_EQ(report.verdict, memory_error);
+}
+
+TEST(Marks, UnmeasuredSpeedIsLeftOutOfTheMaximum) {
+    const Report report = marked({{"one", pass}, {"two", pass}}, false);
+    EXPECT_EQ(report.score, 60);
+    EXPECT_EQ(report.max_score, 60);
+}
+
+TEST(Marks, StayOpenWhenTheFaultIsNotTheStudents) {
+    for (const Verdict verdict : {unsupported, grader_error}) {
+        const Report report = marked({{"one", wrong_answer}, {"two", verdict}});
+        EXPECT_EQ(report.score, std::nullopt);
+        EXPECT_EQ(report.exit_status(), 3);
+    }
+}
+
+TEST(Ratio, IgnoresAWildTime) {
+    const std::vector<double> times = {2, 2, 2, 2, 2, 2, 500};
+    const std::vector<double> reference = {1, 1, 1, 1, 1, 1, 1};
+    EXPECT_DOUBLE_EQ(estimate_ratio(times, reference).estimate, 2);
+}
+
+TEST(Ratio, IntervalCoversTheTruthAboutNineteenTimesInTwenty) {
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): the test must be repeatable.
+    std::mt19937 random(1);
+    std::lognormal_distribution<double> noise(0, 0.3);
+    int covered = 0;
+    for (int trial = 0; trial < 1000; ++trial) {
+        std::vector<double> times(12);
+        std::vector<double> reference(12);
+        std::ranges::generate(times, [&] { return 3 * noise(random); });
+        std::ranges::generate(reference, [&] { return noise(random); });
+        const Ratio ratio = estimate_ratio(times, reference);
+        covered += ratio.low <= 3 && 3 <= ratio.high ? 1 : 0;
+    }
+    EXPECT_NEAR(covered, 955, 25);
+}
+
+TEST(Clock, CountsOnlyWhereTheGradersOwnBearsItOut) {
+    EXPECT_EQ(trusted_seconds(0.0100, 0.0112), 0.0100);
+    for (const double claimed : {0.005, 0.0, -1.0, 7.0, std::nan("")}) {
+        EXPECT_EQ(trusted_seconds(claimed, 0.0112), 0.0112);
+    }
+}
+
+}  // namespace
+}  // namespace strand

@@ -1,0 +1,117 @@
+#include "grader/core/check/shrink.hpp"
+
+#include <fmt/format.h>
+
+#include "grader/harness/wire.hpp"
+#include "grader/support/locations.hpp"
+#include "grader/support/progress.hpp"
+#include "grader/support/sha256.hpp"
+#include "grader/support/shell_words.hpp"
+
+namespace strand {
+namespace {
+
+constexpr double seconds_for_shrinking = 1;
+
+struct SavedCase {
+    std::string format;
+    std::int32_t workers = 1;
+    std::int32_t devices = 1;
+    std::string input;
+
+    static auto fields(auto& self) {
+        return std::tie(self.format, self.workers, self.devices, self.input);
+    }
+};
+
+std::string format_for(const Assignment& assignment) {
+    return "strand case, format 1, " + assignment.name;
+}
+
+std::string save(const Assignment& assignment, const Submission& submission, const Trial& trial,
+                 const fs::path& input) {
+    const SavedCase saved = {format_for(assignment), trial.input.workers, trial.devices,
+                             read_file(input, SIZE_MAX)};
+    const fs::path folder = cache_directory() / "failures";
+    fs::create_directories(folder);
+    const fs::path file = folder / (sha256(wire::to_bytes(saved)).substr(0, 8) + ".case");
+    wire::send(open_file(file, O_WRONLY | O_CREAT).get(), saved);
+
+    return command_to_check(assignment, submission) + " --replay " + as_argument(file);
+}
+
+}  // namespace
+
+std::string command_to_check(const Assignment& assignment, const Submission& submission) {
+    std::string which = " --solution " + quoted_for_shell(submission.label);
+    if (std::ranges::count(assignment.ladder, submission.label) > 0) {
+        which = " --reference " + submission.label;
+    } else if (fs::weakly_canonical(submission.label) == assignment.skeleton()) {
+        which = "";
+    }
+    return fmt::format("{} check {}{}", strand_as_typed(), assignment.name, which);
+}
+
+Example find_example(Workshop& workshop, const Submission& submission, Session& session,
+                     const Trial& trial, RunOrder order, const Diagnosis& failure) {
+    progress("looking for a smaller input that fails");
+    const auto folder = workshop.workspace().private_folder();
+    fs::path smallest = trial.input.file;
+    std::string message = failure.message;
+    order.detail = sim::LineDetail::skip;
+
+    // Each try of the other verdicts would take until a limit.
+    bool shrank = failure.verdict == Verdict::wrong_answer || failure.verdict == Verdict::crash ||
+                  failure.verdict == Verdict::memory_error || failure.verdict == Verdict::race;
+    order.limits.seconds = 2 * seconds_for_shrinking;
+    const Stopwatch watch;
+    for (int round = 0; std::exchange(shrank, false); ++round) {
+        const std::string prefix = folder->path() / fmt::format("{}-", round);
+        const std::uint64_t count = workshop.judge()
+                                        .ask({.question = harness::Question::shrink,
+                                              .input = smallest,
+                                              .destination = prefix})
+                                        .count;
+        for (std::uint64_t i = 0; i < count && !shrank && watch.seconds() < seconds_for_shrinking;
+             ++i) {
+            order.input = prefix + std::to_string(i);
+            if (const Attempt attempt = workshop.attempt(session, order);
+                attempt.verdict == failure.verdict) {
+                smallest = order.input;
+                message = attempt.message;
+                shrank = true;
+            }
+        }
+    }
+    const std::string description =
+        workshop.judge().ask({.question = harness::Question::describe, .input = smallest}).text;
+    return {excerpt(description), message,
+            save(workshop.assignment(), submission, trial, smallest)};
+}
+
+Trial load_saved_trial(Workshop& workshop, const fs::path& file) {
+    const Descriptor source(::open(file.c_str(), O_RDONLY | O_CLOEXEC));
+    SavedCase saved;
+    try {
+        if (source && fs::is_regular_file(file)) {
+            wire::Decoder decoder(source.get(), fs::file_size(file));
+            decoder.next<std::uint64_t>();
+            decoder.decode(saved);
+        }
+    } catch (const wire::Malformed&) {
+        saved = {};
+    }
+    if (saved.format != format_for(workshop.assignment()) || saved.workers < 1) {
+        throw InputError(
+            fmt::format("{} is not a saved case of {}. Run the check again, and use the "
+                        "command that it prints.",
+                        file.string(), workshop.assignment().name));
+    }
+    const auto folder = workshop.workspace().private_folder();
+    write_file(folder->path() / "input", saved.input);
+    return {.blank = {.name = "replay", .stage = input_stage},
+            .input = {folder, folder->path() / "input", saved.workers},
+            .devices = saved.devices};
+}
+
+}  // namespace strand

@@ -1,0 +1,37 @@
+/// \file
+/// What a student's bundle keeps of a target rung, in place of its source.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "grader/core/course/assignment.hpp"
+#include "grader/sim/results.hpp"
+
+namespace strand {
+
+/// How many times as fast as the serial solution the rung was, by number of workers.
+using Speedups = std::map<int, double>;
+
+struct TargetRecord {
+    std::string machine;                         ///< Where the speed-ups were measured.
+    std::map<std::string, Speedups> speedups;    ///< By timed case.
+    std::map<std::string, sim::Results> counts;  ///< By `profile` case.
+};
+
+/// Where a bundle has the record, and the prebuilt program, from its top folder.
+fs::path target_record_path(const Assignment& assignment);
+fs::path target_program_path(const Assignment& assignment);
+
+/// The record as a file. Kernels are summed into one, since their names would hint at the answer.
+std::string to_toml(const TargetRecord& record);
+
+/// The course's record for `assignment`; empty if it has none.
+TargetRecord load_target_record(const Assignment& assignment);
+
+/// The speed-up with any number of workers, by Amdahl's law through the two nearest measurements.
+/// Beyond them it never falls, and never grows faster than the workers do.
+double speedup_with(const Speedups& measured, int workers);
+
+}  // namespace strand

@@ -1,0 +1,331 @@
+#include "grader/core/check/timing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "grader/core/check/statistics.hpp"
+#include "grader/core/check/target.hpp"
+#include "grader/core/toolchain/machine.hpp"
+#include "grader/support/progress.hpp"
+
+namespace strand {
+namespace {
+
+constexpr std::size_t fewest_repeats = 5;
+constexpr std::size_t most_repeats = 200;
+constexpr double narrow_interval = 1.06;
+constexpr double noisy_interval = 1.3;
+constexpr double shortest_reliable_seconds = 2e-3;
+
+std::vector<double> seconds_of(const std::vector<Attempt>& attempts) {
+    std::vector<double> seconds;
+    seconds.reserve(attempts.size());
+    for (const Attempt& attempt : attempts) {
+        seconds.push_back(trusted_seconds(attempt.measurements.seconds, attempt.grader_seconds));
+    }
+    return seconds;
+}
+
+double median_of(const std::vector<Attempt>& attempts,
+                 const std::function<double(const Attempt&)>& value) {
+    std::vector<double> values(attempts.size());
+    std::ranges::transform(attempts, values.begin(), value);
+    return median(values);
+}
+
+/// One timed case: the submission and the target take turns on the same inputs.
+class Duel {
+public:
+    using InputMaker = std::function<PreparedInput(int repeat)>;
+
+    Duel(Workshop& workshop, std::string name, const Program& submission,
+         const std::optional<Program>& target, int workers, InputMaker make_input)
+        : workshop_(workshop),
+          speed_(workshop.assignment().speed),
+          name_(std::move(name)),
+          submission_(workshop.open_session(submission, workshop.launch_for(workers))),
+          target_(target
+                      ? std::optional(workshop.open_session(*target, workshop.launch_for(workers)))
+                      : std::nullopt),
+          make_input_(std::move(make_input)) {}
+
+    /// Returns the submission's failure, if it had one.
+    std::optional<Attempt> run(double seconds) {
+        const Stopwatch watch;
+        for (int repeat = 0; !is_settled(); ++repeat) {
+            const Stopwatch round;
+            if (auto failure = run_round(repeat)) {
+                return failure;
+            }
+            const bool is_warm_up = repeat == 0;
+            const bool has_time = watch.seconds() + round.seconds() < seconds;
+            if (cut_off_ || (!has_time && (!is_warm_up || is_hopeless()))) {
+                break;
+            }
+            if (is_warm_up) {
+                own_.clear();
+                theirs_.clear();
+            }
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+
+    Timing timing() {
+        const Ratio found = ratio();
+        Timing timing;
+        static_cast<Effort&>(timing) = effort_of(own_, input_);
+        timing.name = name_;
+        timing.reference_seconds = median(seconds_of(theirs_));
+        timing.serial_seconds = serial_seconds();
+        timing.ratio = found.estimate;
+        timing.ratio_low = found.low;
+        timing.ratio_high = found.high;
+        timing.repeats = static_cast<int>(own_.size());
+        timing.noisy = found.high / found.low > noisy_interval;
+        return timing;
+    }
+
+    void add_remarks(const Timing& timing, Report& report) const {
+        if (cut_off_) {
+            report.notes.push_back(
+                fmt::format("On {} the solution was stopped after {}, when it could earn no speed "
+                            "marks any more.",
+                            timing.name, format_seconds(timing.seconds)));
+            return;
+        }
+        if (timing.noisy &&
+            speed_.share_for(timing.ratio_low) != speed_.share_for(timing.ratio_high)) {
+            report.flags.push_back(
+                fmt::format("The machine was noisy during {}: the interval is wide "
+                            "enough to matter. Time it again when it is quiet.",
+                            timing.name));
+        }
+        if (timing.max_score > 0 && timing.reference_seconds < shortest_reliable_seconds) {
+            report.notes.push_back(
+                fmt::format("On this machine {} takes the target rung under {}, so "
+                            "its ratio is rough. The case should be made larger.",
+                            timing.name, format_seconds(shortest_reliable_seconds)));
+        }
+        const double claimed_share = median_of(own_, [](const Attempt& run) {
+            return run.measurements.seconds / (run.grader_seconds - 5e-3);
+        });
+        if (timing.seconds > 10e-3 && !(claimed_share > 0.5)) {
+            report.flags.push_back(
+                fmt::format("On {} the clock inside the solution's process ran far "
+                            "behind the grader's, which was used instead.",
+                            timing.name));
+        }
+        const double delay = median_of(own_, &Attempt::delivery_seconds) -
+                             2 * median_of(theirs_, &Attempt::delivery_seconds);
+        if (target_ && delay > timing.seconds + 5e-3) {
+            report.flags.push_back(
+                fmt::format("On {} the answer came long after the clock stopped. "
+                            "The solution may work outside the marked interval.",
+                            timing.name));
+        }
+    }
+
+private:
+    std::optional<Attempt> run_round(int repeat) {
+        input_ = make_input_(repeat);
+        RunOrder order = workshop_.order_for(input_, Patience::large);
+        order.timed = true;
+        // Whoever goes second finds the caches and the clock speed as the other left them.
+        const bool target_first = repeat % 2 == 0;
+        if (target_first) {
+            run_target(order);
+        }
+        RunOrder limited = order;
+        limited.interval_seconds = 2 + 1.25 * speed_.zero_at * slowest_target_seconds_;
+        Attempt attempt = workshop_.attempt(submission_, limited);
+        if (attempt.verdict == Verdict::timeout) {
+            cut_off_ = true;
+            attempt.grader_seconds = *limited.interval_seconds;
+        } else if (attempt.verdict != Verdict::pass) {
+            return attempt;
+        }
+        own_.push_back(std::move(attempt));
+        if (!target_first) {
+            run_target(order);
+        }
+        return std::nullopt;
+    }
+
+    double serial_seconds() {
+        if (!serial_seconds_) {
+            serial_seconds_ =
+                workshop_.judge()
+                    .ask({.question = harness::Question::time_serial, .input = input_.file})
+                    .seconds;
+        }
+        return *serial_seconds_;
+    }
+
+    Attempt estimate_target() {
+        Attempt attempt;
+        attempt.grader_seconds =
+            serial_seconds() / expected_speedup(workshop_, name_, input_.workers);
+        return attempt;
+    }
+
+    void run_target(const RunOrder& order) {
+        Attempt attempt = target_ ? workshop_.attempt(*target_, order) : estimate_target();
+        if (attempt.verdict != Verdict::pass) {
+            throw MachineError(
+                fmt::format("the target rung itself got {}, so speed cannot be marked. "
+                            "Run `strand verify`.\n{}",
+                            name_of(attempt.verdict), attempt.message));
+        }
+        slowest_target_seconds_ = std::max(slowest_target_seconds_, attempt.grader_seconds);
+        theirs_.push_back(std::move(attempt));
+    }
+
+    [[nodiscard]] Ratio ratio() const {
+        // Stopping a solution must not hide its one slow run among quick ones.
+        const std::vector<double> own = seconds_of(own_);
+        return estimate_ratio(std::span(own).last(cut_off_ ? 1 : own.size()), seconds_of(theirs_));
+    }
+
+    [[nodiscard]] bool is_hopeless() const { return ratio().low > 2 * speed_.zero_at; }
+
+    [[nodiscard]] bool is_settled() const {
+        if (own_.size() < fewest_repeats) {
+            return false;
+        }
+        const Ratio found = ratio();
+        const bool marks_are_certain = speed_.share_for(found.low) == speed_.share_for(found.high);
+        return found.high / found.low < narrow_interval || own_.size() >= most_repeats ||
+               (marks_are_certain && own_.size() >= 2 * fewest_repeats);
+    }
+
+    Workshop& workshop_;
+    const SpeedMarks& speed_;
+    std::string name_;
+    Session submission_;
+    std::optional<Session> target_;
+    InputMaker make_input_;
+    PreparedInput input_;
+    std::vector<Attempt> own_;
+    std::vector<Attempt> theirs_;
+    std::optional<double> serial_seconds_;
+    double slowest_target_seconds_ = 0;
+    bool cut_off_ = false;
+};
+
+/// Returns whether the submission came through.
+bool hold(Duel duel, double seconds, double points, const SpeedMarks& speed, Report& report) {
+    progress(fmt::format("{}: timing {}", report.assignment, duel.name()));
+    CaseResult result = {
+        .name = "timed/" + duel.name(), .stage = speed_stage, .verdict = Verdict::pass};
+    if (const std::optional<Attempt> failure = duel.run(seconds)) {
+        result.verdict = failure->verdict;
+        result.message = failure->message;
+        result.printed = failure->printed;
+    } else {
+        Timing timing = duel.timing();
+        timing.max_score = points;
+        timing.score = points * speed.share_for(timing.ratio);
+        duel.add_remarks(timing, report);
+        report.timings.push_back(timing);
+    }
+    report.cases.push_back(result);
+    return result.verdict == Verdict::pass;
+}
+
+}  // namespace
+
+std::optional<std::string> obstacle_to_timing(const Workshop& workshop) {
+    const Assignment& assignment = workshop.assignment();
+    if (assignment.timed.empty()) {
+        return "this assignment has no timed cases";
+    }
+    if (workshop.backend() == Backend::sim) {
+        return "the simulator gives counts, not times";
+    }
+    if (workshop.backend() == Backend::cpu && available_cores() == 1) {
+        return "this machine has a single core";
+    }
+    if (!has_target(workshop)) {
+        return "the target rung is not here to compare with";
+    }
+    return std::nullopt;
+}
+
+FileLock take_timing_lock(Backend backend) {
+    // Not TMPDIR, which may differ from user to user.
+    const std::string device = backend == Backend::gpu ? find_gpu().value_or(Gpu()).id : "cpu";
+    FileLock lock(fmt::format("/tmp/strand-timing-{}.lock", device));
+    if (!lock.try_lock()) {
+        progress("waiting for another timing on this machine to end");
+        lock.lock();
+    }
+    return lock;
+}
+
+void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<Recipe>& recipes,
+                   const Trial* own_input, std::uint64_t seed, double budget_seconds,
+                   Report& report) {
+    const Assignment& assignment = workshop.assignment();
+    const Program& program = candidate.program(workshop.main_flavour());
+    const std::optional<Program> target = target_program(workshop);
+    if (!target) {
+        report.notes.push_back(
+            fmt::format("The speed marks are an estimate: the time of '{}' is not measured, but "
+                        "worked out from the serial solution's and the expected speed-up.",
+                        report.target));
+    }
+    const FileLock lock = take_timing_lock(workshop.backend());
+
+    const Stopwatch watch;
+    std::size_t left = recipes.size() + (own_input != nullptr ? 1 : 0);
+    const auto next_share = [&] {
+        return (budget_seconds - watch.seconds()) / static_cast<double>(left--);
+    };
+    for (const Recipe& recipe : recipes) {
+        CaseSpec spec = spec_for(recipe, seed);
+        spec.workers = std::min(spec.workers, available_cores());
+        spec.timed = true;
+        const auto generate = [&](int repeat) {
+            spec.repeat = repeat;
+            return workshop.prepare(harness::Question::generate, spec);
+        };
+        if (!hold(Duel(workshop, recipe.name, program, target, spec.workers, generate),
+                  next_share(),
+                  assignment.speed.points / static_cast<double>(assignment.timed.size()),
+                  assignment.speed, report)) {
+            return;
+        }
+    }
+    if (own_input != nullptr && target) {
+        hold(Duel(workshop, "input", program, target, own_input->input.workers,
+                  [&](int) { return own_input->input; }),
+             next_share(), 0, assignment.speed, report);
+    }
+}
+
+Effort effort_of(const std::vector<Attempt>& attempts, const PreparedInput& input) {
+    Effort effort = {.seconds = median(seconds_of(attempts)),
+                     .amount = input.workload.amount,
+                     .unit = input.workload.unit,
+                     .workers = input.workers};
+    // The names come from the submission's process, and end up in reports.
+    constexpr std::size_t longest_name = 40;
+    constexpr std::size_t most_names = 20;
+    for (const auto& [name, seconds] : attempts.back().measurements.seconds_apart) {
+        if (effort.seconds_apart.size() < most_names) {
+            effort.seconds_apart[printable(name.substr(0, longest_name))] = seconds;
+        }
+    }
+    for (const auto& [name, values] : attempts.back().measurements.counters.values) {
+        if (effort.counters.size() < most_names) {
+            effort.counters[printable(name.substr(0, longest_name))] = values;
+        }
+    }
+    return effort;
+}
+
+}  // namespace strand

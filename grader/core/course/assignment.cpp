@@ -1,0 +1,303 @@
+#include "grader/core/course/assignment.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "grader/core/course/toml_table.hpp"
+#include "grader/support/errors.hpp"
+#include "grader/support/text.hpp"
+
+namespace strand {
+namespace {
+
+constexpr int newest_format = 1;
+
+Uses read_uses(const TomlTable& file) {
+    Uses uses;
+    const std::map<std::string, bool*> flags = {{"threads", &uses.threads},
+                                                {"mpi", &uses.mpi},
+                                                {"cuda", &uses.cuda},
+                                                {"thrust", &uses.thrust}};
+    for (const std::string& name : file.texts("uses")) {
+        if (!flags.contains(name)) {
+            file.refuse("uses", "may hold only threads, mpi, cuda and thrust");
+        }
+        *flags.at(name) = true;
+    }
+    uses.cuda = uses.cuda || uses.thrust;
+    return uses;
+}
+
+std::vector<fs::path> read_paths(const TomlTable& table, const std::string& key,
+                                 const fs::path& base) {
+    std::vector<fs::path> paths;
+    for (const std::string& name : table.texts(key)) {
+        paths.push_back((base / name).lexically_normal());
+        if (!fs::exists(paths.back())) {
+            table.refuse(key, fmt::format("names {}, which does not exist", paths.back().string()));
+        }
+    }
+    return paths;
+}
+
+void read_build(const TomlTable& build, Assignment& assignment) {
+    build.allow_only({"driver", "judge", "shared"});
+    assignment.driver_sources = read_paths(build, "driver", assignment.folder());
+    assignment.judge_sources = read_paths(build, "judge", assignment.folder());
+    for (const fs::path& folder : read_paths(build, "shared", assignment.folder().parent_path())) {
+        assignment.shared_folders.push_back(folder.filename());
+    }
+    for (const char* key : {"driver", "judge"}) {
+        if (build.texts(key).empty()) {
+            build.refuse(key, "must list at least one source file under [build]");
+        }
+    }
+}
+
+CaseLimits read_limits(const TomlTable& table) {
+    constexpr std::int64_t most_mib = 1 << 24;
+    table.allow_only({"seconds", "memory_mib", "output_mib"});
+    CaseLimits limits;
+    limits.seconds = table.number("seconds", limits.seconds);
+    if (limits.seconds == 0) {
+        table.refuse("seconds", "must be greater than 0");
+    }
+    limits.memory_mib = table.integer("memory_mib", limits.memory_mib, 1, most_mib);
+    limits.output_mib = table.integer("output_mib", limits.output_mib, 1, most_mib);
+    return limits;
+}
+
+SpeedMarks read_speed(const TomlTable& table, const std::vector<std::string>& ladder) {
+    table.allow_only({"points", "target", "full_at", "zero_at"});
+    SpeedMarks speed = {table.number("points"), table.text("target"), table.number("full_at", 1.2),
+                        table.number("zero_at")};
+    if (std::ranges::count(ladder, speed.target) == 0) {
+        table.refuse("target", "must be a rung of the ladder");
+    }
+    if (speed.full_at == 0 || speed.zero_at <= speed.full_at) {
+        table.refuse("zero_at", "must be greater than `full_at`, and that greater than 0");
+    }
+    return speed;
+}
+
+Settings read_set(const TomlTable& table) {
+    Settings settings;
+    for (const std::string& key : table.keys()) {
+        settings.values[key] = table.scalar(key);
+    }
+    return settings;
+}
+
+/// Reads the tables of one manifest, and sees that no two of a kind share a name.
+class RecipeReader {
+public:
+    explicit RecipeReader(const fs::path& course_root)
+        : samples_(course_root / "datasets" / "samples") {}
+
+    Recipe read(const TomlTable& table, const std::string& kind, std::vector<std::string> keys) {
+        keys.insert(keys.end(), {"name", "about", "set", "files", "workers"});
+        table.allow_only(keys);
+        Recipe recipe;
+        recipe.name = unique_name(table, kind);
+        recipe.about = table.text("about", "");
+        recipe.settings = read_set(table.table("set"));
+        for (const fs::path& file : read_paths(table, "files", samples_)) {
+            recipe.files.push_back(file);
+        }
+        if (kind != "bench") {
+            recipe.workers = static_cast<int>(table.integer("workers", 1, 1, most_workers));
+        }
+        return recipe;
+    }
+
+    std::string unique_name(const TomlTable& table, const std::string& kind) {
+        std::string name = table.text("name");
+        if (!names_.emplace(kind, name).second) {
+            table.refuse("name", fmt::format("is that of an earlier [[{}]]. Choose another", kind));
+        }
+        return name;
+    }
+
+private:
+    fs::path samples_;
+    std::set<std::pair<std::string, std::string>> names_;
+};
+
+Case read_case(const TomlTable& table, RecipeReader& reader) {
+    Case result;
+    static_cast<Recipe&>(result) =
+        reader.read(table, "case", {"stage", "hidden", "vary", "devices", "large", "profile"});
+    result.stage = table.text("stage");
+    result.hidden_copies = static_cast<int>(table.integer("hidden", 0, 0, 100));
+    result.devices = static_cast<int>(table.integer("devices", 1, 1, 16));
+    result.large = table.flag("large");
+    result.profile = table.flag("profile");
+    const TomlTable varied = table.table("vary");
+    for (const std::string& key : varied.keys()) {
+        const std::vector<std::int64_t> ends = varied.integers(key);
+        if (ends.size() != 2 || ends[0] > ends[1]) {
+            varied.refuse(key, "must be a range, as in [1, 16]");
+        }
+        result.varied[key] = {ends[0], ends[1]};
+    }
+    return result;
+}
+
+Benchmark read_benchmark(const TomlTable& table, RecipeReader& reader,
+                         const Assignment& assignment) {
+    Benchmark result;
+    static_cast<Recipe&>(result) =
+        reader.read(table, "bench", {"sweep", "skip", "heavy", "pure_compute"});
+    for (const std::int64_t workers : table.integers("workers")) {
+        if (workers < 1 || workers > most_workers) {
+            table.refuse("workers", fmt::format("must hold numbers from 1 to {}", most_workers));
+        }
+        result.worker_counts.push_back(static_cast<int>(workers));
+    }
+    if (result.worker_counts.empty()) {
+        result.worker_counts = {1};
+    }
+    if (const TomlTable sweep = table.table("sweep"); table.has("sweep")) {
+        sweep.allow_only({"key", "start", "step", "max"});
+        result.sweep = {sweep.text("key"), sweep.integer("start", {}, 0, INT64_MAX),
+                        sweep.integer("step", {}, 1, INT64_MAX),
+                        sweep.integer("max", {}, 0, INT64_MAX)};
+    }
+    result.skipped_rungs = table.texts("skip");
+    for (const std::string& rung : result.skipped_rungs) {
+        if (std::ranges::count(assignment.ladder, rung) == 0) {
+            table.refuse(
+                "skip", fmt::format("names '{}', which is no rung of the ladder", printable(rung)));
+        }
+    }
+    if (table.has("pure_compute") && !assignment.uses.mpi) {
+        table.refuse("pure_compute", "is only for an assignment that uses mpi");
+    }
+    result.heavy = table.flag("heavy");
+    result.pure_compute = read_set(table.table("pure_compute"));
+    return result;
+}
+
+PackagedPeer read_peer(const TomlTable& table, RecipeReader& reader, const Assignment& assignment) {
+    table.allow_only({"name", "source", "header", "libraries", "package", "workloads"});
+    PackagedPeer peer;
+    peer.name = reader.unique_name(table, "peer");
+    peer.source = (assignment.folder() / table.text("source")).lexically_normal();
+    if (!fs::exists(peer.source)) {
+        table.refuse("source", fmt::format("names {}, which does not exist", peer.source.string()));
+    }
+    peer.header = table.text("header");
+    peer.libraries = table.texts("libraries");
+    peer.package = table.text("package");
+    peer.workloads = table.texts("workloads");
+    const auto is_known = [&](const std::string& name) {
+        return std::ranges::count(assignment.benchmarks, name, &Benchmark::name) > 0;
+    };
+    if (peer.workloads.empty() || !std::ranges::all_of(peer.workloads, is_known)) {
+        table.refuse("workloads", "must list names of [[bench]] tables");
+    }
+    return peer;
+}
+
+void read_stages(const TomlTable& file, RecipeReader& reader, Assignment& assignment) {
+    std::map<std::string, std::vector<Case>> cases_of_stage;
+    for (const TomlTable& table : file.tables("stage")) {
+        table.allow_only({"name", "title", "points", "hints"});
+        assignment.stages.push_back({reader.unique_name(table, "stage"), table.text("title"),
+                                     table.number("points"), table.texts("hints")});
+        cases_of_stage[assignment.stages.back().name] = {};
+    }
+    if (assignment.stages.empty()) {
+        file.refuse("stage", "is missing. Add at least one [[stage]]");
+    }
+    for (const TomlTable& table : file.tables("case")) {
+        if (!cases_of_stage.contains(table.text("stage"))) {
+            table.refuse("stage", "must be the name of a [[stage]]");
+        }
+        cases_of_stage[table.text("stage")].push_back(read_case(table, reader));
+    }
+    for (const TomlTable& table : file.tables("stage")) {
+        const std::vector<Case>& cases = cases_of_stage[table.text("name")];
+        if (std::ranges::all_of(cases, &Case::large)) {
+            table.refuse("name", "is a stage that needs at least one [[case]] that is not large");
+        }
+        assignment.cases.insert(assignment.cases.end(), cases.begin(), cases.end());
+    }
+}
+
+}  // namespace
+
+double SpeedMarks::share_for(double ratio) const {
+    return std::clamp(std::log(zero_at / ratio) / std::log(zero_at / full_at), 0.0, 1.0);
+}
+
+fs::path Assignment::skeleton() const {
+    return course_root / "skeletons" / name / ("solution" + extension());
+}
+
+fs::path Assignment::rung(const std::string& rung_name) const {
+    if (std::ranges::count(ladder, rung_name) == 0) {
+        throw InputError(fmt::format("{} has no rung named '{}'. Use one of: {}.", name,
+                                     printable(rung_name), fmt::join(ladder, ", ")));
+    }
+    return course_root / "reference" / name / (rung_name + extension());
+}
+
+bool Assignment::has_rung(const std::string& rung_name) const {
+    return ::access(rung(rung_name).c_str(), R_OK) == 0;
+}
+
+double Assignment::correctness_points() const {
+    double points = 0;
+    for (const Stage& stage : stages) {
+        points += stage.points;
+    }
+    return points;
+}
+
+Assignment load_assignment(const fs::path& course_root, const std::string& name) {
+    Assignment assignment;
+    assignment.name = name;
+    assignment.course_root = course_root;
+
+    const TomlTable file(assignment.folder() / "assignment.toml");
+    file.require_format(newest_format);
+    file.allow_only({"format", "title", "summary", "order", "uses", "ladder", "build", "limits",
+                     "speed", "stage", "case", "timed", "bench", "peer"});
+    assignment.title = file.text("title");
+    assignment.summary = file.text("summary", "");
+    assignment.order = static_cast<int>(file.integer("order", 1000, 0, 1000));
+    assignment.uses = read_uses(file);
+    assignment.ladder = file.texts("ladder");
+    if (std::ranges::count(assignment.ladder, "baseline") == 0) {
+        file.refuse("ladder", "must list the rungs, \"baseline\" among them");
+    }
+    read_build(file.table("build"), assignment);
+    assignment.limits = read_limits(file.table("limits"));
+
+    RecipeReader reader(course_root);
+    read_stages(file, reader, assignment);
+    for (const TomlTable& table : file.tables("timed")) {
+        assignment.timed.push_back(reader.read(table, "timed", {}));
+    }
+    if (file.has("speed") == assignment.timed.empty()) {
+        file.refuse("speed", "and [[timed]] go together. Give both or neither");
+    }
+    if (file.has("speed")) {
+        assignment.speed = read_speed(file.table("speed"), assignment.ladder);
+    }
+    for (const TomlTable& table : file.tables("bench")) {
+        assignment.benchmarks.push_back(read_benchmark(table, reader, assignment));
+    }
+    for (const TomlTable& table : file.tables("peer")) {
+        assignment.peers.push_back(read_peer(table, reader, assignment));
+    }
+    return assignment;
+}
+
+}  // namespace strand

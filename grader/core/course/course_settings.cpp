@@ -1,0 +1,137 @@
+#include "grader/core/course/course_settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "grader/core/course/toml_table.hpp"
+#include "grader/support/text.hpp"
+
+namespace strand {
+namespace {
+
+constexpr int newest_course_format = 1;
+constexpr int largest_count = 10'000'000;
+constexpr double longest_extension_days = 1000;
+
+using Days = std::chrono::duration<double, std::chrono::days::period>;
+
+std::optional<double> number_if_any(const TomlTable& table, const std::string& key) {
+    return table.has(key) ? std::optional(table.number(key)) : std::nullopt;
+}
+
+Moment read_deadline(const TomlTable& table, const std::string& key, const std::string& zone) {
+    const std::optional<Moment> moment =
+        parse_moment(table.scalar(key), zone, BareDate::end_of_day);
+    if (!moment) {
+        table.refuse(key, "must be a date and time, as in 2027-02-01 23:59:00");
+    }
+    return *moment;
+}
+
+std::chrono::seconds read_days(const TomlTable& table, const std::string& key) {
+    if (table.number(key) > longest_extension_days) {
+        table.refuse(key, "must be a number of days");
+    }
+    return std::chrono::round<std::chrono::seconds>(Days(table.number(key)));
+}
+
+LatePolicy read_late_policy(const TomlTable& table) {
+    table.allow_only({"percent_per_day", "grace_minutes", "zero_after_days"});
+    return {table.number("percent_per_day", 0),
+            std::chrono::minutes(table.integer("grace_minutes", 0, 0, largest_count)),
+            number_if_any(table, "zero_after_days")};
+}
+
+Terms read_terms(const TomlTable& table, const TomlTable& standing_extensions,
+                 const std::string& zone) {
+    table.allow_only({"due", "weight", "writeup_points", "column", "extensions"});
+    Terms terms = {.weight = number_if_any(table, "weight"),
+                   .writeup_points = table.number("writeup_points", 0),
+                   .column = table.text("column", "")};
+    if (!table.has("due")) {
+        if (table.has("extensions")) {
+            table.refuse("due", "is missing, so nothing can be extended. Add the deadline");
+        }
+        return terms;
+    }
+    const Moment due = read_deadline(table, "due", zone);
+    terms.due = due;
+    for (const TomlTable& extensions : {standing_extensions, table.table("extensions")}) {
+        for (const std::string& id : extensions.keys()) {
+            terms.extended.emplace_back(id, parse_number<double>(extensions.scalar(id))
+                                                ? due + read_days(extensions, id)
+                                                : read_deadline(extensions, id, zone));
+        }
+    }
+    return terms;
+}
+
+SlurmSettings read_slurm(const TomlTable& table) {
+    table.allow_only({"partition", "account", "gpus", "exclusive", "cpus", "memory_mib", "minutes",
+                      "submissions_per_task", "tasks_at_once", "retries", "options"});
+    const auto count = [&](const char* key, int fallback, int least) {
+        return static_cast<int>(table.integer(key, fallback, least, largest_count));
+    };
+    const SlurmSettings usual;
+    const std::string gpus = table.has("gpus") ? table.scalar("gpus") : "0";
+    return {
+        .partition = table.text("partition", ""),
+        .account = table.text("account", ""),
+        .gpus = gpus == "0" ? "" : gpus,
+        .exclusive = table.has("exclusive") ? std::optional(table.flag("exclusive")) : std::nullopt,
+        .cpus = count("cpus", usual.cpus, 1),
+        .memory_mib = count("memory_mib", usual.memory_mib, 0),
+        .minutes = count("minutes", usual.minutes, 1),
+        .submissions_per_task = count("submissions_per_task", usual.submissions_per_task, 1),
+        .tasks_at_once = count("tasks_at_once", usual.tasks_at_once, 0),
+        .retries = count("retries", usual.retries, 0),
+        .options = table.texts("options")};
+}
+
+}  // namespace
+
+double LatePolicy::percent_for(std::chrono::seconds delay) const {
+    constexpr double everything = 100;
+    if (delay <= grace) {
+        return 0;
+    }
+    const double days = Days(delay).count();
+    return zero_after_days && days > *zero_after_days
+               ? everything
+               : std::min(everything, percent_per_day * std::ceil(days));
+}
+
+CourseSettings read_course_settings(const std::filesystem::path& file,
+                                    const std::vector<std::string>& assignments) {
+    const TomlTable top(file);
+    top.require_format(newest_course_format);
+    top.allow_only(
+        {"format", "name", "seed", "time_zone", "late", "extensions", "assignments", "slurm"});
+    CourseSettings settings = {.name = top.text("name", ""),
+                               .time_zone = top.text("time_zone", ""),
+                               .slurm = read_slurm(top.table("slurm"))};
+    if (top.has("seed")) {
+        settings.seed = top.scalar("seed");
+    }
+    if (top.has("time_zone") && !is_time_zone(settings.time_zone)) {
+        top.refuse("time_zone",
+                   "is not a zone that this machine knows. Write it as in \"Europe/Helsinki\", "
+                   "and install the package tzdata");
+    }
+    if (top.has("late")) {
+        settings.late = read_late_policy(top.table("late"));
+    }
+    const TomlTable standing_extensions = top.table("extensions");
+    for (const std::string& id : standing_extensions.keys()) {
+        read_days(standing_extensions, id);  // One date cannot serve every assignment.
+    }
+    const TomlTable all_terms = top.table("assignments");
+    all_terms.allow_only(assignments);
+    for (const std::string& name : all_terms.keys()) {
+        settings.terms[name] =
+            read_terms(all_terms.table(name), standing_extensions, settings.time_zone);
+    }
+    return settings;
+}
+
+}  // namespace strand

@@ -1,0 +1,62 @@
+/// \file
+/// What `course.toml` says. docs/course-settings.md has the format.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "grader/core/course/moment.hpp"
+
+namespace strand {
+
+struct LatePolicy {
+    double percent_per_day = 0;  ///< Of the marks earned, for each day begun.
+    std::chrono::minutes grace = {};
+    std::optional<double> zero_after_days = {};
+
+    /// The percentage that handing in this long after the deadline costs.
+    [[nodiscard]] double percent_for(std::chrono::seconds delay) const;
+};
+
+/// The terms on which one assignment is set in this course.
+struct Terms {
+    std::optional<Moment> due = {};
+    /// Deadlines by a student's id, login or address. A later entry overrides an earlier one.
+    std::vector<std::pair<std::string, Moment>> extended = {};
+    std::optional<double> weight = {};  ///< What full marks count in the course.
+    double writeup_points = 0;          ///< What teaching assistants may add.
+    std::string column = {};            ///< In the platform's gradebook.
+};
+
+struct SlurmSettings {
+    std::string partition = {};
+    std::string account = {};
+    std::string gpus = {};               ///< As for `sbatch --gpus`.
+    std::optional<bool> exclusive = {};  ///< By default, only if speed is measured.
+    int cpus = 2;
+    int memory_mib = 0;  ///< 0 leaves it to the cluster.
+    int minutes = 60;
+    int submissions_per_task = 5;
+    int tasks_at_once = 0;  ///< 0 is no limit.
+    int retries = 2;
+    std::vector<std::string> options = {};  ///< Further arguments of `sbatch`.
+};
+
+struct CourseSettings {
+    std::string name = {};
+    std::optional<std::string> seed = {};
+    std::string time_zone = {};
+    std::optional<LatePolicy> late = {};
+    std::map<std::string, Terms> terms = {};  ///< By assignment.
+    SlurmSettings slurm = {};
+};
+
+/// Throws InputError, naming the line at fault. `assignments` are the names that it may use.
+CourseSettings read_course_settings(const std::filesystem::path& file,
+                                    const std::vector<std::string>& assignments);
+
+}  // namespace strand

@@ -1,0 +1,50 @@
+/// \file
+/// A source file together with the local headers that it includes.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "grader/core/course/assignment.hpp"
+
+namespace strand {
+
+/// Files by path, with their contents.
+using FileSet = std::map<fs::path, std::string>;
+
+/// `source` and all that it includes in quotes, looked for beside the including file and then in
+/// `include_path`. For Strand's and the instructor's own code.
+FileSet with_includes(const fs::path& source, const std::vector<fs::path>& include_path);
+
+/// A snapshot of a solution: what is compiled is what was hashed, whatever happens to the files.
+struct Submission {
+    std::string label;  ///< For people: a rung's name, or the path as it was given.
+    fs::path main;      ///< A key of `files`.
+    FileSet files;      ///< By relative path.
+    bool is_reference = false;
+
+    [[nodiscard]] std::string sha256() const;
+};
+
+/// Reads a solution and the headers that it includes from its own folder or below. Throws
+/// InputError if it is missing, or if together they are larger than any real solution.
+Submission load_submission(const Assignment& assignment, const fs::path& file);
+
+Submission load_rung(const Assignment& assignment, const std::string& rung);
+
+/// A solution that exists only in memory.
+Submission make_submission(const Assignment& assignment, const std::string& label,
+                           std::string text);
+
+/// The headers that a solution may include, by their path from `assignments/`.
+FileSet public_headers(const Assignment& assignment);
+
+/// Paths and contents as one text, to be hashed.
+std::string fingerprint(const FileSet& files);
+
+/// Writes the files below `folder`.
+void write_files(const FileSet& files, const fs::path& folder);
+
+}  // namespace strand

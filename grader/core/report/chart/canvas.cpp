@@ -1,0 +1,177 @@
+#include "grader/core/report/chart/canvas.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "grader/core/report/markup.hpp"
+#include "grader/support/text.hpp"
+
+namespace strand::chart {
+namespace {
+
+constexpr double letter_width = 7;
+constexpr double title_magnification = 1.25;
+constexpr std::size_t colours = 8;
+
+/// Where each character of UTF-8 text starts.
+std::vector<std::size_t> letter_starts(std::string_view text) {
+    std::vector<std::size_t> starts;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if ((static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80U) {
+            starts.push_back(i);
+        }
+    }
+    return starts;
+}
+
+std::vector<std::string> wrapped(std::string_view text, double width) {
+    std::vector<std::string> lines;
+    for (const std::string_view word : split(text, ' ')) {
+        if (!lines.empty() && text_width(lines.back()) + letter_width + text_width(word) <= width) {
+            lines.back().append(" ").append(word);
+        } else {
+            lines.push_back(shortened(word, width));
+        }
+    }
+    return lines;
+}
+
+bool labels_touch(const Track& track, Unit unit) {
+    const auto touch = [&](double tick, double next) {
+        const double widths =
+            text_width(format_value(tick, unit)) + text_width(format_value(next, unit));
+        return track.place(next) - track.place(tick) < widths / 2 + margin;
+    };
+    const std::vector<double>& ticks = track.ruler.ticks();
+    return std::ranges::adjacent_find(ticks, touch) != ticks.end();
+}
+
+}  // namespace
+
+double text_width(std::string_view text) {
+    return letter_width * static_cast<double>(letter_starts(text).size());
+}
+
+std::string shortened(std::string_view text, double width) {
+    const std::vector<std::size_t> starts = letter_starts(text);
+    const auto room = static_cast<std::size_t>(std::max(3.0, width / letter_width));
+    if (starts.size() <= room) {
+        return std::string(text);
+    }
+    // A path's end tells more than its start.
+    const std::size_t head = (room - 1) / 3;
+    const std::size_t tail = room - 1 - head;
+    return std::string(text.substr(0, starts[head]))
+        .append("…")
+        .append(text.substr(starts[starts.size() - tail]));
+}
+
+std::string classes_of(Look look, std::size_t colour) {
+    if (look == Look::guide) {
+        return "guide";
+    }
+    return "c" + std::to_string(colour % colours) + (look == Look::bold ? " bold" : "");
+}
+
+std::string with_tooltip(std::string_view tooltip, std::string_view shapes) {
+    return fmt::format("<g><title>{}</title>{}</g>\n", escape_html(tooltip), shapes);
+}
+
+std::string svg_text(Point at, std::string_view text, std::string_view classes) {
+    constexpr double middle_to_baseline = 4;
+    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" class="{}">{}</text>)", at.x,
+                       at.y + middle_to_baseline, classes, escape_html(text));
+}
+
+std::string svg_line(const std::vector<Point>& points, std::string_view classes) {
+    std::string places;
+    for (const Point& point : points) {
+        places += fmt::format("{:.1f},{:.1f} ", point.x, point.y);
+    }
+    return fmt::format(R"(<polyline points="{}" class="{}"/>)", trim(places), classes);
+}
+
+std::string svg_box(Point corner, double width, double height, std::string_view classes) {
+    return fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" class="{}"/>)",
+                       corner.x, corner.y, width, height, classes);
+}
+
+std::string svg_marker(Point at, std::size_t shape, std::string_view classes) {
+    constexpr std::array outlines = {
+        "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",        // circle
+        "m-4-4h8v8h-8z",                                      // square
+        "m0-5.5l5.5 9.5h-11z",                                // triangle
+        "m0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z",                  // diamond
+        "m0 5.5l5.5-9.5h-11z",                                // triangle on its tip
+        "m-2-5.5h4v3.5h3.5v4h-3.5v3.5h-4v-3.5h-3.5v-4h3.5z",  // cross
+        "m5.5 0l-9.5 5.5v-11z",                               // triangle to the right
+        "m-5.5 0l9.5 5.5v-11z",                               // triangle to the left
+    };
+    static_assert(outlines.size() == colours, "Like colours must not share a shape.");
+    return fmt::format(R"(<path d="M{:.1f} {:.1f}{}" class="{}"/>)", at.x, at.y,
+                       outlines.at(shape % outlines.size()), classes);
+}
+
+Track track_across(const Axis& axis, const std::vector<double>& values, double left, double right) {
+    constexpr double least_room_for_a_tick = 48;
+    constexpr int fewest_steps = 2;
+    for (auto steps = static_cast<int>((right - left) / least_room_for_a_tick);; --steps) {
+        Track track = {Ruler(axis, values, steps), left, right};
+        if (steps <= fewest_steps || !labels_touch(track, axis.unit)) {
+            return track;
+        }
+    }
+}
+
+std::string caption_of(const Axis& axis) {
+    return axis.label + (axis.scale == Scale::linear ? "" : " (log scale)");
+}
+
+Canvas::Canvas(double width, std::string_view title, std::string_view subtitle)
+    : width_(width), title_(title) {
+    for (const std::string& line : wrapped(title, (width - 2 * margin) / title_magnification)) {
+        add(svg_text({margin, bottom_ + line_height / 2}, line, "title"));
+        grow(line_height * title_magnification);
+    }
+    write(subtitle);
+    grow(margin / 2);
+}
+
+void Canvas::write(std::string_view text, std::string_view classes) {
+    for (const std::string& line : wrapped(text, width_ - 2 * margin)) {
+        add(svg_text({margin, bottom_ + line_height / 2}, line, classes));
+        grow(line_height);
+    }
+}
+
+void Canvas::add_axis(const Axis& axis, const Track& track, double top) {
+    for (const double tick : track.ruler.ticks()) {
+        const double x = track.place(tick);
+        add(svg_line({{x, top}, {x, bottom_ + 3}}, "grid"));
+        add(svg_text({x, bottom_ + margin}, format_value(tick, axis.unit), "faint middle"));
+    }
+    grow(margin + line_height);
+    const double middle = (track.from + track.to) / 2;
+    add(svg_text({middle, bottom_}, shortened(caption_of(axis), 2 * (width_ - middle)),
+                 "faint middle"));
+    grow(line_height / 2);
+}
+
+void Canvas::note_left_out(std::size_t values) {
+    if (values > 0) {
+        write("Left out, with no place on this scale: " + counted(values, "value") + ".");
+    }
+}
+
+std::string Canvas::svg() const {
+    const double height = bottom_ + margin;
+    return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" )"
+                       R"(aria-label="{0}" width="{1:.0f}" height="{2:.0f}" )"
+                       "viewBox=\"0 0 {1:.0f} {2:.0f}\">\n{3}\n{4}</svg>\n",
+                       escape_html(title_), width_, height,
+                       svg_box({0, 0}, width_, height, "paper"), shapes_);
+}
+
+}  // namespace strand::chart

@@ -1,0 +1,81 @@
+/// \file
+/// What all charts are drawn with. Lengths are pixels, from the top left corner.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grader/core/report/chart/chart.hpp"
+
+namespace strand::chart {
+
+inline constexpr double margin = 12;
+inline constexpr double line_height = 17;
+
+/// About as wide as `text` comes out. The reader's font is not known, so this errs on the wide
+/// side.
+double text_width(std::string_view text);
+
+/// `text`, with its middle left out if it is wider than `width`.
+std::string shortened(std::string_view text, double width);
+
+/// The CSS classes that give a shape its colour and weight.
+std::string classes_of(Look look, std::size_t colour);
+
+/// `shapes`, with a text that appears under the pointer.
+std::string with_tooltip(std::string_view tooltip, std::string_view shapes);
+
+/// `at` is the text's vertical middle; the classes `middle` and `end` align it.
+std::string svg_text(Point at, std::string_view text, std::string_view classes = "");
+std::string svg_line(const std::vector<Point>& points, std::string_view classes);
+std::string svg_box(Point corner, double width, double height, std::string_view classes);
+/// Shapes tell series apart where colours do not.
+std::string svg_marker(Point at, std::size_t shape, std::string_view classes);
+
+/// A ruler laid between two places.
+struct Track {
+    Ruler ruler;
+    double from = 0;
+    double to = 0;
+
+    [[nodiscard]] double place(double value) const {
+        return from + (to - from) * ruler.share(value);
+    }
+};
+
+/// A horizontal track with as many ticks as there is room to label.
+Track track_across(const Axis& axis, const std::vector<double>& values, double left, double right);
+
+/// The axis's label, and a warning if it is not linear.
+std::string caption_of(const Axis& axis);
+
+/// A drawing that grows downwards.
+class Canvas {
+public:
+    Canvas(double width, std::string_view title, std::string_view subtitle);
+
+    /// Where the next part goes.
+    [[nodiscard]] double bottom() const { return bottom_; }
+    void grow(double height) { bottom_ += height; }
+    void add(std::string_view shapes) { shapes_ += shapes; }
+
+    /// Adds text at the bottom, on as many lines as it needs.
+    void write(std::string_view text, std::string_view classes = "faint");
+
+    /// Adds grid lines from `top` to the bottom, and below them the ticks' values and the label.
+    void add_axis(const Axis& axis, const Track& track, double top);
+
+    /// Owns up to values that had no place on an axis.
+    void note_left_out(std::size_t values);
+
+    [[nodiscard]] std::string svg() const;
+
+private:
+    double width_;
+    double bottom_ = margin;
+    std::string title_;
+    std::string shapes_;
+};
+
+}  // namespace strand::chart

@@ -1,0 +1,106 @@
+/// \file
+/// Charts as SVG that runs nothing and loads nothing, for light and dark surroundings.
+///
+///     const LineChart chart = {.title = "Time against size",
+///                              .x = {"bases", Unit::count},
+///                              .y = {"time", Unit::seconds, Scale::log},
+///                              .series = {{"tuned", {{1e6, 0.002}, {2e6, 0.004}}}}};
+///     write_file("time.svg", svg_file(draw(chart)));
+///
+/// All strings are plain text. A value that has no place on its axis, such as 0 on a logarithmic
+/// one, is left out, and the chart says so.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grader/core/report/chart/ruler.hpp"
+
+namespace strand::chart {
+
+/// In pixels. Text stays legible when a chart this wide shrinks to fit a phone.
+inline constexpr double default_width = 440;
+
+enum class Look {
+    plain,
+    bold,   ///< What the chart is about.
+    guide,  ///< Not a measurement, but something to compare with: grey, and dashed if a line.
+};
+
+struct Point {
+    double x = 0;
+    double y = 0;
+};
+
+struct Series {
+    std::string name;
+    std::vector<Point> points;
+    Look look = Look::plain;
+    std::optional<std::size_t> colour = {};  ///< By default, its place among the series.
+};
+
+struct LineChart {
+    std::string title;
+    std::string subtitle = {};
+    Axis x;
+    Axis y;
+    std::vector<Series> series = {};
+    double width = default_width;
+};
+
+struct Interval {
+    double low = 0;
+    double high = 0;
+};
+
+struct Bar {
+    std::string name;
+    double value = 0;
+    Look look = Look::plain;
+    std::size_t colour = 0;
+    std::optional<Interval> interval = {};
+};
+
+/// A line across all bars.
+struct Threshold {
+    std::string name;
+    double value = 0;
+};
+
+/// Bars lie on their side. On a logarithmic axis, where length means nothing, they become dots.
+struct BarChart {
+    std::string title;
+    std::string subtitle = {};
+    Axis axis;
+    std::vector<Bar> bars = {};
+    std::vector<Threshold> thresholds = {};
+    double width = default_width;
+};
+
+/// A square matrix whose rows and columns are numbered from 0. A large one is drawn in blocks.
+struct HeatMatrix {
+    std::string title;
+    std::string subtitle = {};
+    std::string rows;     ///< Such as "from rank".
+    std::string columns;  ///< Such as "to rank".
+    Unit unit = Unit::count;
+    std::size_t order = 0;
+    std::vector<double> values = {};  ///< Row after row.
+    double width = default_width;
+};
+
+/// An `<svg>` element for a page that has style(). Empty if there is nothing to draw.
+std::string draw(const LineChart& chart);
+std::string draw(const BarChart& chart);
+std::string draw(const HeatMatrix& chart);
+
+/// The CSS that drawings need. It defines `--paper`, `--ink`, `--faint`, `--rule` and the colours.
+std::string_view style();
+
+/// A drawing as a file that stands alone.
+std::string svg_file(std::string drawing);
+
+}  // namespace strand::chart

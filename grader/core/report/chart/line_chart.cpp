@@ -1,0 +1,123 @@
+#include <algorithm>
+
+#include "grader/core/report/chart/canvas.hpp"
+
+namespace strand::chart {
+namespace {
+
+constexpr double plot_height = 200;
+constexpr int most_rows_of_grid = 6;
+/// More markers than these would hide their line.
+constexpr std::size_t most_markers = 40;
+
+/// The series that can be drawn, each with its colour settled and its points in order.
+std::vector<Series> drawable_series(const LineChart& chart, std::size_t& left_out) {
+    std::vector<Series> all = chart.series;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        all[i].colour = all[i].colour.value_or(i);
+        left_out += std::erase_if(all[i].points, [&](Point point) {
+            return !chart.x.admits(point.x) || !chart.y.admits(point.y);
+        });
+        std::ranges::sort(all[i].points, {}, &Point::x);
+    }
+    std::erase_if(all, [](const Series& series) { return series.points.empty(); });
+    return all;
+}
+
+std::vector<double> coordinates(const std::vector<Series>& all, double Point::* coordinate) {
+    std::vector<double> values;
+    for (const Series& series : all) {
+        for (const Point& point : series.points) {
+            values.push_back(point.*coordinate);
+        }
+    }
+    return values;
+}
+
+std::string stroke_of(const Series& series, const std::vector<Point>& places) {
+    return svg_line(places, classes_of(series.look, series.colour.value_or(0)));
+}
+
+std::string marker_of(const Series& series, Point place) {
+    const std::size_t colour = series.colour.value_or(0);
+    return series.look == Look::guide ? ""
+                                      : svg_marker(place, colour, classes_of(series.look, colour));
+}
+
+void add_legend(const std::vector<Series>& all, double width, Canvas& canvas) {
+    constexpr double sample = 22;
+    constexpr double gap = 5;
+    double x = margin;
+    for (const Series& series : all) {
+        const std::string name = shortened(series.name, width - 4 * margin - sample);
+        const double needed = sample + gap + text_width(name);
+        if (x > margin && x + needed > width - margin) {
+            canvas.grow(line_height);
+            x = margin;
+        }
+        const double y = canvas.bottom() + line_height / 2;
+        canvas.add(with_tooltip(
+            series.name,
+            stroke_of(series, {{x, y}, {x + sample, y}}) + marker_of(series, {x + sample / 2, y}) +
+                svg_text({x + sample + gap, y}, name, series.look == Look::bold ? "bold" : "")));
+        x += needed + margin;
+    }
+    canvas.grow(line_height + gap);
+}
+
+std::string plotted(const Series& series, const LineChart& chart, const Track& across,
+                    const Track& up) {
+    std::vector<Point> places;
+    std::string markers;
+    for (const Point& point : series.points) {
+        places.push_back({across.place(point.x), up.place(point.y)});
+        if (series.points.size() <= most_markers) {
+            markers +=
+                with_tooltip(series.name + ": " + format_value(point.y, chart.y.unit) + " at " +
+                                 chart.x.label + " " + format_value(point.x, chart.x.unit),
+                             marker_of(series, places.back()));
+        }
+    }
+    return with_tooltip(series.name, stroke_of(series, places)) + markers;
+}
+
+}  // namespace
+
+std::string draw(const LineChart& chart) {
+    std::size_t left_out = 0;
+    const std::vector<Series> all = drawable_series(chart, left_out);
+    if (all.empty()) {
+        return "";
+    }
+    Canvas canvas(chart.width, chart.title, chart.subtitle);
+    add_legend(all, chart.width, canvas);
+    canvas.write(caption_of(chart.y));
+
+    const double top = canvas.bottom() + margin;
+    canvas.grow(margin + plot_height);
+    const Track up = {Ruler(chart.y, coordinates(all, &Point::y), most_rows_of_grid),
+                      canvas.bottom(), top};
+    double left = 0;
+    for (const double tick : up.ruler.ticks()) {
+        left = std::max(left, 2 * margin + text_width(format_value(tick, chart.y.unit)));
+    }
+    const Track across =
+        track_across(chart.x, coordinates(all, &Point::x), left, chart.width - 2 * margin);
+    for (const double tick : up.ruler.ticks()) {
+        const double y = up.place(tick);
+        canvas.add(svg_line({{across.from, y}, {across.to, y}}, "grid"));
+        canvas.add(svg_text({left - 8, y}, format_value(tick, chart.y.unit), "faint end"));
+    }
+    canvas.add_axis(chart.x, across, top);
+
+    // What matters most goes on top.
+    for (const Look look : {Look::guide, Look::plain, Look::bold}) {
+        for (const Series& series : all) {
+            canvas.add(series.look == look ? plotted(series, chart, across, up) : "");
+        }
+    }
+    canvas.note_left_out(left_out);
+    return canvas.svg();
+}
+
+}  // namespace strand::chart

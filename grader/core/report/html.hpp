@@ -1,0 +1,15 @@
+/// \file
+/// Reports as self-contained pages.
+#pragma once
+
+#include <string>
+
+#include "grader/core/report/page/elements.hpp"
+#include "grader/core/report/report.hpp"
+
+namespace strand {
+
+/// `preface` is HTML, and follows the heading.
+std::string to_html(const Report& report, const std::string& preface = "");
+
+}  // namespace strand

@@ -1,0 +1,361 @@
+#include "grader/core/report/plots.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "grader/sim/results.hpp"
+#include "grader/support/text.hpp"
+
+namespace strand {
+namespace {
+
+using chart::Look;
+using chart::Scale;
+using chart::Unit;
+using Rows = std::span<const Measurement>;
+using Reading = std::function<double(const Measurement&)>;
+
+constexpr std::size_t own_colour = 0;
+constexpr std::size_t target_colour = 1;
+/// Beyond this ratio of largest to smallest, a linear axis flattens the small values.
+constexpr double widest_linear_range = 30;
+constexpr std::size_t most_kernels_drawn = 8;
+
+std::string as_times(double ratio) {
+    return chart::format_value(ratio, Unit::times);
+}
+
+std::string target_name(const Report& report) {
+    return report.target + " (target)";
+}
+
+double workers_of(const Measurement& row) {
+    return row.workers;
+}
+
+/// Only a sweep has sizes. Elsewhere amounts differ where a peer got a part of the input.
+double size_of(const Measurement& row) {
+    return row.sweep ? static_cast<double>(row.sweep->value) : 0;
+}
+
+double rate_of(const Measurement& row) {
+    return row.amount / row.seconds;
+}
+
+/// The least and the most. There must be a row.
+chart::Interval range_of(Rows rows, const Reading& reading) {
+    return {reading(std::ranges::min(rows, {}, reading)),
+            reading(std::ranges::max(rows, {}, reading))};
+}
+
+bool varies(Rows rows, const Reading& reading) {
+    return std::ranges::any_of(
+        rows, [&](const Measurement& row) { return reading(row) != reading(rows[0]); });
+}
+
+Scale scale_for(Rows rows, const Reading& reading) {
+    const auto [low, high] = range_of(rows, reading);
+    return low > 0 && high > widest_linear_range * low ? Scale::log : Scale::linear;
+}
+
+std::vector<Measurement> with_largest(Rows rows, const Reading& reading) {
+    std::vector<Measurement> kept(rows.begin(), rows.end());
+    if (!rows.empty()) {
+        const double largest = range_of(rows, reading).high;
+        std::erase_if(kept, [&](const Measurement& row) { return reading(row) < largest; });
+    }
+    return kept;
+}
+
+/// An empty series. A solution has the same colour in all charts of a report.
+chart::Series series_for(const Report& report, const Measurement& of) {
+    const std::string& solution = of.solution;
+    std::vector<std::string> known = {report.provenance.solution, report.target};
+    for (const Measurement& row : report.benchmarks) {
+        if (std::ranges::count(known, row.solution) == 0) {
+            known.push_back(row.solution);
+        }
+    }
+    const auto colour =
+        static_cast<std::size_t>(std::ranges::find(known, solution) - known.begin());
+    return {
+        solution == report.target ? target_name(report) : solution + (of.is_peer ? " (peer)" : ""),
+        {},
+        colour == own_colour ? Look::bold : Look::plain,
+        colour};
+}
+
+std::vector<chart::Series> series_by_solution(const Report& report, Rows rows, const Reading& x,
+                                              const Reading& y) {
+    std::vector<std::string> solutions;
+    std::vector<chart::Series> all;
+    for (const Measurement& row : rows) {
+        const auto place = std::ranges::find(solutions, row.solution) - solutions.begin();
+        if (place == std::ssize(solutions)) {
+            solutions.push_back(row.solution);
+            all.push_back(series_for(report, row));
+        }
+        all[place].points.push_back({x(row), y(row)});
+    }
+    return all;
+}
+
+std::string workload_size(const Measurement& row) {
+    return chart::format_value(row.amount, Unit::count) + " " + row.unit;
+}
+
+/// The setting that is swept, or the plainer unit of work where that is what the setting counts.
+std::string size_label(const Measurement& row) {
+    constexpr double rounding = 0.01;
+    const bool counts_work = std::abs(row.amount - size_of(row)) <= rounding * row.amount;
+    return row.sweep && !counts_work ? row.sweep->key : row.unit;
+}
+
+chart::LineChart by_size(const Report& report, Rows all_rows, const std::string& title,
+                         const chart::Axis& y, const Reading& reading) {
+    const std::vector<Measurement> rows = with_largest(all_rows, workers_of);
+    if (!varies(rows, size_of)) {
+        return {};
+    }
+    const Measurement& first = rows[0];
+    return {
+        .title = title,
+        .subtitle = first.name + (first.workers > 1 ? ", " + counted(first.workers, "worker") : ""),
+        .x = {size_label(first), Unit::count},
+        .y = y,
+        .series = series_by_solution(report, rows, size_of, reading)};
+}
+
+chart::BarChart by_solution(const Report& report, Rows rows, const Reading& reading) {
+    chart::BarChart plot;
+    if (rows.size() < 2 || varies(rows, workers_of) || varies(rows, size_of)) {
+        return plot;
+    }
+    for (const Measurement& row : rows) {
+        const chart::Series series = series_for(report, row);
+        plot.bars.push_back({series.name, reading(row), series.look, series.colour.value_or(0)});
+    }
+    plot.subtitle = rows[0].name + ", " + workload_size(rows[0]) + ".";
+    return plot;
+}
+
+chart::BarChart by_kernel(const Report& report, const Profile& profile,
+                          std::uint64_t (sim::Costs::*count)() const) {
+    const auto value_of = [&](const sim::KernelCosts& kernel) {
+        return static_cast<double>((kernel.costs.*count)());
+    };
+    chart::BarChart plot;
+    const std::vector<sim::KernelCosts>& kernels = profile.own.kernels;
+    const double total = value_of(sim::total_of(kernels));
+    if (total == 0) {
+        return plot;
+    }
+    for (const sim::KernelCosts& kernel : kernels) {
+        if (kernels.size() > 1 && value_of(kernel) > 0) {
+            plot.bars.push_back({sim::short_name(kernel.name), value_of(kernel), Look::guide});
+        }
+    }
+    std::ranges::sort(plot.bars, std::greater(), &chart::Bar::value);
+    plot.bars.resize(std::min(plot.bars.size(), most_kernels_drawn));
+    plot.bars.push_back({"all kernels", total, Look::bold, own_colour});
+    if (profile.reference) {
+        plot.bars.push_back({target_name(report),
+                             value_of(sim::total_of(profile.reference->kernels)), Look::plain,
+                             target_colour});
+    }
+    plot.subtitle = "Counted on case " + profile.name + ". Fewer is better.";
+    return plot;
+}
+
+}  // namespace
+
+chart::BarChart plot_ratios(const Report& report) {
+    chart::BarChart plot = {
+        .title = "Time against the target",
+        .subtitle = "Left is faster. Whiskers span the 95 % interval.",
+        .axis = {"time over that of " + report.target, Unit::times, Scale::log}};
+    for (const Timing& timing : report.timings) {
+        plot.bars.push_back({timing.name + (timing.noisy ? " (noisy)" : ""), timing.ratio,
+                             Look::plain, own_colour,
+                             chart::Interval{timing.ratio_low, timing.ratio_high}});
+    }
+    const auto [full_at, zero_at] = report.speed_band;
+    plot.thresholds = {{"full marks up to " + as_times(full_at), full_at},
+                       {"none from " + as_times(zero_at), zero_at}};
+    return plot;
+}
+
+chart::BarChart plot_gains(const Report& report) {
+    chart::BarChart plot = {.title = "Speed-up over the serial solution",
+                            .subtitle = "Longer is faster. The target is " + report.target + ".",
+                            .axis = {"serial time over time", Unit::times}};
+    for (const Timing& timing : report.timings) {
+        plot.bars.push_back(
+            {timing.name, timing.serial_seconds / timing.seconds, Look::bold, own_colour});
+        plot.bars.push_back({"target", timing.serial_seconds / timing.reference_seconds,
+                             Look::plain, target_colour});
+    }
+    return plot;
+}
+
+chart::LineChart plot_time_by_workers(const Report& report, Rows all_rows) {
+    const std::vector<Measurement> rows = with_largest(all_rows, size_of);
+    if (!varies(rows, workers_of)) {
+        return {};
+    }
+    const bool is_wide = scale_for(rows, workers_of) == Scale::log ||
+                         scale_for(rows, &Measurement::seconds) == Scale::log;
+    return {.title = "Time against workers",
+            .subtitle = rows[0].name + ", " + workload_size(rows[0]) + ". Lower is better.",
+            .x = {"workers", Unit::count, is_wide ? Scale::log2 : Scale::linear},
+            .y = {"time", Unit::seconds, is_wide ? Scale::log : Scale::linear},
+            .series = series_by_solution(report, rows, workers_of, &Measurement::seconds)};
+}
+
+chart::LineChart plot_speedup(const Report& report, Rows all_rows) {
+    chart::LineChart plot = plot_time_by_workers(report, all_rows);
+    if (plot.series.empty()) {
+        return plot;
+    }
+    const auto [fewest, most] = range_of(with_largest(all_rows, size_of), workers_of);
+    for (chart::Series& series : plot.series) {
+        const chart::Point base = std::ranges::min(series.points, {}, &chart::Point::x);
+        if (base.x != fewest) {
+            series.points.clear();
+        }
+        for (chart::Point& point : series.points) {
+            point.y = base.y / point.y;
+        }
+    }
+    plot.series.push_back({"ideal", {{fewest, 1}, {most, most / fewest}}, Look::guide});
+    plot.title = "Speed-up against workers";
+    plot.subtitle = "Each solution against its own time with " +
+                    counted(static_cast<std::uint64_t>(fewest), "worker") + ".";
+    plot.x.scale = most > widest_linear_range * fewest ? Scale::log2 : Scale::linear;
+    plot.y = {"speed-up", Unit::times, plot.x.scale};
+    return plot;
+}
+
+chart::LineChart plot_time_by_size(const Report& report, Rows rows) {
+    chart::LineChart plot =
+        by_size(report, rows, "Time against size", {"time", Unit::seconds}, &Measurement::seconds);
+    if (!plot.series.empty()) {
+        plot.y.scale = scale_for(with_largest(rows, workers_of), &Measurement::seconds);
+        // With both axes logarithmic, linear growth is still a straight line.
+        plot.x.scale = range_of(rows, size_of).low > 0 ? plot.y.scale : Scale::linear;
+    }
+    return plot;
+}
+
+chart::LineChart plot_rate_by_size(const Report& report, Rows rows) {
+    return by_size(report, rows, "Rate against size",
+                   {rows.empty() ? "" : rows[0].unit + " a second"}, rate_of);
+}
+
+chart::BarChart plot_times(const Report& report, Rows all_rows) {
+    if (varies(all_rows, size_of)) {
+        return {};
+    }
+    // The time for a part of the input is no time to compare, though its rate is.
+    const std::vector<Measurement> rows = with_largest(all_rows, &Measurement::amount);
+    chart::BarChart plot = by_solution(report, rows, &Measurement::seconds);
+    if (!plot.bars.empty()) {
+        plot.title = "Time of each solution";
+        plot.subtitle += " Less is better.";
+        plot.axis = {"time", Unit::seconds, scale_for(rows, &Measurement::seconds)};
+    }
+    return plot;
+}
+
+chart::BarChart plot_rates(const Report& report, Rows rows) {
+    chart::BarChart plot = by_solution(report, rows, rate_of);
+    if (!plot.bars.empty()) {
+        plot.title = "Rate of each solution";
+        plot.subtitle += " More is better.";
+        plot.axis = {rows[0].unit + " a second"};
+    }
+    return plot;
+}
+
+chart::BarChart plot_bounds(const Report& report, Rows rows) {
+    for (const Measurement& row : with_largest(with_largest(rows, size_of), workers_of)) {
+        if (row.solution != report.provenance.solution || row.bounds.empty()) {
+            continue;
+        }
+        chart::BarChart plot = {
+            .title = "Where the time goes",
+            .subtitle =
+                "With " + counted(row.workers, "worker") +
+                ". Even if the parts overlapped, the whole would take as long as the longest.",
+            .axis = {"time", Unit::seconds},
+            .bars = {{"the whole", row.seconds, Look::bold, own_colour}}};
+        for (const auto& [part, seconds] : row.bounds) {
+            plot.bars.push_back({part + " alone", seconds, Look::guide});
+        }
+        return plot;
+    }
+    return {};
+}
+
+chart::BarChart plot_threads(const Behaviour& behaviour) {
+    const std::vector<double>& seconds = behaviour.thread_seconds;
+    if (seconds.size() < 2) {
+        return {};
+    }
+    const double mean =
+        std::accumulate(seconds.begin(), seconds.end(), 0.0) / static_cast<double>(seconds.size());
+    chart::BarChart plot = {.title = "Work per thread",
+                            .subtitle = "On " + behaviour.name + ", ",
+                            .axis = {"CPU time", Unit::seconds},
+                            .thresholds = {{"mean", mean}}};
+    // Threads of different phases are not meant to take equally long.
+    if (std::ssize(seconds) > behaviour.workers) {
+        plot.subtitle += counted(seconds.size(), "thread") + " were started in all, for " +
+                         counted(behaviour.workers, "worker") + ".";
+    } else if (mean > 0) {
+        plot.subtitle +=
+            "the busiest took " + as_times(std::ranges::max(seconds) / mean) + " the mean.";
+    }
+    for (const double one : seconds) {
+        plot.bars.push_back({"#" + std::to_string(plot.bars.size() + 1), one});
+    }
+    return plot;
+}
+
+chart::HeatMatrix plot_messages(const Behaviour& behaviour) {
+    const std::vector<double>& bytes = behaviour.rank_bytes;
+    const double total = std::accumulate(bytes.begin(), bytes.end(), 0.0);
+    return {.title = "Bytes between ranks",
+            .subtitle = "On " + behaviour.name + ", " + chart::format_value(total, Unit::bytes) +
+                        " in all.",
+            .rows = "from rank",
+            .columns = "to rank",
+            .unit = Unit::bytes,
+            .order = static_cast<std::size_t>(std::max(behaviour.workers, 0)),
+            .values = bytes};
+}
+
+chart::BarChart plot_requests(const Report& report, const Profile& profile) {
+    chart::BarChart plot = by_kernel(report, profile, &sim::Costs::global_requests);
+    plot.title = "Requests to global memory";
+    plot.axis = {"loads and stores by warps", Unit::count};
+    return plot;
+}
+
+chart::BarChart plot_sectors(const Report& report, const Profile& profile) {
+    chart::BarChart plot = by_kernel(report, profile, &sim::Costs::sectors);
+    plot.title = "Sectors of global memory";
+    plot.axis = {"sectors of 32 bytes", Unit::count};
+    return plot;
+}
+
+chart::BarChart plot_bank_conflicts(const Report& report, const Profile& profile) {
+    chart::BarChart plot = by_kernel(report, profile, &sim::Costs::bank_conflicts);
+    plot.title = "Bank conflicts in shared memory";
+    plot.axis = {"extra wavefronts", Unit::count};
+    return plot;
+}
+
+}  // namespace strand

@@ -1,0 +1,41 @@
+/// \file
+/// A report's numbers as charts. Where a report lacks the numbers, the chart draws as nothing.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "grader/core/report/chart/chart.hpp"
+#include "grader/core/report/report.hpp"
+
+namespace strand {
+
+/// Each timed case's time over the target's, with its interval and the limits of the marks.
+chart::BarChart plot_ratios(const Report& report);
+
+/// Each timed case's speed-up over the serial solution, beside the target's.
+chart::BarChart plot_gains(const Report& report);
+
+/// \name Charts of one workload of `bench`
+/// `rows` are all of its measurements. Where both size and workers vary, a chart that shows one
+/// of them holds the other at its largest.
+/// @{
+chart::LineChart plot_speedup(const Report& report, std::span<const Measurement> rows);
+chart::LineChart plot_time_by_workers(const Report& report, std::span<const Measurement> rows);
+chart::LineChart plot_time_by_size(const Report& report, std::span<const Measurement> rows);
+chart::LineChart plot_rate_by_size(const Report& report, std::span<const Measurement> rows);
+/// For a workload where neither varies, and that has several solutions to compare.
+chart::BarChart plot_times(const Report& report, std::span<const Measurement> rows);
+chart::BarChart plot_rates(const Report& report, std::span<const Measurement> rows);
+/// The solution's time with the most workers, beside the time of each part of its work alone.
+chart::BarChart plot_bounds(const Report& report, std::span<const Measurement> rows);
+/// @}
+
+chart::BarChart plot_threads(const Behaviour& behaviour);
+chart::HeatMatrix plot_messages(const Behaviour& behaviour);
+
+chart::BarChart plot_requests(const Report& report, const Profile& profile);
+chart::BarChart plot_sectors(const Report& report, const Profile& profile);
+chart::BarChart plot_bank_conflicts(const Report& report, const Profile& profile);
+
+}  // namespace strand

@@ -1,0 +1,180 @@
+#include "grader/core/report/tables.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <functional>
+
+#include "grader/support/text.hpp"
+
+namespace strand {
+namespace {
+
+std::string rate(const Effort& effort) {
+    return effort.seconds > 0 ? with_prefix(effort.amount / effort.seconds, effort.unit + "/s")
+                              : "";
+}
+
+std::string beside(const Effort& effort) {
+    std::string text;
+    double total = effort.seconds;
+    for (const auto& [name, seconds] : effort.seconds_apart) {
+        text += fmt::format("{} {}, ", name, format_seconds(seconds));
+        total += seconds;
+    }
+    return text.empty() ? "" : text + "end to end " + format_seconds(total);
+}
+
+std::string bounds(const Measurement& row) {
+    std::string text;
+    double largest = 0;
+    for (const auto& [name, seconds] : row.bounds) {
+        text += fmt::format("{} {}, ", name, format_seconds(seconds));
+        largest = std::max(largest, seconds);
+    }
+    return text.empty() ? ""
+                        : text + "took " + three_digits(row.seconds / largest) + " x the larger";
+}
+
+double geometric_mean(const std::vector<Timing>& timings,
+                      const std::function<double(const Timing&)>& value) {
+    double logarithms = 0;
+    for (const Timing& timing : timings) {
+        logarithms += std::log(value(timing));
+    }
+    return std::exp(logarithms / static_cast<double>(timings.size()));
+}
+
+}  // namespace
+
+std::string marks_out_of(double score, double max_score) {
+    return fmt::format("{:g} / {:g}", std::round(score * 10) / 10, std::round(max_score * 10) / 10);
+}
+
+Table stage_table(const Report& report) {
+    Table table = {{"stage", "verdict", "cases", "marks"}};
+    for (const StageResult& stage : report.stages) {
+        Verdict verdict = Verdict::skipped;
+        int passed = 0;
+        int all = 0;
+        for (const CaseResult& result : report.cases) {
+            if (result.stage == stage.name) {
+                ++all;
+                passed += result.verdict == Verdict::pass ? 1 : 0;
+                verdict = is_failure(verdict) || result.verdict == Verdict::skipped
+                              ? verdict
+                              : result.verdict;
+            }
+        }
+        std::string cases = fmt::format("{} / {}", passed, all);
+        if (verdict == Verdict::pass && passed < all && report.backend == "sim") {
+            cases += fmt::format(" ({} only on a GPU)", all - passed);
+        }
+        table.push_back({fmt::format("{}. {}", table.size(), stage.title),
+                         std::string(name_of(verdict)), cases,
+                         marks_out_of(stage.score, stage.max_score)});
+    }
+    return table;
+}
+
+Table timing_table(const Report& report) {
+    Table table = {{"timed case", "workers", "time", "rate", "x serial", report.target,
+                    "ratio (95 %)", "marks", "not marked"}};
+    for (const Timing& timing : report.timings) {
+        table.push_back({timing.name, report.backend == "cpu" ? std::to_string(timing.workers) : "",
+                         format_seconds(timing.seconds), rate(timing),
+                         three_digits(timing.serial_seconds / timing.seconds),
+                         format_seconds(timing.reference_seconds),
+                         fmt::format("{:.2f} ({:.2f}-{:.2f}){}", timing.ratio, timing.ratio_low,
+                                     timing.ratio_high, timing.noisy ? " noisy" : ""),
+                         timing.max_score > 0 ? marks_out_of(timing.score, timing.max_score) : "",
+                         beside(timing)});
+    }
+    return without_empty_columns(table);
+}
+
+std::string three_digits(double number) {
+    return number < 999.5 ? fmt::format("{:.3g}", number) : with_commas(std::llround(number));
+}
+
+std::string with_prefix(double amount, const std::string& unit) {
+    std::string_view prefix;
+    for (const std::string_view next : {"k ", "M ", "G ", "T "}) {
+        if (amount >= 999.5) {
+            amount /= 1000;
+            prefix = next;
+        }
+    }
+    return fmt::format("{} {}{}", three_digits(amount), prefix, unit);
+}
+
+std::string mebibytes(double bytes) {
+    return bytes > 0 ? three_digits(bytes / (1 << 20)) + " MiB" : "";
+}
+
+Table without_empty_columns(Table table) {
+    for (std::size_t column = table[0].size(); column-- > 0;) {
+        if (std::all_of(table.begin() + 1, table.end(),
+                        [&](auto& row) { return row[column].empty(); })) {
+            for (auto& row : table) {
+                row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
+            }
+        }
+    }
+    return table;
+}
+
+Table benchmark_table(const Report& report) {
+    Table table = {{"workload", "size", "workers", "solution", "time", "rate", "memory",
+                    "on the device", "beside", "bounds"}};
+    for (const Measurement& row : report.benchmarks) {
+        const auto device = row.counters.find("cuda.peak_bytes");
+        const bool on_device = device != row.counters.end() && !device->second.empty();
+        table.push_back({row.name, with_prefix(row.amount, row.unit), std::to_string(row.workers),
+                         row.solution + (row.is_peer ? " (peer)" : ""), format_seconds(row.seconds),
+                         rate(row), mebibytes(static_cast<double>(row.peak_memory_bytes)),
+                         on_device ? mebibytes(device->second[0]) : "", beside(row), bounds(row)});
+    }
+    return without_empty_columns(table);
+}
+
+Table limit_table(const Report& report) {
+    Table table = {{"the machine", "size", "time", "rate"}};
+    for (const Limit& limit : report.limits) {
+        table.push_back(
+            {limit.name, with_prefix(limit.amount, limit.unit), format_seconds(limit.seconds),
+             rate({.seconds = limit.seconds, .amount = limit.amount, .unit = limit.unit})});
+    }
+    return table;
+}
+
+Table overview_table(const std::vector<Report>& reports) {
+    Table table = {
+        {"assignment", "verdict", "backend", "marks", "against serial", "against the target"}};
+    for (const Report& report : reports) {
+        table.push_back({report.assignment, std::string(name_of(report.verdict)), report.backend,
+                         report.score ? marks_out_of(*report.score, report.max_score) : "open",
+                         "not timed", "not timed"});
+        if (!report.timings.empty()) {
+            const double speedup = geometric_mean(
+                report.timings, [](const Timing& one) { return one.serial_seconds / one.seconds; });
+            table.back()[4] = three_digits(speedup) + " x as fast";
+            table.back()[5] =
+                fmt::format("{:.2f} x the time of {}",
+                            geometric_mean(report.timings, &Timing::ratio), report.target);
+        }
+    }
+    return table;
+}
+
+std::string summary_line(const Report& report) {
+    const std::string_view verdict = name_of(report.verdict);
+    if (!report.score) {
+        return fmt::format("{}: the mark is open, through no fault of the solution", verdict);
+    }
+    return report.max_score > 0
+               ? fmt::format("{}: {} marks", verdict, marks_out_of(*report.score, report.max_score))
+               : std::string(verdict);
+}
+
+}  // namespace strand

@@ -1,0 +1,39 @@
+/// \file
+/// A report's tables as cells of text, shared by the terminal and the HTML page.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/core/report/report.hpp"
+
+namespace strand {
+
+/// The first row is the header. A table with no other row is not shown.
+using Table = std::vector<std::vector<std::string>>;
+
+Table without_empty_columns(Table table);
+
+/// "0.123", "45.6", "7,890".
+std::string three_digits(double number);
+/// "1.5 G bases".
+std::string with_prefix(double amount, const std::string& unit);
+/// Empty for 0.
+std::string mebibytes(double bytes);
+
+Table stage_table(const Report& report);
+Table timing_table(const Report& report);
+Table benchmark_table(const Report& report);
+Table limit_table(const Report& report);
+inline constexpr const char* limit_table_note =
+    "On a large input, a serial time is scaled up from that of a part.";
+/// One row for each report.
+Table overview_table(const std::vector<Report>& reports);
+
+/// "96.5 / 100".
+std::string marks_out_of(double score, double max_score);
+
+/// "pass: 96.5 / 100 marks".
+std::string summary_line(const Report& report);
+
+}  // namespace strand

@@ -1,0 +1,37 @@
+/// \file
+/// Reports as text for a terminal.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "grader/core/report/report.hpp"
+#include "grader/core/report/tables.hpp"
+
+namespace strand {
+
+class Terminal {
+public:
+    /// Uses colour only if `descriptor` is a terminal and NO_COLOR is not set.
+    explicit Terminal(int descriptor);
+
+    void print(std::string_view text) const;
+    /// Lines the columns up.
+    void print(const Table& table) const;
+
+    /// The first half of a report, which is known before any timing.
+    void print_correctness(const Report& report) const;
+    /// The rest: timings, notes and marks.
+    void print_conclusion(const Report& report) const;
+
+    /// `text` in the colour of `verdict`.
+    [[nodiscard]] std::string paint(std::string_view text, Verdict verdict) const;
+
+private:
+    void print_failure(const CaseResult& result) const;
+
+    int descriptor_;
+    bool colour_;
+};
+
+}  // namespace strand

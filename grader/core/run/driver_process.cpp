@@ -1,0 +1,185 @@
+#include "grader/core/run/driver_process.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace strand {
+namespace {
+
+constexpr std::size_t transfer_block = std::size_t{1} << 18;
+constexpr double seconds_until_deadlock = 1;
+
+Descriptor listen_in(const fs::path& folder) {
+    Descriptor listener(
+        checked(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0), "make a socket"));
+    // A socket's path may have only 107 bytes, so the folder is named by a descriptor.
+    const Descriptor parent = open_file(folder, O_PATH);
+    sockaddr_un address = {.sun_family = AF_UNIX, .sun_path = {}};
+    fmt::format("/proc/self/fd/{}/{}", parent.get(), harness::socket_name)
+        .copy(address.sun_path, sizeof address.sun_path - 1);
+    checked(::bind(listener.get(), reinterpret_cast<sockaddr*>(&address), sizeof address),
+            "make a socket in " + folder.string());
+    checked(::listen(listener.get(), 1), "listen for the driver");
+    fs::permissions(folder / harness::socket_name, fs::perms::all);
+    return listener;
+}
+
+Descriptor make_board(const fs::path& folder, int ranks) {
+    Descriptor board = open_file(folder / harness::board_name, O_RDWR | O_CREAT);
+    checked(::ftruncate(board.get(), ranks * static_cast<off_t>(sizeof(harness::RankStatus))),
+            "size the ranks' board");
+    fs::permissions(folder / harness::board_name, fs::perms::all);
+    return board;
+}
+
+Command driver_command(const Workspace& workspace, const Program& program, const Launch& launch,
+                       const fs::path& scratch) {
+    const Command command = launch_command(program, launch, scratch);
+    const Access access = {.readable = {program.executable},
+                           .scratch = scratch,
+                           .gpu = program.flavour == Flavour::gpu,
+                           .loopback = launch.ranks > 0};
+    return launch.cluster ? command : workspace.sandbox().confine(command, access);
+}
+
+}  // namespace
+
+DriverProcess::DriverProcess(const Workspace& workspace, const Program& program,
+                             const Launch& launch)
+    : launch_(launch),
+      waits_for_gpu_(program.flavour == Flavour::gpu),
+      folder_(workspace.shareable_folder()),
+      scratch_(make_scratch(folder_->path() / "scratch")),
+      listener_(listen_in(scratch_)),
+      board_(make_board(scratch_, launch.ranks)),
+      process_(driver_command(workspace, program, launch, scratch_)),
+      last_board_(launch.ranks) {}
+
+void DriverProcess::begin(Limits limits, double spin_seconds) {
+    limits.scratch = scratch_;
+    process_.reset_limits(limits);
+    spin_seconds_ = spin_seconds;
+    since_progress_ = {};
+}
+
+void DriverProcess::accept() {
+    await(listener_.get(), POLLIN);
+    socket_ = Descriptor(
+        checked(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK),
+                "accept the driver"));
+}
+
+void DriverProcess::send(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (count >= 0) {
+            bytes.remove_prefix(count);
+        } else if (errno == EAGAIN || errno == EINTR) {
+            await(socket_.get(), POLLOUT);
+        } else {
+            throw Broken(Broken::Why::ended);
+        }
+    }
+}
+
+void DriverProcess::send_file(const fs::path& file) {
+    const Descriptor source = open_file(file, O_RDONLY);
+    std::string block(transfer_block, '\0');
+    while (const std::size_t count = read_up_to(source.get(), block.data(), block.size())) {
+        send({block.data(), count});
+    }
+}
+
+std::size_t DriverProcess::receive_some(char* bytes, std::size_t size) {
+    while (true) {
+        await(socket_.get(), POLLIN);
+        const ssize_t count = ::read(socket_.get(), bytes, size);
+        if (count > 0) {
+            return count;
+        }
+        if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
+            throw Broken(Broken::Why::ended);
+        }
+    }
+}
+
+void DriverProcess::expect(harness::Signal signal) {
+    char received = 0;
+    receive_some(&received, 1);
+    if (received != static_cast<char>(signal)) {
+        throw Broken(Broken::Why::garbled);
+    }
+}
+
+void DriverProcess::receive_message(const fs::path& file, std::uint64_t most_bytes) {
+    std::array<char, sizeof(std::uint64_t)> header{};
+    for (std::size_t done = 0; done < header.size();) {
+        done += receive_some(&header[done], header.size() - done);
+    }
+    auto left = std::bit_cast<std::uint64_t>(header);
+    if (left > most_bytes) {
+        throw Broken(Broken::Why::too_large);
+    }
+    // Truncating a file that holds data would make the file system write it out first.
+    fs::remove(file);
+    const Descriptor destination = open_file(file, O_WRONLY | O_CREAT);
+    write_all(destination.get(), header.data(), header.size());
+    std::string block(std::min<std::uint64_t>(left, transfer_block), '\0');
+    while (left > 0) {
+        const std::size_t count =
+            receive_some(block.data(), std::min<std::uint64_t>(left, block.size()));
+        write_all(destination.get(), block.data(), count);
+        left -= count;
+    }
+}
+
+void DriverProcess::await(int descriptor, short events) {
+    while (true) {
+        const bool arrived = process_.watch(descriptor, events);
+        peak_memory_bytes_ = std::max(peak_memory_bytes_, process_.usage().memory_bytes);
+        if (arrived && process_.exceeded() == Exceeded::nothing) {
+            since_progress_ = {};
+            cpu_seconds_at_progress_ = process_.usage().cpu_seconds;
+            return;
+        }
+        if (!process_.running()) {
+            throw Broken(Broken::Why::ended);
+        }
+        look_for_deadlock();
+    }
+}
+
+bool DriverProcess::ranks_have_moved() {
+    std::vector<harness::RankStatus> board(launch_.ranks);
+    checked(::pread(board_.get(), board.data(), board.size() * sizeof board[0], 0),
+            "read the board");
+    const bool all_still_inside =
+        std::ranges::equal(board, last_board_, [](const auto& now, const auto& before) {
+            return now.steps == before.steps && now.steps % 2 == 1;
+        });
+    last_board_ = board;
+    return !all_still_inside;
+}
+
+void DriverProcess::look_for_deadlock() {
+    // Waiting ranks spin, so their patience is counted in CPU time, which a busy machine does not
+    // inflate. Waiting threads use none at all.
+    const Usage& usage = process_.usage();
+    const double spent = usage.cpu_seconds - cpu_seconds_at_progress_;
+    const bool has_ranks = launch_.ranks > 0;
+    if (has_ranks ? ranks_have_moved() : waits_for_gpu_ || usage.running_tasks > 0 || spent != 0) {
+        since_progress_ = {};
+        cpu_seconds_at_progress_ = usage.cpu_seconds;
+    } else if (since_progress_.seconds() > seconds_until_deadlock &&
+               (!has_ranks || spent > spin_seconds_)) {
+        throw Broken(has_ranks ? Broken::Why::ranks_stuck : Broken::Why::threads_stuck);
+    }
+}
+
+}  // namespace strand

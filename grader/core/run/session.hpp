@@ -1,0 +1,71 @@
+/// \file
+/// Runs one program on input after input. Start-up is paid once, and again only after a failure.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "grader/core/run/diagnosis.hpp"
+#include "grader/core/run/driver_process.hpp"
+
+namespace strand {
+
+struct RunOrder {
+    fs::path input;
+    int workers = 1;
+    Limits limits = {};
+    std::uint64_t answer_bytes = 0;  ///< The most that the output may hold.
+    bool timed = false;
+    /// If set, replaces the time limit from the start of the marked interval to its end.
+    std::optional<double> interval_seconds = {};
+    sim::LineDetail detail = sim::LineDetail::skip;
+};
+
+/// How a run went. `pass` means only that an output came back.
+struct Attempt : Diagnosis {
+    std::string printed;
+    fs::path output;  ///< Lasts until the session's next run.
+    harness::Measurements measurements;
+    double grader_seconds = 0;    ///< The marked interval by the grader's own clock.
+    double delivery_seconds = 0;  ///< From the end of the interval until the output was all there.
+    std::size_t peak_memory_bytes = 0;
+    sim::Results simulated;
+};
+
+/// Builds and starts a driver with no submission in it. Throws MachineError if that fails.
+void require_working_harness(const Workspace& workspace, const Builder& builder, Flavour flavour,
+                             const Launch& launch);
+
+class Session {
+public:
+    Session(const Workspace& workspace, const Builder& builder, Program program,
+            const Launch& launch);
+
+    /// Throws MachineError if not even a driver without a submission would start.
+    Attempt run(const RunOrder& order);
+
+    /// Ends the process, to free its memory. The last output stays.
+    void close() { driver_.reset(); }
+
+private:
+    Attempt run_once(const RunOrder& order);
+    void start(const RunOrder& order);
+    void converse(const RunOrder& order, Attempt& attempt);
+    void read_simulator_logs(const RunOrder& order, Attempt& attempt);
+    Diagnosis explain(Broken::Why why, const RunOrder& order, const Attempt& attempt);
+    [[nodiscard]] Symbolizer symbolizer() const;
+
+    const Workspace& workspace_;
+    const Builder& builder_;
+    Program program_;
+    Launch launch_;
+    std::shared_ptr<TemporaryDirectory> received_;
+    std::unique_ptr<DriverProcess> driver_;
+    bool greeted_ = false;
+    bool killed_ = false;
+    Limits limits_;
+    std::map<fs::path, std::size_t> log_bytes_read_;
+};
+
+}  // namespace strand

@@ -1,0 +1,286 @@
+#include "grader/core/sandbox/sandbox.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <random>
+
+#include "grader/support/locations.hpp"
+
+namespace strand {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+constexpr std::array system_paths = {"/usr",
+                                     "/bin",
+                                     "/sbin",
+                                     "/lib",
+                                     "/lib32",
+                                     "/lib64",
+                                     "/etc/alternatives",
+                                     "/etc/ld.so.cache",
+                                     "/etc/openmpi",
+                                     "/etc/passwd",
+                                     "/etc/group",
+                                     "/sys/devices/system"};
+constexpr std::array harmless_devices = {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"};
+
+void append(Arguments& arguments, const Arguments& more) {
+    arguments.insert(arguments.end(), more.begin(), more.end());
+}
+
+fs::path warden_program() {
+    return runtime_directory() / "bin" / "strand-warden";
+}
+
+bool is_root() {
+    return ::geteuid() == 0;
+}
+
+/// One of the ids that neither Debian nor systemd hands out. Commands that run side by side
+/// seldom share one, so they do not share its limit on processes either.
+unsigned spare_user_id() {
+    std::random_device random;
+    return std::uniform_int_distribution<unsigned>(60600, 61100)(random);
+}
+
+std::vector<fs::path> gpu_devices() {
+    std::vector<fs::path> devices;
+    for (const fs::directory_entry& entry : fs::directory_iterator("/dev")) {
+        const std::string name = entry.path().filename();
+        if (name.starts_with("nvidia") || name == "dxg") {  // dxg is the GPU under WSL2.
+            devices.push_back(entry.path());
+        }
+    }
+    return devices;
+}
+
+/// Landlock can only allow, so a folder with something to hide is allowed entry by entry.
+void allow_all_but(const fs::path& path, const std::vector<fs::path>& hidden,
+                   Arguments& arguments) {
+    if (std::ranges::count(hidden, path) > 0) {
+        return;
+    }
+    if (std::ranges::none_of(hidden,
+                             [&](const fs::path& inner) { return is_within(inner, path); })) {
+        append(arguments, {"--read", path});
+        return;
+    }
+    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
+        if (!entry.is_symlink()) {
+            allow_all_but(entry.path(), hidden, arguments);
+        }
+    }
+}
+
+/// An installed Strand keeps references among the system's files, whichever Strand is running.
+std::vector<fs::path> installed_courses(const std::vector<fs::path>& prefixes) {
+    std::vector<fs::path> folders = {fs::path("/usr/local") / installed_data};
+    for (const fs::path& prefix : prefixes) {
+        folders.push_back(prefix / installed_data);
+    }
+    if (const auto own = installed_course()) {
+        folders.push_back(*own);
+    }
+    return folders;
+}
+
+/// From the strongest to the weakest. Only root can become another user.
+std::vector<Protection> candidates() {
+    std::vector<Protection> all = {{.bubblewrap = true, .separate_user = is_root()}};
+    if (is_root()) {
+        all.push_back({.landlock = true, .separate_user = true});
+    }
+    all.push_back({.landlock = true});
+    if (is_root()) {
+        all.push_back({.separate_user = true});
+    }
+    all.emplace_back();
+    if (const char* wanted = std::getenv("STRAND_SANDBOX")) {
+        std::erase_if(all, [&](const Protection& one) { return !one.name().starts_with(wanted); });
+    }
+    return all;
+}
+
+}  // namespace
+
+std::string Protection::name() const {
+    std::vector<std::string_view> parts;
+    for (const auto& [in_force, part] :
+         {std::pair{bubblewrap, "bubblewrap"}, {landlock, "landlock"}, {separate_user, "user"}}) {
+        if (in_force) {
+            parts.emplace_back(part);
+        }
+    }
+    return parts.empty() ? "none" : fmt::to_string(fmt::join(parts, "+"));
+}
+
+Sandbox::Sandbox(const std::vector<fs::path>& tools, const std::vector<fs::path>& hidden) {
+    const auto is_visible = [&](const fs::path& path) {
+        return std::ranges::any_of(system_, [&](auto& outer) { return is_within(path, outer); });
+    };
+    std::ranges::copy_if(system_paths, std::back_inserter(system_),
+                         [](const char* path) { return fs::exists(path); });
+    for (const fs::path& folder : tools) {
+        if (folder.has_relative_path() && fs::exists(folder) && !is_visible(folder)) {
+            system_.push_back(folder);
+        }
+    }
+    std::vector<fs::path> unwanted = installed_courses(system_);
+    unwanted.insert(unwanted.end(), hidden.begin(), hidden.end());
+    for (const fs::path& folder : unwanted) {
+        std::error_code missing;
+        if (const fs::path real = fs::canonical(folder, missing);
+            !missing && is_visible(real) && std::ranges::count(hidden_, real) == 0) {
+            hidden_.push_back(real);
+        }
+    }
+    for (const Protection& candidate : candidates()) {
+        protection_ = candidate;
+        if (works()) {
+            return;
+        }
+    }
+    throw MachineError(
+        "no sandbox can be started. If STRAND_SANDBOX is set, unset it or name one "
+        "that works here: bubblewrap, landlock, user or none. Otherwise run `make` "
+        "again, and check that TMPDIR is writable.");
+}
+
+bool Sandbox::works() const {
+    if (protection_.bubblewrap && !find_program("bwrap")) {
+        return false;
+    }
+    const TemporaryDirectory work;
+    admit(work.path());
+    const Access access = {.scratch = make_scratch(work.path() / "scratch")};
+    const Command trial{{"test", "-r", runtime_directory() / "lib", "-a", "-x", host_compiler(),
+                         "-a", "-w", access.scratch}};
+    return run(trial, access, {.seconds = 60}).succeeded();
+}
+
+Command Sandbox::confine(const Command& command, const Access& access) const {
+    Command confined = command;
+    confined.arguments = protection_.bubblewrap ? bubblewrap(access) : Arguments();
+    append(confined.arguments, warden(command, access));
+    confined.directory = "/";
+    confined.variables = {};
+    return confined;
+}
+
+Completed Sandbox::run(const Command& command, const Access& access, Limits limits) const {
+    limits.scratch = access.scratch;
+    return strand::run(confine(command, access), limits);
+}
+
+void Sandbox::admit(const fs::path& work) const {
+    if (protection_.separate_user && !protection_.bubblewrap) {
+        fs::permissions(work, fs::perms::others_exec, fs::perm_options::add);
+    }
+}
+
+Arguments Sandbox::bubblewrap(const Access& access) const {
+    // bwrap does not wait for its namespace's first process, which a container's init never reaps.
+    Arguments arguments = {warden_program(), "--"};
+    append(arguments, {"bwrap", "--die-with-parent", "--new-session", "--unshare-ipc",
+                       "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try",
+                       "--proc", "/proc", "--dev", "/dev", "--cap-drop", "ALL"});
+    // A user namespace would only rename root. The warden really becomes another user instead.
+    append(arguments, protection_.separate_user ? Arguments{"--cap-add", "CAP_SETUID", "--cap-add",
+                                                            "CAP_SETGID", "--cap-add", "CAP_KILL"}
+                                                : Arguments{"--unshare-user"});
+    const auto mount = [&](const char* how, const fs::path& path) {
+        // Left to itself, bubblewrap makes the folders above a mount private to their owner.
+        append(arguments, {"--dir", path.parent_path(), how, path, path});
+    };
+    for (const fs::path& path : system_) {
+        mount("--ro-bind", path);
+    }
+    for (const fs::path& path : hidden_) {
+        append(arguments, {"--tmpfs", path});
+    }
+    mount("--ro-bind", runtime_directory());
+    for (const fs::path& path : access.readable) {
+        mount("--ro-bind", path);
+    }
+    mount("--bind", access.scratch);
+    if (access.gpu) {
+        mount("--ro-bind", "/sys");
+        for (const fs::path& device : gpu_devices()) {
+            mount("--dev-bind", device);
+        }
+    }
+    for (const fs::path& path : hidden_) {
+        append(arguments, {"--remount-ro", path});
+    }
+    append(arguments, {"--remount-ro", "/dev", "--remount-ro", "/", "--"});
+    return arguments;
+}
+
+Arguments Sandbox::warden(const Command& command, const Access& access) const {
+    Arguments arguments = {warden_program(), "--directory",
+                           command.directory.empty() ? access.scratch : command.directory};
+    if (protection_.separate_user) {
+        append(arguments, {"--user", std::to_string(spare_user_id())});
+    }
+    if (protection_.any() && !protection_.bubblewrap && !access.loopback) {
+        append(arguments, {"--network", "no"});
+    }
+    if (protection_.landlock) {
+        for (const fs::path& path : system_) {
+            allow_all_but(path, hidden_, arguments);
+        }
+        append(arguments, {"--read", runtime_directory(), "--read", "/sys", "--read", "/proc"});
+        for (const fs::path& path : access.readable) {
+            append(arguments, {"--read", path});
+        }
+        std::vector<fs::path> writable = access.gpu ? gpu_devices() : std::vector<fs::path>();
+        writable.insert(writable.end(), harmless_devices.begin(), harmless_devices.end());
+        writable.push_back(access.scratch);
+        if (access.gpu) {
+            writable.emplace_back("/proc");  // CUDA names its threads there.
+        }
+        for (const fs::path& path : writable) {
+            append(arguments, {"--write", path});
+        }
+    }
+
+    Arguments variables = {"LC_ALL=C", "HOME=" + access.scratch.string(),
+                           "TMPDIR=" + access.scratch.string()};
+    // Cluster modules and schedulers pass the tools and the GPUs on through these.
+    for (const char* name : {"PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES"}) {
+        if (const char* value = std::getenv(name)) {
+            variables.push_back(fmt::format("{}={}", name, value));
+        }
+    }
+    append(variables, command.variables);
+    for (const std::string& variable : variables) {
+        append(arguments, {"--set", variable});
+    }
+    arguments.emplace_back("--");
+    append(arguments, command.arguments);
+    return arguments;
+}
+
+fs::path make_scratch(const fs::path& path) {
+    fs::create_directory(path);
+    fs::permissions(path, fs::perms::all);
+    return path;
+}
+
+void make_readable(const fs::path& path) {
+    const bool runnable =
+        (fs::status(path).permissions() & fs::perms::owner_exec) != fs::perms::none;
+    fs::permissions(path, runnable ? fs::perms{0755} : fs::perms{0644});
+    if (fs::is_directory(path)) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
+            make_readable(entry.path());
+        }
+    }
+}
+
+}  // namespace strand

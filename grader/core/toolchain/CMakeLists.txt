@@ -1,0 +1,23 @@
+foreach(library IN LISTS MPI_CXX_LIBRARIES)
+    cmake_path(GET library PARENT_PATH folder)
+    list(APPEND mpi_library_folders ${folder})
+endforeach()
+list(REMOVE_DUPLICATES mpi_library_folders)
+
+# Judges use fmt and zlib, which the compiler finds by itself only among the system's libraries.
+get_target_property(fmt_include fmt::fmt INTERFACE_INCLUDE_DIRECTORIES)
+get_target_property(fmt_library fmt::fmt LOCATION)
+cmake_path(GET fmt_library PARENT_PATH fmt_folder)
+if(NOT fmt_include STREQUAL "/usr/include")
+    set(judge_flags -isystem ${fmt_include})
+endif()
+set(judge_libraries -L${fmt_folder} -Wl,-rpath,${fmt_folder} -lfmt -lz)
+
+configure_file(configured.hpp.in ${PROJECT_BINARY_DIR}/generated/grader/core/toolchain/configured.hpp)
+
+strand_module(strand_toolchain builder.cpp cache.cpp commands.cpp editor.cpp machine.cpp prelude.cpp)
+target_include_directories(strand_toolchain PUBLIC ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(strand_toolchain PUBLIC strand_course strand_sandbox ${CMAKE_DL_LIBS})
+add_dependencies(strand_toolchain strand_datasets strand_driver strand_mpi_probe strand_threads_probe)
+
+strand_test(toolchain_test SOURCES machine_test.cpp prelude_test.cpp LIBRARIES strand_toolchain)

@@ -1,0 +1,78 @@
+#include "grader/support/archive/archive.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "grader/support/archive/protocol.hpp"
+#include "grader/support/locations.hpp"
+#include "grader/support/process.hpp"
+
+namespace strand {
+namespace {
+
+constexpr std::size_t helper_memory = std::size_t{1} << 30;
+constexpr std::size_t helper_output = std::size_t{1} << 20;
+/// The shell's status for a program whose libraries are missing.
+constexpr int cannot_load = 127;
+
+std::string helper() {
+    return runtime_directory() / "bin" / "strand-archive";
+}
+
+}  // namespace
+
+void pack_archive(const fs::path& folder, const fs::path& archive) {
+    OutputFile output(archive);
+    const TemporaryDirectory work;
+    const bool is_tar = archive.extension() == ".gz" || archive.extension() == ".tgz";
+    const Completed packed = run({{helper(), is_tar ? "tar" : "zip", folder, work.path() / "a"}});
+    if (!packed.succeeded()) {
+        throw MachineError(fmt::format("cannot pack {}: {}", archive.string(), packed.output));
+    }
+    output.append_file(work.path() / "a");
+    output.commit();
+}
+
+bool looks_like_archive(const fs::path& file) {
+    constexpr std::size_t tar_magic_at = 257;
+    constexpr std::array<std::string_view, 8> signatures = {
+        "PK\3\4",   "PK\5\6",           "\x1f\x8b",   "BZh",
+        "\3757zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf", "Rar!"};
+    std::string head(2 * tar_magic_at, '\0');
+    read_up_to(open_file(file, O_RDONLY).get(), head.data(), head.size());
+    return head.substr(tar_magic_at).starts_with("ustar") ||
+           std::ranges::any_of(signatures, [&](auto magic) { return head.starts_with(magic); });
+}
+
+Unpacked unpack_archive(const fs::path& archive, const fs::path& folder,
+                        const UnpackLimits& limits) {
+    fs::create_directories(folder);
+    const Completed ended = run(
+        {{helper(), "unpack", archive, folder, std::to_string(limits.bytes),
+          std::to_string(limits.entries), std::to_string(limits.bytes_each)}},
+        {.seconds = limits.seconds, .memory_bytes = helper_memory, .output_bytes = helper_output});
+    if (ended.status == archiver::machine_failed || ended.status == cannot_load) {
+        throw MachineError(fmt::format("cannot unpack {}: {}", archive.string(), ended.output));
+    }
+    if (ended.status == archiver::not_an_archive) {
+        return {Unpacked::Outcome::not_an_archive};
+    }
+    const std::vector<std::string_view> lines = split(ended.output, '\n');
+    if (ended.status == archiver::bad_archive && !lines.empty()) {
+        return {Unpacked::Outcome::failed, std::string(lines.back())};
+    }
+    if (!ended.succeeded()) {
+        return {Unpacked::Outcome::failed, "cannot be unpacked within the time and memory allowed"};
+    }
+    Unpacked unpacked;
+    for (const std::string_view line : lines) {
+        const std::size_t tab = line.find('\t');
+        unpacked.refused.push_back(
+            {std::string(line.substr(tab + 1)), std::string(line.substr(0, tab))});
+    }
+    return unpacked;
+}
+
+}  // namespace strand

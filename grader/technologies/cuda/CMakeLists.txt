@@ -1,0 +1,1 @@
+strand_stage_headers(strand_sim probe.cu)

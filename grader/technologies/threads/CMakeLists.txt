@@ -1,0 +1,1 @@
+strand_library(strand_threads_probe probe.cpp)
