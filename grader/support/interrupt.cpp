@@ -1,15 +1,14 @@
 #include "grader/support/interrupt.hpp"
 
 #include <atomic>
-#include <csignal>
 
 #include "grader/support/errors.hpp"
+#include "grader/support/job.hpp"
 
 namespace strand {
 namespace {
 
-std::atomic<int> received_signal = 0;
-std::atomic<bool> is_cancelled = false;
+std::atomic<Job*> job_of_signals = nullptr;
 
 void set_handler(int signal, void (*handler)(int)) {
     struct sigaction action = {};
@@ -23,17 +22,10 @@ void set_handler(int signal, void (*handler)(int)) {
 
 }  // namespace
 
-Cancellation::~Cancellation() {
-    is_cancelled = false;
-}
-
-void Cancellation::request() {
-    is_cancelled = true;
-}
-
 void catch_interrupts() {
+    job_of_signals = &Job::current();
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        set_handler(signal, [](int number) { received_signal = number; });
+        set_handler(signal, [](int number) { job_of_signals.load()->interrupt(number); });
     }
     set_handler(SIGPIPE, SIG_IGN);
     // If whoever started Strand ignores this one, children would leave no exit status behind.
@@ -41,12 +33,7 @@ void catch_interrupts() {
 }
 
 void throw_if_interrupted() {
-    if (const int signal = received_signal; signal != 0) {
-        throw Interrupted(signal);
-    }
-    if (is_cancelled) {
-        throw Cancelled();
-    }
+    Job::current().throw_if_stopped();
 }
 
 }  // namespace strand

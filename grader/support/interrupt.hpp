@@ -1,36 +1,29 @@
 /// \file
-/// Turns Ctrl-C into an exception, so that destructors end child processes and remove files.
+/// Turns Ctrl-C and a cancelled job into exceptions, so that destructors end child processes and
+/// remove files.
 #pragma once
 
+#include <csignal>
 #include <exception>
 
 namespace strand {
 
-/// Thrown by whatever was waiting when a signal asked Strand to stop.
+/// Thrown by whatever was waiting when its job was asked to stop.
 struct Interrupted : std::exception {
     explicit Interrupted(int number) : signal(number) {}
     int signal;
 };
 
-/// Thrown in the same way after Cancellation::request().
-struct Cancelled : std::exception {};
-
-/// While it lives, any thread can end the program's work as Ctrl-C would, but not the program.
-/// There may be one at a time.
-class Cancellation {
-public:
-    Cancellation() = default;
-    Cancellation(const Cancellation&) = delete;
-    Cancellation& operator=(const Cancellation&) = delete;
-    ~Cancellation();
-
-    void request();
+/// The kind that Job::cancel() causes: the program goes on.
+struct Cancelled : Interrupted {
+    Cancelled() : Interrupted(SIGTERM) {}
 };
 
-/// Call once from main(). A closed pipe then gives an error instead of ending the program.
+/// Call once from main(), outside any JobScope: signals then interrupt the program's job, and with
+/// it every other. A closed pipe gives an error instead of ending the program.
 void catch_interrupts();
 
-/// Call from every loop that may wait for long.
+/// Throws if this thread's job has been stopped. Call from every loop that may wait for long.
 void throw_if_interrupted();
 
 }  // namespace strand

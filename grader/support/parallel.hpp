@@ -1,3 +1,5 @@
+/// \file
+/// Work on further threads, which stays within the job of the thread that starts it.
 #pragma once
 
 #include <algorithm>
@@ -5,9 +7,21 @@
 #include <cstddef>
 #include <functional>
 #include <future>
+#include <utility>
 #include <vector>
 
+#include "grader/support/job.hpp"
+
 namespace strand {
+
+/// Starts `work` on a thread of its own, and returns the future of its result.
+template <class Work>
+auto start_in_job(Work work) {
+    return std::async(std::launch::async, [&job = Job::current(), work = std::move(work)] {
+        const JobScope scope(job);
+        return work();
+    });
+}
 
 /// Calls `work(i)` for every i below `count`, on up to `threads` threads. If a call throws, no
 /// further one starts, and the exception comes out here once the others have ended.
@@ -26,7 +40,7 @@ inline void for_each_index(std::size_t count, std::size_t threads,
     };
     std::vector<std::future<void>> others;
     for (std::size_t thread = 1; thread < std::min(threads, count); ++thread) {
-        others.push_back(std::async(std::launch::async, take_turns));
+        others.push_back(start_in_job(take_turns));
     }
     take_turns();
     for (std::future<void>& other : others) {

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sched.h>
 #include <spawn.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -16,6 +15,7 @@
 
 #include "grader/support/interrupt.hpp"
 #include "grader/support/process_tree.hpp"
+#include "grader/support/resources.hpp"
 
 namespace strand {
 namespace {
@@ -152,7 +152,7 @@ Process::~Process() {
 bool Process::watch(int descriptor, short events) {
     throw_if_interrupted();
     std::array<pollfd, 2> watched = {{{descriptor, events, 0}, {pipe_.get(), POLLIN, 0}}};
-    // A closed pipe usually means that the process is about to end.
+    // Short enough to notice a stopped job. A closed pipe usually means that the end is near.
     const int milliseconds = !running() ? 0 : pipe_ ? 20 : 2;
     if (::poll(watched.data(), watched.size(), milliseconds) < 0 && errno != EINTR) {
         throw MachineError("cannot wait for a process: " + error_text());
@@ -279,9 +279,7 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
 }
 
 int available_cores() {
-    cpu_set_t cores;
-    checked(::sched_getaffinity(0, sizeof cores, &cores), "count the cores");
-    return CPU_COUNT(&cores);
+    return usable_cores();
 }
 
 }  // namespace strand

@@ -6,70 +6,78 @@
 #include <condition_variable>
 #include <iostream>
 #include <mutex>
+#include <thread>
 
+#include "grader/support/job.hpp"
 #include "grader/support/stopwatch.hpp"
 
 namespace strand {
-namespace {
 
-constexpr std::string_view erase_line = "\r\x1b[K";
-constexpr std::size_t narrowest_terminal = 70;
-constexpr double seconds_between_log_lines = 5;
-
-struct Status {
-    std::mutex mutex;
-    std::string activity;
-    std::string shown;
-    Stopwatch since_shown;
-    Stopwatch since_idle;
-    bool on_terminal = ::isatty(STDERR_FILENO) == 1;
-} status;
-
-void show() {
-    if (status.activity.empty()) {
-        return;
+class ProgressDisplay::Line {
+public:
+    void set(const std::string& activity) {
+        const std::scoped_lock lock(mutex_);
+        if (activity_.empty()) {
+            since_idle_ = {};
+            since_shown_ = {};
+        }
+        if (activity.empty() && on_terminal_ && !shown_.empty()) {
+            std::cerr << erase_line << std::flush;
+            shown_.clear();
+        }
+        activity_ = activity;
     }
-    if (status.on_terminal) {
-        std::cerr << erase_line
-                  << fmt::format("{:.{}} ... {} s", status.activity, narrowest_terminal,
-                                 static_cast<int>(status.since_idle.seconds()))
-                  << std::flush;
-        status.shown = status.activity;
-    } else if (status.activity != status.shown &&
-               status.since_shown.seconds() > seconds_between_log_lines) {
-        std::cerr << "... " + status.activity + "\n";
-        status.shown = status.activity;
-        status.since_shown = {};
-    }
-}
 
-}  // namespace
+private:
+    static constexpr std::string_view erase_line = "\r\x1b[K";
+    static constexpr std::size_t narrowest_terminal = 70;
+    static constexpr double seconds_between_log_lines = 5;
+
+    void show() {
+        if (on_terminal_) {
+            std::cerr << erase_line
+                      << fmt::format("{:.{}} ... {} s", activity_, narrowest_terminal,
+                                     static_cast<int>(since_idle_.seconds()))
+                      << std::flush;
+            shown_ = activity_;
+        } else if (activity_ != shown_ && since_shown_.seconds() > seconds_between_log_lines) {
+            std::cerr << "... " + activity_ + "\n";
+            shown_ = activity_;
+            since_shown_ = {};
+        }
+    }
+
+    void keep_showing(const std::stop_token& stop) {
+        std::condition_variable_any sleeper;
+        std::unique_lock lock(mutex_);
+        while (!sleeper.wait_for(lock, stop, std::chrono::milliseconds(200),
+                                 [&] { return stop.stop_requested(); })) {
+            if (!activity_.empty()) {
+                show();
+            }
+        }
+    }
+
+    std::mutex mutex_;
+    std::string activity_;
+    std::string shown_;
+    Stopwatch since_shown_;
+    Stopwatch since_idle_;
+    bool on_terminal_ = ::isatty(STDERR_FILENO) == 1;
+    std::jthread thread_{[this](const std::stop_token& stop) { keep_showing(stop); }};
+};
 
 void progress(const std::string& activity) {
-    const std::scoped_lock lock(status.mutex);
-    if (status.activity.empty()) {
-        status.since_idle = {};
-        status.since_shown = {};
-    }
-    if (activity.empty() && status.on_terminal && !status.shown.empty()) {
-        std::cerr << erase_line << std::flush;
-        status.shown.clear();
-    }
-    status.activity = activity;
+    Job::current().set_activity(activity);
 }
 
-ProgressDisplay::ProgressDisplay()
-    : thread_([](const std::stop_token& stop) {
-          std::condition_variable_any sleeper;
-          std::unique_lock lock(status.mutex);
-          while (!sleeper.wait_for(lock, stop, std::chrono::milliseconds(200),
-                                   [&] { return stop.stop_requested(); })) {
-              show();
-          }
-      }) {}
+ProgressDisplay::ProgressDisplay() : line_(std::make_unique<Line>()) {
+    Job::current().listen([this](const std::string& activity) { line_->set(activity); });
+}
 
 ProgressDisplay::~ProgressDisplay() {
-    progress("");
+    Job::current().listen({});
+    line_->set("");
 }
 
 }  // namespace strand

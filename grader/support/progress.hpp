@@ -2,17 +2,16 @@
 /// Tells a waiting person what Strand is doing.
 #pragma once
 
+#include <memory>
 #include <string>
-#include <thread>
 
 namespace strand {
 
-/// Sets the current activity, from any thread. An empty one clears the line: do that before
-/// printing.
+/// Sets the activity of this thread's job. An empty one clears the line: do that before printing.
 void progress(const std::string& activity);
 
-/// While it lives, the current activity shows on standard error: as one changing line on a
-/// terminal, and elsewhere as a line every few seconds.
+/// For main(). While it lives, the activity of this thread's job shows on standard error: as one
+/// changing line on a terminal, and elsewhere as a line every few seconds.
 class ProgressDisplay {
 public:
     ProgressDisplay();
@@ -21,7 +20,8 @@ public:
     ~ProgressDisplay();
 
 private:
-    std::jthread thread_;
+    class Line;
+    std::unique_ptr<Line> line_;
 };
 
 }  // namespace strand

@@ -10,6 +10,7 @@
 
 #include "grader/apps/cli/common.hpp"
 #include "grader/support/interrupt.hpp"
+#include "grader/support/job.hpp"
 
 namespace strand::cli {
 namespace {
@@ -55,11 +56,13 @@ private:
 
 /// Runs a check, and returns false if a save made it pointless first.
 bool check_until_saved(const Request& request, const SolutionWatch& watch) {
-    Cancellation cancellation;
+    Job job;
+    job.listen([&outer = Job::current()](const std::string& now) { outer.set_activity(now); });
+    const JobScope scope(job);
     const std::jthread lookout([&](const std::stop_token& finished) {
         while (!finished.stop_requested()) {
             if (watch.has_changed()) {
-                cancellation.request();
+                job.cancel();
                 return;
             }
             std::this_thread::sleep_for(between_looks);
