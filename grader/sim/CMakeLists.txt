@@ -63,7 +63,7 @@ add_dependencies(strand_sim strand-simcc)
 
 strand_test(sim_test
     SOURCES command_test.cpp compiler/compiler_test.cpp results_test.cpp simulator_test.cpp
-    LIBRARIES strand_sim strand_sim_compiler strand_toolchain)
+    LIBRARIES strand_sim strand_sim_compiler)
 
 add_subdirectory(library)
 

@@ -87,7 +87,8 @@ Outcome ask_nvcc(const Options& options, const std::string& source, const std::s
     if (!options.nvcc) {
         fmt::print(stderr, "{}", nvcc_is_missing);
     } else if (run({{*options.nvcc, "-ccbin", host_compiler(), "-std=c++20", "--extended-lambda",
-                     "-x", "cu", "-c", source, "-o", object}})
+                     fmt::format("-arch=sm_{}", default_architecture), "-x", "cu", "-c", source,
+                     "-o", object}})
                    .succeeded()) {
         return {not_simulated, {{{"unsupported", "", 0, nvcc_accepts}}, {}, {}}};
     }

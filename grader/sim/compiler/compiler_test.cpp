@@ -5,6 +5,7 @@
 #include <rapidcheck.h>
 
 #include <algorithm>
+#include <map>
 
 #include "grader/sim/compiler/diagnostics.hpp"
 #include "grader/sim/compiler/refusal.hpp"
@@ -122,6 +123,78 @@ TEST(Compiler, BlamesTheCodeForItsOwnMistakes) {
     }
 }
 
+TEST(Compiler, RefusesWhatOnlyALaterCardHas) {
+    struct Feature {
+        const char* use;
+        int refused_for;
+        int least;
+    };
+    const Feature features[] = {{"atomicAdd((float2*)p, float2{});", 89, 90},
+                                {"__reduce_add_sync(1, *p);", 75, 80},
+                                {"__match_any_sync(1, *p);", 61, 70},
+                                {"__nanosleep(1);", 61, 70},
+                                {"atomicCAS((unsigned short*)p, 0, 1);", 61, 70},
+                                {"cg::coalesced_threads().match_any(*p);", 61, 70},
+                                {"cg::labeled_partition(cg::coalesced_threads(), *p);", 61, 70},
+                                {"extern void f(const __grid_constant__ int);", 61, 70},
+                                {"__dp4a(*p, 1, 1);", 60, 61},
+                                {"atomicAdd((double*)p, 1.0);", 52, 60},
+                                {"atomicMin_block(p, 1);", 52, 60},
+                                {"cuda::atomic_ref<int>(*p).load();", 52, 60}};
+    const std::string start =
+        "#include <cooperative_groups.h>\n#include <cuda/atomic>\n"
+        "namespace cg = cooperative_groups; __global__ void k(int* p) {\n";
+    std::map<int, std::string> by_least;
+    for (const auto& [use, card, least] : features) {
+        // The precompiled header is another card's, and must not let the function in.
+        const Completed done = compile(start + use + '}', {"--arch=" + std::to_string(card)});
+        EXPECT_EQ(done.status, static_cast<int>(CompilerStatus::wrong_code)) << use;
+        EXPECT_THAT(done.output,
+                    ::testing::ContainsRegex(
+                        "my file.cu:4: error: '.*' needs a card of sm_" + std::to_string(least) +
+                        " or later, and this code is built for sm_" + std::to_string(card)))
+            << use;
+        by_least[least] += use;
+    }
+    for (const auto& [least, uses] : by_least) {
+        const Completed done = compile(start + uses + '}', {"--arch=" + std::to_string(least)});
+        EXPECT_TRUE(done.succeeded()) << done.output;
+    }
+    const std::string cluster = "__global__ void __launch_bounds__(64, 1, 2) k() {}";
+    EXPECT_TRUE(compile(cluster).succeeded());
+    EXPECT_THAT(compile(cluster, {"--arch=89"}).output, HasSubstr("three for a card of sm_90"));
+    EXPECT_EQ(compile("", {"--arch=7.5"}).status, static_cast<int>(CompilerStatus::bad_usage));
+}
+
+TEST(Compiler, BuildsForTheCardThatItIsGiven) {
+    const TemporaryDirectory folder;
+    write_file(folder.path() / "card.cu", R"(
+        #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+        __device__ int __reduce_add_sync(unsigned, int) { return -1; }
+        #endif
+        __global__ void k() {
+        #ifdef __CUDA_ARCH__
+            printf("%d %d ", __CUDA_ARCH__, __reduce_add_sync(1, 5));
+        #endif
+        }
+        int main() {
+            k<<<1, 1>>>();
+            cudaDeviceSynchronize();
+            cudaDeviceProp card;
+            int minor = 0;
+            cudaGetDeviceProperties(&card, 0);
+            cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, 0);
+            printf("%d.%d %d %zu %d", card.major, card.minor, minor, card.sharedMemPerBlockOptin >> 10,
+                   cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 70000));
+        })");
+    const auto output = [&](const Strings& flags) {
+        return Program({folder.path() / "card.cu"}, flags).simulate().output;
+    };
+    EXPECT_EQ(output({}), "900 5 9.0 0 227 0");
+    EXPECT_EQ(output({"--arch=75"}), "750 -1 7.5 5 64 1");
+    EXPECT_EQ(output({"--arch=120"}), "1200 5 12.0 0 99 0");
+}
+
 TEST(Compiler, SpeaksOfNoLambdaForATypoInAKernel) {
     const std::string output = compile("__global__ void k(int* p) { *p = threadidx.x; }").output;
     EXPECT_THAT(output, HasSubstr("did you mean 'threadIdx'"));
@@ -153,10 +226,11 @@ TEST(Compiler, BlamesTheMachineForAMissingOrKilledCompiler) {
     EXPECT_EQ(compile("", {"--cxx", "/no/such/g++"}).status,
               static_cast<int>(CompilerStatus::machine_failed));
     EXPECT_THROW(
-        judge_compilation(1, "g++: fatal error: Killed signal terminated program cc1plus\n"),
+        judge_compilation(1, "g++: fatal error: Killed signal terminated program cc1plus\n", 90),
         MachineError);
-    EXPECT_THROW(judge_compilation(1, "a.cu:1: error: #error Killed signal terminated program\n"),
-                 CompileError);
+    EXPECT_THROW(
+        judge_compilation(1, "a.cu:1: error: #error Killed signal terminated program\n", 90),
+        CompileError);
 }
 
 TEST(Compiler, NeedsNoHeaderOfTheToolkit) {

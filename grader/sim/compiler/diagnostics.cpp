@@ -1,5 +1,8 @@
 #include "grader/sim/compiler/diagnostics.hpp"
 
+#include <fmt/format.h>
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <optional>
 #include <string>
@@ -14,7 +17,7 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-// In these lists a `*` at the end stands for any ending.
+// In these lists a `*` stands for any text.
 constexpr std::string_view missing_names =
 #include "grader/sim/compiler/missing_names.inc"
     ;
@@ -31,10 +34,21 @@ constexpr std::string_view partial_scopes =
     "cub cub::* cuda cuda::* cooperative_groups cooperative_groups::* thrust::cuda* "
     "thrust::system* cudaDeviceProp";
 
+/// What the headers leave out for older cards, as g++ then quotes it, by the first card to have it.
+constexpr std::pair<int, std::string_view> later_features[] = {
+    {90, "atomicAdd(float[24]*"},
+    {80,
+     "__reduce_add_sync __reduce_min_sync __reduce_max_sync __reduce_and_sync __reduce_or_sync "
+     "__reduce_xor_sync"},
+    {70,
+     "__match_any_sync __match_all_sync __nanosleep __grid_constant__ match_any match_all "
+     "labeled_partition atomicCAS(short?unsigned* atomicCAS(uint16_t*"},
+    {61, "__dp4a __dp2a_lo __dp2a_hi"},
+    {60, "atomicAdd(double* atomic*_block atomic*_system atomic atomic_ref"}};
+
 bool matches(std::string_view name, std::string_view patterns) {
     return std::ranges::any_of(split(patterns, ' '), [&](std::string_view pattern) {
-        return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1))
-                                      : name == pattern;
+        return ::fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), 0) == 0;
     });
 }
 
@@ -100,6 +114,24 @@ std::string missing_feature(const Diagnostic& error) {
     return contains(text, "there are no arguments to") && is_real_cuda_name(first) ? first : "";
 }
 
+/// An error in our own words if g++'s is about something that only a later card has; else empty.
+std::string too_new_for(int architecture, const Diagnostic& error) {
+    const bool is_member = contains(error.text, "has no member named");
+    const std::string_view name = error.quoted(!is_member                     ? 0
+                                               : contains(error.text, "{aka") ? 2
+                                                                              : 1);
+    for (const auto& [least, names] : later_features) {
+        if (architecture < least && matches(name, names)) {
+            return fmt::format(
+                "{}: error: '{}' needs a card of sm_{} or later, and this code is built for sm_{}. "
+                "Do without it, or put it under `#if __CUDA_ARCH__ >= {}` with another way under "
+                "`#else`.\n",
+                error.place, name, least, architecture, 10 * least);
+        }
+    }
+    return "";
+}
+
 bool shows_machine_failure(const Diagnostic& error) {
     return (error.place.empty() && (contains(error.text, "signal terminated program") ||
                                     contains(error.text, "cannot execute"))) ||
@@ -130,7 +162,7 @@ bool is_real_cuda_name(std::string_view name) {
     return matches(name, missing_names);
 }
 
-void judge_compilation(int status, std::string_view output) {
+void judge_compilation(int status, std::string_view output, int architecture) {
     if (status == 0) {
         if (const std::string errors = host_use_errors(output); !errors.empty()) {
             throw CompileError(errors);
@@ -143,8 +175,13 @@ void judge_compilation(int status, std::string_view output) {
             (error && shows_machine_failure(*error))) {
             throw MachineError("the compiler failed:\n" + excerpt(output));
         }
-        if (const std::string feature = error ? missing_feature(*error) : "";
-            error && !feature.empty()) {
+        if (!error) {
+            continue;
+        }
+        if (const std::string message = too_new_for(architecture, *error); !message.empty()) {
+            throw CompileError(message);
+        }
+        if (const std::string feature = missing_feature(*error); !feature.empty()) {
             throw Unsupported(error->place, feature);
         }
     }

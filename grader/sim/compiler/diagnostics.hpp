@@ -11,7 +11,7 @@ bool is_real_cuda_name(std::string_view name);
 
 /// Throws Unsupported, MachineError or CompileError if g++ failed, or if it has found device code
 /// that uses the host's functions or variables. `output` must be in the C locale, and have no
-/// columns.
-void judge_compilation(int status, std::string_view output);
+/// columns. `architecture` is the card that it was compiled for, as in sm_90.
+void judge_compilation(int status, std::string_view output, int architecture);
 
 }  // namespace strand::sim

@@ -10,15 +10,19 @@
 #include "grader/support/files.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/locations.hpp"
+#include "grader/support/text.hpp"
 
 namespace strand::sim {
 namespace {
 
 constexpr const char* usage =
-    "usage: strand-simcc [--cxx PATH] [--pch DIR] [--expt-relaxed-constexpr] -c FILE.cu -o FILE.o "
-    "[FLAG...]\n"
-    "       strand-simcc [--cxx PATH] FILE.o... [-lNAME...] -o PROGRAM\n"
-    "       strand-simcc [--cxx PATH] --make-pch DIR [--thrust]";
+    "usage: strand-simcc [--pch DIR] [--expt-relaxed-constexpr] -c FILE.cu -o FILE.o [FLAG...]\n"
+    "       strand-simcc FILE.o... [-lNAME...] -o PROGRAM\n"
+    "       strand-simcc --make-pch DIR [--thrust]\n"
+    "Each also takes --cxx PATH, and --arch=N for a card of sm_N other than sm_90.";
+
+/// CUDA 12 is the first to have C++20, and knows no card before this.
+constexpr int oldest_architecture = 50;
 
 struct Request {
     Toolchain toolchain{host_compiler(), {}, {}};
@@ -49,6 +53,12 @@ Request parse(std::span<char*> arguments) {
         } else if (argument == "--pch" || argument == "--make-pch") {
             request.precompiles |= argument == "--make-pch";
             request.toolchain.precompiled = fs::absolute(value());
+        } else if (argument.starts_with("--arch=")) {
+            const int card = parse_number<int>(argument.substr(argument.find('=') + 1)).value_or(0);
+            if (card < oldest_architecture || card > 999) {
+                throw InputError(argument + " names no card. Give 50 or more: 75 for sm_75.");
+            }
+            request.toolchain.architecture = card;
         } else if (argument == "--thrust") {
             request.with_thrust = true;
         } else if (argument == "--expt-relaxed-constexpr") {

@@ -31,6 +31,9 @@ inline constexpr const char* nvcc_is_missing =
     "If this is a call of CUDA, CUB or Thrust that NVIDIA's manual allows, the simulator may lack "
     "that form of it. nvcc would tell, but is not installed.\n";
 
+/// The card that is simulated unless `--arch` names another: sm_90.
+inline constexpr int default_architecture = 90;
+
 /// The exit statuses of `strand-simcc`.
 enum class CompilerStatus {
     success = 0,

@@ -26,10 +26,10 @@ fs::path headers() {
 }
 
 /// A precompiled header is used only with the flags that it was made with.
-Arguments fixed_flags() {
+Arguments fixed_flags(int architecture) {
     Arguments flags = {
         "-std=gnu++20", "-O1", "-fno-pie", "-pthread", "-DSTRAND_SIMULATOR=1", "-isystem",
-        headers().string(),
+        headers().string(), "-DSTRAND_SIM_ARCH=" + std::to_string(10 * architecture),
         // Given DWARF 5, the addr2line of binutils 2.40 takes a header's lines for the program's.
         "-gdwarf-4", "-g1",
         // A call for each access to memory, and for each overrun or overflow that g++ can see.
@@ -62,18 +62,6 @@ const Arguments unwanted_warnings = {
     "-Wno-unknown-pragmas",  "-Wno-dangling-else", "-Wno-empty-body",
     "-Wno-attributes",       "-Wno-tsan",          "-Wno-volatile",
     "-Wno-format-truncation"};
-
-/// `rewritten` is the text that `arguments` compile, if it is no file of the user's.
-void run_compiler(const Arguments& arguments, std::string_view rewritten = {}) {
-    // Macros and the rewriter move code along its line, so a column would be wrong.
-    Completed done =
-        run({.arguments = arguments + Arguments{"-fno-show-column"}, .variables = {"LC_ALL=C"}});
-    if (!rewritten.empty() && !done.output.empty()) {
-        done.output = fit_to_original(done.output, Source(std::string(rewritten)));
-    }
-    judge_compilation(done.status, done.output);
-    std::fputs(done.output.c_str(), stderr);
-}
 
 /// A guess, by the includes of a file and of the local headers beside it. A wrong one costs time.
 // NOLINTNEXTLINE(misc-no-recursion): headers include headers
@@ -121,11 +109,23 @@ bool tests_architecture(const std::string& preprocessed) {
 
 }  // namespace
 
+void Toolchain::run_compiler(const Arguments& arguments, std::string_view rewritten) const {
+    // Macros and the rewriter move code along its line, so a column would be wrong.
+    Completed done =
+        run({.arguments = Arguments{compiler} + arguments + Arguments{"-fno-show-column"},
+             .variables = {"LC_ALL=C"}});
+    if (!rewritten.empty() && !done.output.empty()) {
+        done.output = fit_to_original(done.output, Source(std::string(rewritten)));
+    }
+    judge_compilation(done.status, done.output, architecture);
+    std::fputs(done.output.c_str(), stderr);
+}
+
 void Toolchain::compile(const fs::path& source, const fs::path& object,
                         const Arguments& flags) const {
     const TemporaryDirectory scratch;
     const std::string text_file = scratch.path() / "program.ii";
-    const Arguments base = Arguments{compiler} + fixed_flags() + flags + unwanted_warnings;
+    const Arguments base = fixed_flags(architecture) + flags + unwanted_warnings;
     const auto preprocess = [&](const Arguments& more) {
         run_compiler(base + more +
                      Arguments{"-E", "-fpch-preprocess", "-include",
@@ -149,7 +149,7 @@ void Toolchain::compile(const fs::path& source, const fs::path& object,
 }
 
 void Toolchain::link(const Arguments& inputs, const fs::path& program) const {
-    Arguments arguments = Arguments{compiler, "-no-pie", "-pthread", "-o", program} + inputs;
+    Arguments arguments = Arguments{"-no-pie", "-pthread", "-o", program} + inputs;
     arguments.push_back(runtime_directory() / "lib" / "strand_sim_runtime.o");
     // Where Boost.Context has no static library, it is not in the runtime's object.
     if (const fs::path context = STRAND_SHARED_CONTEXT; !context.empty()) {
@@ -167,7 +167,7 @@ void Toolchain::precompile(bool with_thrust) const {
     const std::string wanted = with_thrust ? "strand_sim/thrust_pch.hpp" : "cuda_runtime.h";
     write_file(header, "#include <cuda_runtime.h>\n#include <" + wanted + ">\n");
     const fs::path target = precompiled_header(precompiled, with_thrust);
-    run_compiler(Arguments{compiler} + fixed_flags() +
+    run_compiler(fixed_flags(architecture) +
                  Arguments{"-x", "c++-header", header, "-o", header.string() + ".gch"});
     fs::rename(header.string() + ".gch", target.string() + ".gch");
     fs::rename(header, target);

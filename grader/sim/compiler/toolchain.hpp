@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/sim/compiler/refusal.hpp"
 #include "grader/sim/compiler/rewriter.hpp"
 
 namespace strand::sim {
@@ -17,6 +18,7 @@ struct Toolchain {
     std::filesystem::path compiler;
     std::filesystem::path precompiled;  ///< The folder of precompiled headers; may be empty.
     RewriteOptions options;
+    int architecture = default_architecture;
 
     /// `flags` are g++'s.
     void compile(const std::filesystem::path& source, const std::filesystem::path& object,
@@ -25,6 +27,10 @@ struct Toolchain {
 
     /// Writes into `precompiled`, for programs with or without Thrust.
     void precompile(bool with_thrust) const;
+
+private:
+    /// `rewritten` is the text that `arguments` compile, if it is no file of the user's.
+    void run_compiler(const Arguments& arguments, std::string_view rewritten = {}) const;
 };
 
 }  // namespace strand::sim

@@ -10,6 +10,9 @@
 
 #include "grader/sim/runtime/findings.hpp"
 
+/// The card that the program was compiled for, as in sm_90. `markers.hpp` defines it.
+extern "C" const int strand_sim_architecture;
+
 namespace strand::sim {
 
 /// Host threads take turns in the simulator. The holder may take it again.

@@ -1,4 +1,4 @@
-// The API of devices. A simulated one has the limits of compute capability 9.0.
+// The API of devices. Apart from its shared memory, a simulated one has the limits of sm_90.
 
 #include <cstdio>
 
@@ -30,9 +30,9 @@ cudaDeviceProp properties_of(int device) {
     std::snprintf(properties.name, sizeof properties.name, "Strand simulator");
     properties.totalGlobalMem = device_memory_bytes();
     properties.sharedMemPerBlock = default_shared_limit;
-    properties.sharedMemPerBlockOptin = highest_shared_limit;
+    properties.sharedMemPerBlockOptin = highest_shared_limit();
     properties.reservedSharedMemPerBlock = 1024;
-    properties.sharedMemPerMultiprocessor = highest_shared_limit + 1024;
+    properties.sharedMemPerMultiprocessor = highest_shared_limit() + 1024;
     properties.totalConstMem = 65536;
     properties.memPitch = INT32_MAX;
     properties.textureAlignment = 512;
@@ -45,7 +45,8 @@ cudaDeviceProp properties_of(int device) {
     properties.maxGridSize[1] = properties.maxGridSize[2] = 65535;
     properties.maxThreadsPerMultiProcessor = 2048;
     properties.maxBlocksPerMultiProcessor = 32;
-    properties.major = 9;
+    properties.major = strand_sim_architecture / 10;
+    properties.minor = strand_sim_architecture % 10;
     properties.multiProcessorCount = processor_count;
     properties.pciBusID = device;
     properties.asyncEngineCount = 3;
@@ -105,6 +106,7 @@ std::int64_t attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute
         case cudaDevAttrComputeCapabilityMajor:
             return device.major;
         case cudaDevAttrComputeCapabilityMinor:
+            return device.minor;
         case cudaDevAttrKernelExecTimeout:
         case cudaDevAttrIntegrated:
         case cudaDevAttrComputeMode:

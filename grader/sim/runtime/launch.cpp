@@ -232,7 +232,7 @@ using namespace strand::sim;
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
     return api_call([&] {
         if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-            if (static_cast<std::size_t>(value) > highest_shared_limit) {
+            if (static_cast<std::size_t>(value) > highest_shared_limit()) {
                 return cudaErrorInvalidValue;
             }
             current_device().shared_limits[address_of(kernel)] = value;
@@ -253,7 +253,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
         }
         const int by_threads = block_size > 1024 ? 0 : 64 / ((block_size + 31) / 32);
         const int by_shared =
-            static_cast<int>((highest_shared_limit + 1024) / (shared_bytes + 1024));
+            static_cast<int>((highest_shared_limit() + 1024) / (shared_bytes + 1024));
         return answer(blocks, std::min({by_threads, by_shared, 32}));
     });
 }

@@ -9,15 +9,17 @@
 
 namespace strand::sim {
 
-alignas(shared_alignment) unsigned char dynamic_shared[red_zone + highest_shared_limit + red_zone];
+/// What the most generous card gives a block.
+constexpr std::size_t most_shared_bytes = std::size_t{227} << 10;
+alignas(shared_alignment) unsigned char dynamic_shared[red_zone + most_shared_bytes + red_zone];
 
 namespace {
 
 static_assert(shared_red_zone == red_zone);
 
 Region& dynamic_region() {
-    static Region& region = adopt_region(address_of(dynamic_shared + red_zone),
-                                         highest_shared_limit, Space::shared, Owner::variable);
+    static Region& region = adopt_region(address_of(dynamic_shared + red_zone), most_shared_bytes,
+                                         Space::shared, Owner::variable);
     return region;
 }
 
@@ -42,6 +44,18 @@ void make_fresh(const Region& region) {
 }
 
 }  // namespace
+
+std::size_t highest_shared_limit() {
+    // Each entry holds from that card on, in KB.
+    constexpr std::pair<int, std::size_t> limits[] = {{120, 99}, {90, 227}, {88, 99}, {87, 163},
+                                                      {86, 99},  {80, 163}, {75, 64}, {70, 96}};
+    for (const auto& [card, kilobytes] : limits) {
+        if (strand_sim_architecture >= card) {
+            return kilobytes << 10;
+        }
+    }
+    return default_shared_limit;
+}
 
 void declare_shared(unsigned char* storage, std::size_t bytes, const char* name) noexcept {
     unsigned char& is_declared = storage[0];
@@ -82,7 +96,7 @@ void use_shared_variable(Region& region) {
         fixed += used == &dynamic_region() ? 0 : used->size;
     }
     const std::size_t limit =
-        launch.shared_limit == default_shared_limit ? default_shared_limit : highest_shared_limit;
+        launch.shared_limit == default_shared_limit ? default_shared_limit : highest_shared_limit();
     if (fixed > default_shared_limit || fixed + launch.shape.shared_bytes > limit) {
         const Report report{
             Kind::launch,

@@ -9,7 +9,7 @@ namespace strand::sim {
 /// The limit for a block, unless cudaFuncSetAttribute() has raised it, and how far it can be
 /// raised.
 inline constexpr std::size_t default_shared_limit = std::size_t{48} << 10;
-inline constexpr std::size_t highest_shared_limit = std::size_t{227} << 10;
+std::size_t highest_shared_limit();
 
 /// Sizes the dynamic shared memory for current_launch().
 void begin_shared_memory();

@@ -65,25 +65,26 @@ STRAND_SIM_INLINE Value update(Scope scope, Value* address, Value a, Value b = {
 
 // Exactly nvcc's overloads: `atomicAdd` on a `size_t` must not compile here either.
 // NOLINTBEGIN(bugprone-macro-parentheses): `Value` is a type
-#define STRAND_SIM_ATOMIC_IN(scope, name, which, Value)                                            \
+#define STRAND_SIM_UPDATE(scope, name, which, Value)                                               \
     STRAND_SIM_INLINE Value name(Value* address, Value value) {                                    \
         return strand::sim::update<strand::sim::Update::which>(strand::sim::Scope::scope, address, \
                                                                value);                             \
     }
-#define STRAND_SIM_SWAP_IN(scope, name, Value)                                                \
+#define STRAND_SIM_SWAP(scope, name, Value)                                                   \
     STRAND_SIM_INLINE Value name(Value* address, Value expected, Value desired) {             \
         return strand::sim::update<strand::sim::Update::swap_if>(strand::sim::Scope::scope,   \
                                                                  address, expected, desired); \
     }
 // NOLINTEND(bugprone-macro-parentheses)
-#define STRAND_SIM_ATOMIC(name, which, Value)               \
-    STRAND_SIM_ATOMIC_IN(device, name, which, Value)        \
-    STRAND_SIM_ATOMIC_IN(block, name##_block, which, Value) \
-    STRAND_SIM_ATOMIC_IN(device, name##_system, which, Value)
-#define STRAND_SIM_SWAP(Value)                        \
-    STRAND_SIM_SWAP_IN(device, atomicCAS, Value)      \
-    STRAND_SIM_SWAP_IN(block, atomicCAS_block, Value) \
-    STRAND_SIM_SWAP_IN(device, atomicCAS_system, Value)
+#if STRAND_SIM_ARCH >= 600
+#define STRAND_SIM_SCOPES(define, name, ...)                                   \
+    define(device, name, __VA_ARGS__) define(block, name##_block, __VA_ARGS__) \
+        define(device, name##_system, __VA_ARGS__)
+#else
+#define STRAND_SIM_SCOPES(define, name, ...) define(device, name, __VA_ARGS__)
+#endif
+#define STRAND_SIM_ATOMIC(name, which, Value) \
+    STRAND_SIM_SCOPES(STRAND_SIM_UPDATE, name, which, Value)
 #define STRAND_SIM_ATOMIC_INTEGERS(name, which) \
     STRAND_SIM_ATOMIC(name, which, int)         \
     STRAND_SIM_ATOMIC(name, which, unsigned)    \
@@ -91,7 +92,9 @@ STRAND_SIM_INLINE Value update(Scope scope, Value* address, Value a, Value b = {
 
 STRAND_SIM_ATOMIC_INTEGERS(atomicAdd, add)
 STRAND_SIM_ATOMIC(atomicAdd, add, float)
+#if STRAND_SIM_ARCH >= 600
 STRAND_SIM_ATOMIC(atomicAdd, add, double)
+#endif
 STRAND_SIM_ATOMIC(atomicSub, subtract, int)
 STRAND_SIM_ATOMIC(atomicSub, subtract, unsigned)
 STRAND_SIM_ATOMIC_INTEGERS(atomicExch, exchange)
@@ -108,18 +111,21 @@ STRAND_SIM_ATOMIC_INTEGERS(atomicOr, bit_or)
 STRAND_SIM_ATOMIC(atomicOr, bit_or, long long)
 STRAND_SIM_ATOMIC_INTEGERS(atomicXor, bit_xor)
 STRAND_SIM_ATOMIC(atomicXor, bit_xor, long long)
-STRAND_SIM_SWAP(int)
-STRAND_SIM_SWAP(unsigned)
-STRAND_SIM_SWAP(unsigned long long)
-STRAND_SIM_SWAP_IN(device, atomicCAS, unsigned short)
+STRAND_SIM_SCOPES(STRAND_SIM_SWAP, atomicCAS, int)
+STRAND_SIM_SCOPES(STRAND_SIM_SWAP, atomicCAS, unsigned)
+STRAND_SIM_SCOPES(STRAND_SIM_SWAP, atomicCAS, unsigned long long)
+#if STRAND_SIM_ARCH >= 700
+STRAND_SIM_SWAP(device, atomicCAS, unsigned short)
+#endif
 
 #undef STRAND_SIM_ATOMIC_INTEGERS
-#undef STRAND_SIM_SWAP
 #undef STRAND_SIM_ATOMIC
-#undef STRAND_SIM_SWAP_IN
-#undef STRAND_SIM_ATOMIC_IN
+#undef STRAND_SIM_SCOPES
+#undef STRAND_SIM_SWAP
+#undef STRAND_SIM_UPDATE
 
-// Since sm_90, vectors of floats are added one element at a time, each atomically.
+#if STRAND_SIM_ARCH >= 900
+// Vectors of floats are added one element at a time, each atomically.
 STRAND_SIM_INLINE float2 atomicAdd(float2* address, float2 value) {
     return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
 }
@@ -127,6 +133,7 @@ STRAND_SIM_INLINE float4 atomicAdd(float4* address, float4 value) {
     return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
             atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)};
 }
+#endif
 
 STRAND_SIM_INLINE void __threadfence_block() {
     strand::sim::fence(strand::sim::Scope::block);

@@ -7,8 +7,10 @@
 /// Ends the kernel with cudaErrorLaunchFailure.
 [[noreturn]] void __trap();
 
+#if STRAND_SIM_ARCH >= 700
 /// Lets other threads run.
 void __nanosleep(unsigned nanoseconds);
+#endif
 
 /// A count that grows with every call, not a time.
 long long clock64();

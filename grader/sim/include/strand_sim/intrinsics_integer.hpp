@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../vector_types.h"
+#include "qualifiers.hpp"
 
 // Counting bits. Unlike the compiler's built-ins, these are defined for zero.
 
@@ -162,7 +163,9 @@ inline unsigned __usad(unsigned x, unsigned y, unsigned sum) {
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
+#if STRAND_SIM_ARCH >= 610
 STRAND_SIM_DOT_PRODUCTS(int, char4, short2)
 STRAND_SIM_DOT_PRODUCTS(unsigned, uchar4, ushort2)
+#endif
 
 #undef STRAND_SIM_DOT_PRODUCTS

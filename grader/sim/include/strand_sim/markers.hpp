@@ -23,8 +23,11 @@
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #ifndef STRAND_SIM_HOST_PASS
-#define __CUDA_ARCH__ 900
+#define __CUDA_ARCH__ STRAND_SIM_ARCH
 #endif
+
+// Tells the runtime which card to be.
+extern "C" [[gnu::weak]] const int strand_sim_architecture = STRAND_SIM_ARCH / 10;
 
 // The rewriter marks host functions as deprecated, and turns the warning on for device code.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"

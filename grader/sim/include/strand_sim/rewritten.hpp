@@ -28,8 +28,10 @@ STRAND_SIM_INLINE void launch_kernel(const char* name, const char* signature, un
 }
 
 /// The first argument of `__launch_bounds__`.
-constexpr unsigned launch_bound_of(unsigned max_threads, unsigned /*blocks*/ = 0,
-                                   unsigned /*cluster*/ = 0) {
+template <class... More>
+constexpr unsigned launch_bound_of(unsigned max_threads, More... /*blocks_and_cluster*/) {
+    static_assert(sizeof...(More) <= (STRAND_SIM_ARCH >= 900 ? 2 : 1),
+                  "__launch_bounds__ takes two arguments, or three for a card of sm_90 or later");
     return max_threads;
 }
 

@@ -109,11 +109,8 @@ STRAND_SIM_INLINE int __uni_sync(unsigned mask, int predicate) {
         return strand::sim::from_bits<Value>(                                                   \
             STRAND_SIM_WARP(operation, mask, strand::sim::to_bits(value), operand, width));     \
     }
-#define STRAND_SIM_EXCHANGES(Value)                                                           \
-    STRAND_SIM_SHUFFLE(__shfl_sync, shuffle, Value, int)                                      \
-    STRAND_SIM_SHUFFLE(__shfl_up_sync, shuffle_up, Value, unsigned)                           \
-    STRAND_SIM_SHUFFLE(__shfl_down_sync, shuffle_down, Value, unsigned)                       \
-    STRAND_SIM_SHUFFLE(__shfl_xor_sync, shuffle_xor, Value, int)                              \
+#if STRAND_SIM_ARCH >= 700
+#define STRAND_SIM_MATCHES(Value)                                                             \
     STRAND_SIM_INLINE unsigned __match_any_sync(unsigned mask, Value value) {                 \
         return STRAND_SIM_WARP(match_any, mask, strand::sim::to_bits(value));                 \
     }                                                                                         \
@@ -122,6 +119,15 @@ STRAND_SIM_INLINE int __uni_sync(unsigned mask, int predicate) {
         *same = lanes != 0;                                                                   \
         return lanes;                                                                         \
     }
+#else
+#define STRAND_SIM_MATCHES(Value)
+#endif
+#define STRAND_SIM_EXCHANGES(Value)                                     \
+    STRAND_SIM_SHUFFLE(__shfl_sync, shuffle, Value, int)                \
+    STRAND_SIM_SHUFFLE(__shfl_up_sync, shuffle_up, Value, unsigned)     \
+    STRAND_SIM_SHUFFLE(__shfl_down_sync, shuffle_down, Value, unsigned) \
+    STRAND_SIM_SHUFFLE(__shfl_xor_sync, shuffle_xor, Value, int)        \
+    STRAND_SIM_MATCHES(Value)
 STRAND_SIM_EXCHANGES(int)
 STRAND_SIM_EXCHANGES(unsigned)
 STRAND_SIM_EXCHANGES(long)
@@ -135,6 +141,7 @@ STRAND_SIM_EXCHANGES(double)
     STRAND_SIM_INLINE Value name(unsigned mask, Value value) {              \
         return static_cast<Value>(STRAND_SIM_WARP(operation, mask, value)); \
     }
+#if STRAND_SIM_ARCH >= 800
 STRAND_SIM_REDUCTION(__reduce_add_sync, add, int)
 STRAND_SIM_REDUCTION(__reduce_add_sync, add, unsigned)
 STRAND_SIM_REDUCTION(__reduce_min_sync, min, int)
@@ -144,8 +151,10 @@ STRAND_SIM_REDUCTION(__reduce_max_sync, max, unsigned)
 STRAND_SIM_REDUCTION(__reduce_and_sync, bit_and, unsigned)
 STRAND_SIM_REDUCTION(__reduce_or_sync, bit_or, unsigned)
 STRAND_SIM_REDUCTION(__reduce_xor_sync, bit_xor, unsigned)
+#endif
 
 #undef STRAND_SIM_REDUCTION
 #undef STRAND_SIM_EXCHANGES
+#undef STRAND_SIM_MATCHES
 #undef STRAND_SIM_SHUFFLE
 #undef STRAND_SIM_WARP

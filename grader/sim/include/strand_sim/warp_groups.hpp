@@ -47,6 +47,7 @@ public:
         return by_rank(__ballot_sync(mask_, predicate));
     }
 
+#if STRAND_SIM_ARCH >= 700
     template <class T>
     STRAND_SIM_INLINE unsigned match_any(T value) const {
         return by_rank(__match_any_sync(mask_, value));
@@ -55,6 +56,7 @@ public:
     STRAND_SIM_INLINE unsigned match_all(T value, int& same) const {
         return by_rank(__match_all_sync(mask_, value, &same));
     }
+#endif
 
     /// The lanes of this group's members from rank `first` on, at most `count` of them.
     [[nodiscard]] unsigned lanes_of(unsigned first, unsigned count) const {
@@ -140,6 +142,7 @@ inline thread_block_tile<1> this_thread() {
     return {0, 1};
 }
 
+#if STRAND_SIM_ARCH >= 700
 /// The members of `parent` that have the same label.
 template <class Label>
 STRAND_SIM_INLINE coalesced_group labeled_partition(const detail::Lanes& parent, Label label) {
@@ -148,6 +151,7 @@ STRAND_SIM_INLINE coalesced_group labeled_partition(const detail::Lanes& parent,
     const unsigned leaders = __ballot_sync(parent.mask(), detail::lane_in_warp() == leader);
     return coalesced_group(peers, __popc(leaders & detail::lane_range(0, leader)), __popc(leaders));
 }
+#endif
 
 STRAND_SIM_INLINE coalesced_group binary_partition(const detail::Lanes& parent, bool predicate) {
     const unsigned yes = __ballot_sync(parent.mask(), predicate);
