@@ -1,17 +1,15 @@
 find_package(CLI11 REQUIRED)
 
-strand_module(strand_commands
-    advice.cpp authoring_commands.cpp bench_command.cpp check_command.cpp cluster_options.cpp
-    common.cpp course_commands.cpp docs_command.cpp doctor_command.cpp grade_command.cpp
-    hint_command.cpp platform_commands.cpp prepare_command.cpp release_command.cpp run_command.cpp
-    sim_command.cpp submit_command.cpp watch_command.cpp)
-target_link_libraries(strand_commands
-    PUBLIC strand_bench strand_classroom strand_platforms strand_site strand_verify)
-
-add_executable(strand command_line.cpp instructor_syntax.cpp main.cpp student_syntax.cpp)
+add_executable(strand
+    advice.cpp authoring_commands.cpp bench_command.cpp check_command.cpp command_line.cpp
+    docs_command.cpp doctor_command.cpp grade_command.cpp hint_command.cpp init_command.cpp
+    instructor_commands.cpp list_command.cpp main.cpp options.cpp platform_commands.cpp
+    prepare_command.cpp release_command.cpp run_command.cpp sim_command.cpp submit_command.cpp
+    watch_command.cpp)
 strand_unify(strand)
 target_compile_options(strand PRIVATE -O0)
-target_link_libraries(strand PRIVATE strand_commands CLI11::CLI11)
+target_link_libraries(strand PRIVATE
+    strand_bench strand_classroom strand_platforms strand_site strand_verify CLI11::CLI11)
 set_target_properties(strand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 install(TARGETS strand DESTINATION lib/strand COMPONENT program)

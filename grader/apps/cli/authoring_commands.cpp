@@ -1,37 +1,30 @@
-// `strand init` and `strand new`: a course folder of one's own, and an assignment in it.
+// `strand new`, `strand skeleton`, `strand handout` and `strand verify`: writing an assignment.
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "grader/apps/cli/common.hpp"
-#include "grader/apps/release/course_folder.hpp"
+#include "grader/apps/cli/commands.hpp"
+#include "grader/apps/cli/options.hpp"
 #include "grader/apps/release/scaffold.hpp"
+#include "grader/apps/verify/handout.hpp"
+#include "grader/apps/verify/verify.hpp"
+#include "grader/core/course/skeleton.hpp"
+#include "grader/support/locations.hpp"
+#include "grader/support/sha256.hpp"
 
 namespace strand::cli {
+namespace {
 
-int init_command(const Request& request) {
-    if (request.output.empty()) {
-        throw InputError("the folder's name is empty. Give one, as in `strand init course`.");
-    }
-    const Course source =
-        request.source_course.empty() ? Course::own() : Course(request.source_course);
-    const std::vector<Assignment> assignments =
-        request.empty ? std::vector<Assignment>() : source.assignments(request.assignments);
-    const std::size_t added = lay_out_course(source, assignments, request.output);
+struct NewRequest {
+    std::string assignment;
+    std::string kind = "threads";
+};
 
-    const bool has_answers = std::ranges::any_of(
-        assignments, [](const Assignment& one) { return one.has_rung("baseline"); });
-    Terminal(STDOUT_FILENO)
-        .print(fmt::format(
-            "added {} to {}: {}{}\nIn that folder, start with `{}`.\n", counted(added, "file"),
-            request.output, counted(assignments.size(), "assignment"),
-            has_answers ? " with references, so keep it from students" : "",
-            assignments.empty() ? "strand new NAME"
-                                : "make -C skeletons/" + assignments[0].name + " check"));
-    return 0;
-}
+struct VerifyRequest {
+    std::string assignment;
+    std::string backend = "auto";
+    VerifyOptions options;
+};
 
-int new_command(const Request& request) {
+int new_command(const NewRequest& request) {
     const Assignment assignment =
         scaffold_assignment(Course::find(), request.assignment, request.kind);
     const auto shown = [](const fs::path& folder) { return fs::proximate(folder).string() + "/"; };
@@ -45,6 +38,107 @@ int new_command(const Request& request) {
         "Test it with `strand verify {}`. docs/first-assignment.md shows how to make it yours.\n",
         assignment.name));
     return 0;
+}
+
+int skeleton_command(const std::string& name) {
+    const Course course = Course::find();
+    course.require_own_copy();
+    for (const Assignment& assignment : chosen_assignments(course, name)) {
+        const fs::path file = assignment.skeleton();
+        const std::string text = make_skeleton(assignment);
+        fs::create_directories(file.parent_path());
+        if (fs::exists(file) && read_file(file) == text) {
+            continue;
+        }
+        std::string kept;
+        if (fs::exists(file)) {
+            // It may hold someone's work.
+            const std::string old_text = read_file(file);
+            const fs::path backup =
+                cache_directory() /
+                fmt::format("replaced-{}{}", sha256(old_text).substr(0, 8), assignment.extension());
+            write_file(backup, old_text);
+            kept = fmt::format("; what it held is in {}", backup.string());
+        }
+        write_file(file, text);
+        Terminal(STDOUT_FILENO)
+            .print(fmt::format("wrote {}{}\n", fs::proximate(file).string(), kept));
+    }
+    return 0;
+}
+
+int handout_command(const std::string& name) {
+    const Course course = Course::find();
+    course.require_own_copy();
+    for (const Assignment& assignment : chosen_assignments(course, name)) {
+        const fs::path file = fs::proximate(assignment.handout());
+        const std::string old_text = read_file(file);
+        const std::optional<std::string> text = with_current_marks(assignment, old_text);
+        if (!text) {
+            throw InputError(
+                fmt::format("{} has no place for the marks. Add the lines `<!-- BEGIN MARKS -->` "
+                            "and `<!-- END MARKS -->` where they belong.",
+                            file.string()));
+        }
+        if (*text != old_text) {
+            write_file(file, *text);
+            Terminal(STDOUT_FILENO).print(fmt::format("wrote {}\n", file.string()));
+        }
+    }
+    return 0;
+}
+
+int verify_command(const VerifyRequest& request) {
+    const Terminal terminal(STDOUT_FILENO);
+    Tally tally;
+    // The misbehaving solutions test the grader, so for a whole course once is enough.
+    VerifyOptions options = request.options;
+    options.misbehaving |= request.assignment.empty();
+    for (const Assignment& assignment : chosen_assignments(Course::find(), request.assignment)) {
+        verify(assignment, choose_backend(assignment, request.backend), options, terminal, tally);
+        options.misbehaving = request.options.misbehaving;
+    }
+    if (tally.passed + tally.failed + tally.skipped == 0) {
+        throw InputError("--only matches no test. Leave it out to see their names.");
+    }
+    terminal.print(fmt::format("{} passed, {} failed, {} skipped\n", tally.passed, tally.failed,
+                               tally.skipped));
+    return tally.failed > 0 ? 1 : 0;
+}
+
+}  // namespace
+
+void add_new(CommandLine& line) {
+    auto [command, request] = line.add(
+        "new", new_command, "Start an assignment from a small working one", "my-lab --uses mpi");
+    add_name(command, request.assignment)->required();
+    command.add_option("--uses", request.kind, "What it teaches; by default threads")
+        ->transform(CLI::IsMember({"threads", "mpi", "cuda"}, CLI::ignore_case));
+}
+
+void add_skeleton(CommandLine& line) {
+    auto [command, name] =
+        line.add("skeleton", skeleton_command, "Write a skeleton anew from its baseline", "NAME");
+    add_name(command, name);
+}
+
+void add_handout(CommandLine& line) {
+    auto [command, name] = line.add("handout", handout_command,
+                                    "Write a handout's marks anew from assignment.toml", "NAME");
+    add_name(command, name);
+}
+
+void add_verify(CommandLine& line) {
+    auto [verify, request] = line.add(
+        "verify", verify_command, "Test an assignment: skeleton, rungs and known-wrong solutions",
+        "NAME --only wrong/");
+    add_name(verify, request.assignment);
+    add_backend(verify, request.backend);
+    add_list(verify, "--only", request.options.only, "Run only the tests with this in their name");
+    verify.add_flag("--misbehaving", request.options.misbehaving,
+                    "Also try solutions that attack the grader");
+    verify.add_flag("--nvcc", request.options.nvcc,
+                    "Without a GPU, compile skeleton, target and top rung with nvcc");
 }
 
 }  // namespace strand::cli

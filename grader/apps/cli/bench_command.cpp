@@ -4,15 +4,27 @@
 #include <algorithm>
 
 #include "grader/apps/bench/bench.hpp"
-#include "grader/apps/cli/cluster_options.hpp"
-#include "grader/apps/cli/common.hpp"
+#include "grader/apps/cli/commands.hpp"
+#include "grader/apps/cli/options.hpp"
 #include "grader/core/check/check.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/parallel.hpp"
-#include "grader/support/shell_words.hpp"
 
 namespace strand::cli {
 namespace {
+
+struct BenchRequest {
+    SolutionChoice which;
+    InputChoice input;
+    ClusterChoice cluster;
+    ReportFiles report_files;
+    std::vector<std::string> only;
+    std::vector<std::string> rungs;
+    std::vector<std::string> peers;
+    std::string output;
+    std::string typed;
+    bool full = false;
+};
 
 /// The simulator has no times to give, so it shows its counts.
 Report count_instead(Workshop& workshop, const Submission& submission) {
@@ -34,10 +46,10 @@ bool is_untouched_skeleton(const Assignment& assignment, const Submission& submi
 }
 
 /// The chosen solution first, then the rungs to compare it with.
-std::vector<Submission> contestants(const Assignment& assignment, const Request& request) {
-    std::vector<Submission> submissions = {chosen_submission(assignment, request)};
+std::vector<Submission> contestants(const Assignment& assignment, const BenchRequest& request) {
+    std::vector<Submission> submissions = {request.which.load(assignment)};
     // Before any work is done on the skeleton, the rungs are all that there is to measure.
-    if (request.solution.empty() && is_untouched_skeleton(assignment, submissions[0])) {
+    if (request.which.file.empty() && is_untouched_skeleton(assignment, submissions[0])) {
         submissions = {load_rung(assignment, assignment.ladder.back())};
     }
     for (const std::string& rung : request.rungs.empty() ? assignment.ladder : request.rungs) {
@@ -50,10 +62,10 @@ std::vector<Submission> contestants(const Assignment& assignment, const Request&
 }
 
 /// Fills the cache for all assignments at once. Later, nothing may compile beside a measurement.
-void build_ahead(const std::vector<Assignment>& assignments, const Request& request) {
+void build_ahead(const std::vector<Assignment>& assignments, const BenchRequest& request) {
     for_each_index(assignments.size(), assignments.size(), [&](std::size_t index) {
         const Assignment& assignment = assignments[index];
-        const Workshop workshop(assignment, choose_backend(assignment, request.backend));
+        const Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
         if (workshop.backend() == Backend::sim) {
             return;
         }
@@ -69,31 +81,23 @@ void build_ahead(const std::vector<Assignment>& assignments, const Request& requ
     });
 }
 
-/// As it would be typed into a shell.
-std::string command_of(const Request& request) {
-    std::string command = "strand";
-    for (const std::string& argument : request.arguments) {
-        command += " " + quoted_for_shell(argument);
-    }
-    return printable(command);
-}
-
-int bench_one(const Assignment& assignment, Request request) {
+int bench_one(const Assignment& assignment, const BenchRequest& request) {
     const std::vector<Submission> submissions = contestants(assignment, request);
-    const WorkloadChoice workloads = {request.only, request.full, request.workers,
-                                      parse_settings(request), request.inputs};
+    const WorkloadChoice workloads = {request.only, request.full, request.input.workers,
+                                      request.input.settings(), request.input.files};
     const BenchOptions options = {workloads, request.peers,
                                   request.rungs.empty() && request.peers.empty()};
+    ReportFiles files = request.report_files;
     if (!request.output.empty()) {
-        request.json = fs::path(request.output) / (assignment.name + ".json");
-        request.html = fs::path(request.output) / (assignment.name + ".html");
+        files.json = fs::path(request.output) / (assignment.name + ".json");
+        files.html = fs::path(request.output) / (assignment.name + ".html");
     }
-    ReportOutputs outputs(request);
-    Workshop workshop(assignment, choose_backend(assignment, request.backend));
-    apply_cluster_options(request, workshop);
+    ReportOutputs outputs(files);
+    Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
+    request.cluster.apply(workshop);
 
     const bool rung_stands_in =
-        submissions[0].is_reference && request.reference.empty() && request.solution.empty();
+        submissions[0].is_reference && request.which.rung.empty() && request.which.file.empty();
     const bool only_peers_run = workshop.backend() == Backend::sim && !request.peers.empty();
     Report report = workshop.blank_report(submissions[0]);
     if (workshop.backend() != Backend::sim) {
@@ -121,15 +125,14 @@ int bench_one(const Assignment& assignment, Request request) {
         report.notes.push_back("The skeleton is untouched, so " + submissions[0].label +
                                " stands in for your solution.");
     }
-    report.provenance.command = command_of(request);
+    report.provenance.command = request.typed;
     outputs.terminal().print_correctness(report);
     return outputs.finish(report);
 }
 
-}  // namespace
-
-int bench_command(const Request& request) {
-    const std::vector<Assignment> assignments = chosen_assignments(Course::find(), request);
+int bench_command(const BenchRequest& request) {
+    const std::vector<Assignment> assignments =
+        chosen_assignments(Course::find(), request.which.assignment);
     if (std::error_code error;
         !request.output.empty() && !fs::create_directories(request.output, error) && error) {
         throw InputError(fmt::format("cannot make the folder {}: {}. Choose another --out.",
@@ -144,6 +147,32 @@ int bench_command(const Request& request) {
         status = std::max(status, bench_one(assignment, request));
     }
     return status;
+}
+
+}  // namespace
+
+void add_bench(CommandLine& line) {
+    auto [bench, request] = line.add("bench", bench_command, "Measure a solution beside the rungs",
+                                     "NAME --rung baseline --json times.json");
+    request.typed = line.typed();
+    request.which.declare_with_rungs(bench);
+    request.input.declare(bench);
+    request.cluster.declare(bench);
+    request.report_files.declare(bench);
+    add_list(bench, "--only", request.only, "Measure only this workload");
+    add_list(bench, "--rung", request.rungs, "Compare with only this rung");
+    add_list(bench, "--peer", request.peers,
+             "Also measure this command, or this packaged peer; see docs/benchmarking.md")
+        ->type_name("'NAME: COMMAND'");
+    bench.add_flag("--full", request.full, "Include the workloads that take minutes");
+    bench.add_option("--out", request.output, "Write NAME.json and NAME.html into this folder")
+        ->type_name("DIR")
+        ->excludes("--json", "--html");
+    bench.get_option("NAME")->required(false)->description("The assignment; by default all");
+    for (const char* option :
+         {"--solution", "--input", "--set", "--only", "--peer", "--json", "--html"}) {
+        bench.get_option(option)->needs("NAME");
+    }
 }
 
 }  // namespace strand::cli

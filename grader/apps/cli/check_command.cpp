@@ -4,7 +4,8 @@
 #include <algorithm>
 
 #include "grader/apps/cli/advice.hpp"
-#include "grader/apps/cli/common.hpp"
+#include "grader/apps/cli/check_command.hpp"
+#include "grader/apps/cli/commands.hpp"
 #include "grader/core/check/check.hpp"
 #include "grader/core/check/shrink.hpp"
 #include "grader/harness/wire.hpp"
@@ -41,14 +42,40 @@ int debug(Workshop& workshop, const Submission& submission, const Trial& trial) 
     return run_in_foreground(command) == 0 ? 0 : 1;
 }
 
+struct OverviewRequest {
+    SolutionChoice which;
+    bool no_timing = false;
+};
+
+int overview_command(const OverviewRequest& request) {
+    const Course course = Course::find();
+    const Terminal terminal(STDOUT_FILENO);
+    std::vector<Report> reports;
+    int status = 0;
+    for (const Assignment& assignment : chosen_assignments(course, "")) {
+        Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
+        const Report report = Checker(workshop, {.secret = course.secret(),
+                                                 .timing = !request.no_timing,
+                                                 .correctness = {.counts = false}})
+                                  .check(request.which.load(assignment));
+        terminal.print_correctness(report);
+        terminal.print_conclusion(report);
+        terminal.print("\n");
+        status = std::max(status, report.exit_status());
+        reports.push_back(report);
+    }
+    terminal.print(overview_table(reports));
+    return status;
+}
+
 }  // namespace
 
-int check_command(const Request& request) {
+int check_command(const CheckRequest& request) {
     const Course course = Course::find();
-    const Assignment assignment = course.assignment(request.assignment);
-    const Submission submission = chosen_submission(assignment, request);
-    ReportOutputs outputs(request);
-    Workshop workshop(assignment, choose_backend(assignment, request.backend));
+    const Assignment assignment = course.assignment(request.which.assignment);
+    const Submission submission = request.which.load(assignment);
+    ReportOutputs outputs(request.report_files);
+    Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
 
     CheckOptions options = {.secret = course.secret(),
                             .only = request.only,
@@ -60,8 +87,8 @@ int check_command(const Request& request) {
         if (request.gdb) {
             return debug(workshop, submission, *options.own_input);
         }
-    } else if (!request.inputs.empty()) {
-        options.own_input = import_trial(workshop, user_spec(assignment, request));
+    } else if (!request.input.files.empty()) {
+        options.own_input = import_trial(workshop, request.input.spec(assignment));
         print_warnings(options.own_input->input);
     }
     options.on_correctness = [&](const Report& report) {
@@ -71,25 +98,31 @@ int check_command(const Request& request) {
     return outputs.finish(Checker(workshop, options).check(submission));
 }
 
-int overview_command(const Request& request) {
-    const Course course = Course::find();
-    const Terminal terminal(STDOUT_FILENO);
-    std::vector<Report> reports;
-    int status = 0;
-    for (const Assignment& assignment : chosen_assignments(course, request)) {
-        Workshop workshop(assignment, choose_backend(assignment, request.backend));
-        const Report report = Checker(workshop, {.secret = course.secret(),
-                                                 .timing = !request.no_timing,
-                                                 .correctness = {.counts = false}})
-                                  .check(chosen_submission(assignment, request));
-        terminal.print_correctness(report);
-        terminal.print_conclusion(report);
-        terminal.print("\n");
-        status = std::max(status, report.exit_status());
-        reports.push_back(report);
-    }
-    terminal.print(overview_table(reports));
-    return status;
+void add_check(CommandLine& line) {
+    auto [check, request] =
+        line.add("check", check_command, "Check a solution, time it and mark it",
+                 "NAME --solution mine.cpp --no-timing");
+    request.which.declare_with_rungs(check);
+    request.input.declare(check);
+    request.report_files.declare(check);
+    check.get_option("--set")->needs("--input");
+    check.get_option("--workers")->needs("--input");
+    add_no_timing(check, request.no_timing);
+    add_list(check, "--case", request.only, "Run only this case or stage");
+    check.add_option("--replay", request.replay, "Run only a case that an earlier check saved")
+        ->type_name("FILE")
+        ->excludes("--input", "--case");
+    check.add_flag("--gdb", request.gdb, "Run the saved case under gdb")->needs("--replay");
+    check.add_flag("--nvcc", request.nvcc, "Without a GPU, also compile with nvcc");
+}
+
+void add_overview(CommandLine& line) {
+    auto [overview, request] =
+        line.add("overview", overview_command, "Check every assignment, and end with one table",
+                 "--reference tuned");
+    overview.add_option("--reference", request.which.rung, "Check this rung, not the skeletons");
+    add_no_timing(overview, request.no_timing);
+    add_backend(overview, request.which.backend);
 }
 
 }  // namespace strand::cli

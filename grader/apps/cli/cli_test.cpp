@@ -7,11 +7,13 @@
 #include "grader/support/files.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/testing.hpp"
+#include "grader/support/text.hpp"
 
 namespace strand {
 namespace {
 
 using ::testing::AllOf;
+using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -76,6 +78,45 @@ TEST_F(Cli, BadUsageGivesStatusTwoAndSaysWhatToDo) {
         EXPECT_THAT(result.output, HasSubstr(phrase)) << line;
     }
     EXPECT_FALSE(fs::exists(folder_.path() / "out.txt"));
+}
+
+TEST_F(Cli, HelpShowsEveryCommandAndFlagThatWasReleased) {
+    const std::string solution = "NAME --solution --reference --backend ";
+    const std::string input = "--input --set --workers ";
+    const std::vector<std::pair<std::string, std::string>> released = {
+        {"list", "NAME"},
+        {"doctor", "--help"},
+        {"check", solution + input + "--json --html --no-timing --case --replay --gdb --nvcc"},
+        {"watch", solution + "--case"},
+        {"hint", "NAME STAGE --solution --backend"},
+        {"prepare", "NAME"},
+        {"run", solution + input + "--hostfile --launcher --serial --output"},
+        {"bench", solution + input +
+                      "--hostfile --launcher --json --html --only --rung --peer --full --out"},
+        {"submit", "NAME --solution --write-up --out --no-timing --backend"},
+        {"init", "DIR NAME --from --empty"},
+        {"sim", "FILE ARGS --json"},
+        {"overview", "--reference --no-timing --backend"},
+        {"new", "NAME --uses"},
+        {"verify", "NAME --backend --only --misbehaving --nvcc"},
+        {"release", "NAME --out --prebuilt --no-timing --allow-quote"},
+        {"docs", "--out --student --allow-quote"},
+        {"grade",
+         "NAME SUBMISSIONS --out --roster --column --times --only --no-timing --practice "
+         "--jobs --backend --gpus --slurm --allow-no-isolation"},
+        {"export", "PLATFORM NAME --memory --out --seconds --image --allow-quote"},
+        {"autograde", "PLATFORM NAME FOLDER --memory --out"},
+        {"skeleton", "NAME"},
+        {"handout", "NAME"}};
+    const std::string overview = shell("strand --help").output;
+    for (const auto& [command, options] : released) {
+        EXPECT_THAT(overview, HasSubstr("\n  " + command + " "));
+        const Completed help = shell("strand " + command + " --help");
+        EXPECT_EQ(help.status, 0) << command;
+        for (const std::string_view option : split(options, ' ')) {
+            EXPECT_THAT(help.output, ContainsRegex("\n +(-h, *)?" + std::string(option) + " "));
+        }
+    }
 }
 
 TEST_F(Cli, RunWritesOnlyTheResultToStandardOutput) {

@@ -1,51 +1,48 @@
 /// \file
-/// The syntax of `strand`: its commands, and how their options fill a Request.
+/// The command line. Each command declares its options, and the request that they fill.
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <functional>
 #include <map>
+#include <memory>
 #include <string>
-#include <vector>
-
-#include "grader/apps/cli/request.hpp"
-#include "grader/core/course/assignment.hpp"
+#include <utility>
 
 namespace strand::cli {
 
+inline constexpr int bad_usage = 2;
+inline constexpr int machine_failed = 3;
+
 class CommandLine {
 public:
-    using Action = int (*)(const Request&);
+    /// Takes the arguments of main().
+    CommandLine(int count, char** arguments);
 
-    CommandLine();
-
-    /// Declares a command. `example` holds arguments for it.
-    CLI::App& add(const std::string& name, Action action, const std::string& purpose,
+    /// Declares a command whose `action` returns the exit status. `example` holds arguments for it.
+    CLI::App& add(const std::string& name, std::function<int()> action, const std::string& purpose,
                   const std::string& example);
 
-    // Options that several commands have.
-    CLI::Option* add_name(CLI::App& command);
-    void add_backend(CLI::App& command);
-    void add_solution_options(CLI::App& command);
-    void add_cluster_options(CLI::App& command);
-    void add_report_options(CLI::App& command);
+    /// The same for a command with options. Bind them to the request, which `action` then gets.
+    template <class Request>
+    std::pair<CLI::App&, Request&> add(const std::string& name, int (*action)(const Request&),
+                                       const std::string& purpose, const std::string& example) {
+        const auto request = std::make_shared<Request>();
+        const auto act = [action, request] { return action(*request); };
+        return {add(name, act, purpose, example), *request};
+    }
+
+    /// As it would be typed into a shell.
+    [[nodiscard]] std::string typed() const;
 
     /// Parses the arguments, runs the command that they name and returns the exit status.
-    int execute(int count, char** arguments);
-
-    Request request;
+    int execute();
 
 private:
+    int count_;
+    char** arguments_;
     CLI::App app_{"Strand: a parallel-programming course and its grader.", "strand"};
-    std::map<const CLI::App*, Action> actions_;
+    std::map<const CLI::App*, std::function<int()>> actions_;
 };
-
-/// An option that takes one value each time that it is given.
-CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
-                      const std::string& purpose);
-
-/// What it takes to solve an assignment.
-void add_student_commands(CommandLine& line);
-/// What it takes to write, hand out and grade one.
-void add_instructor_commands(CommandLine& line);
 
 }  // namespace strand::cli

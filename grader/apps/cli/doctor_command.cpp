@@ -1,7 +1,8 @@
 // `strand doctor`: tries each thing that a check needs, and says how to get what is missing.
 #include <fmt/format.h>
 
-#include "grader/apps/cli/common.hpp"
+#include "grader/apps/cli/commands.hpp"
+#include "grader/apps/cli/options.hpp"
 #include "grader/core/toolchain/configured.hpp"
 #include "grader/core/toolchain/machine.hpp"
 #include "grader/support/progress.hpp"
@@ -52,9 +53,7 @@ private:
     std::string problems_;
 };
 
-}  // namespace
-
-int doctor_command(const Request& /*request*/) {
+int doctor_command() {
     const std::string reinstall = "run `make` to install what is missing; see docs/installing.md";
     Findings findings;
     findings.try_out("threads", {.threads = true}, Flavour::fast, "the threads assignments run",
@@ -90,6 +89,13 @@ int doctor_command(const Request& /*request*/) {
     findings.add("gdb", find_program("gdb").has_value(),
                  "optional: for `strand check --replay FILE --gdb`");
     return findings.print();
+}
+
+}  // namespace
+
+void add_doctor(CommandLine& line) {
+    line.add("doctor", doctor_command, "Say what this machine can run, and how to get the rest",
+             "");
 }
 
 }  // namespace strand::cli

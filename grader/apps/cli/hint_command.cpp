@@ -5,13 +5,19 @@
 #include <algorithm>
 
 #include "grader/apps/cli/advice.hpp"
-#include "grader/apps/cli/common.hpp"
+#include "grader/apps/cli/commands.hpp"
+#include "grader/apps/cli/options.hpp"
 #include "grader/core/check/check.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/sha256.hpp"
 
 namespace strand::cli {
 namespace {
+
+struct HintRequest {
+    SolutionChoice which;
+    std::string stage;
+};
 
 /// `name` is a stage's, or the number of its TODO.
 const Stage& stage_named(const Assignment& assignment, const std::string& name) {
@@ -55,17 +61,15 @@ std::string hints_for(const Assignment& assignment, const Stage& stage) {
                               fs::proximate(assignment.handout()).string());
 }
 
-}  // namespace
-
-int hint_command(const Request& request) {
-    const Assignment assignment = Course::find().assignment(request.assignment);
+int hint_command(const HintRequest& request) {
+    const Assignment assignment = Course::find().assignment(request.which.assignment);
     const Terminal terminal(STDOUT_FILENO);
     if (!request.stage.empty()) {
         terminal.print(hints_for(assignment, stage_named(assignment, request.stage)));
         return 0;
     }
-    const Submission submission = chosen_submission(assignment, request);
-    Workshop workshop(assignment, choose_backend(assignment, request.backend));
+    const Submission submission = request.which.load(assignment);
+    Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
     const Report report =
         Checker(workshop, {.timing = false, .correctness = {.shrink = false, .counts = false}})
             .check(submission);
@@ -83,6 +87,16 @@ int hint_command(const Request& request) {
                           name_of(failure->verdict), commands.check()),
         commands.hint(assignment.stages.front())));
     return report.score ? 0 : report.exit_status();
+}
+
+}  // namespace
+
+void add_hint(CommandLine& line) {
+    auto [hint, request] =
+        line.add("hint", hint_command, "Show one more hint for a stage", "NAME 2");
+    request.which.declare(hint);
+    hint.add_option("STAGE", request.stage,
+                    "Its name or TODO number; by default the first that fails");
 }
 
 }  // namespace strand::cli

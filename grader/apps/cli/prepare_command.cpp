@@ -1,5 +1,6 @@
 // `strand prepare`: leaves `./strand` and `compile_commands.json` in a skeleton's folder.
-#include "grader/apps/cli/common.hpp"
+#include "grader/apps/cli/commands.hpp"
+#include "grader/apps/cli/options.hpp"
 #include "grader/core/toolchain/editor.hpp"
 
 namespace strand::cli {
@@ -21,10 +22,8 @@ void link_to_strand(const fs::path& link) {
     }
 }
 
-}  // namespace
-
-int prepare_command(const Request& request) {
-    for (const Assignment& assignment : chosen_assignments(Course::find(), request)) {
+int prepare_command(const std::string& name) {
+    for (const Assignment& assignment : chosen_assignments(Course::find(), name)) {
         const fs::path folder = assignment.skeleton().parent_path();
         // A check needs neither file, and must work in a course that is read-only.
         if (::access(folder.c_str(), W_OK) != 0) {
@@ -39,6 +38,15 @@ int prepare_command(const Request& request) {
         }
     }
     return 0;
+}
+
+}  // namespace
+
+void add_prepare(CommandLine& line) {
+    auto [command, name] =
+        line.add("prepare", prepare_command,
+                 "Put ./strand and compile_commands.json in a skeleton's folder", "NAME");
+    add_name(command, name);
 }
 
 }  // namespace strand::cli

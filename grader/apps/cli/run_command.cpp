@@ -1,13 +1,21 @@
 // `strand run`: a solution as a tool, on the user's own files.
 #include <fmt/format.h>
 
-#include "grader/apps/cli/cluster_options.hpp"
-#include "grader/apps/cli/common.hpp"
+#include "grader/apps/cli/commands.hpp"
+#include "grader/apps/cli/options.hpp"
 #include "grader/core/check/trials.hpp"
 #include "grader/support/progress.hpp"
 
 namespace strand::cli {
 namespace {
+
+struct RunRequest {
+    SolutionChoice which;
+    InputChoice input;
+    ClusterChoice cluster;
+    std::string output;
+    bool serial = false;
+};
 
 int fall_short(Verdict verdict, const std::string& message) {
     Terminal(STDERR_FILENO)
@@ -39,11 +47,9 @@ int render(Workshop& workshop, const CaseSpec& spec, const PreparedInput& input,
     return 0;
 }
 
-}  // namespace
-
-int run_command(const Request& request) {
-    const Assignment assignment = Course::find().assignment(request.assignment);
-    for (const std::string& input : request.inputs) {
+int run_command(const RunRequest& request) {
+    const Assignment assignment = Course::find().assignment(request.which.assignment);
+    for (const std::string& input : request.input.files) {
         if (std::error_code absent;
             fs::is_regular_file(input, absent) && fs::equivalent(input, request.output, absent)) {
             throw InputError(
@@ -51,10 +57,10 @@ int run_command(const Request& request) {
         }
     }
     OutputFile output(request.output);
-    const CaseSpec spec = user_spec(assignment, request);
+    const CaseSpec spec = request.input.spec(assignment);
     Workshop workshop(assignment,
-                      choose_backend(assignment, request.serial ? "sim" : request.backend));
-    apply_cluster_options(request, workshop);
+                      choose_backend(assignment, request.serial ? "sim" : request.which.backend));
+    request.cluster.apply(workshop, request.serial);
     // Bad input is refused before any compiler starts.
     const PreparedInput input = import_trial(workshop, spec).input;
     print_warnings(input);
@@ -67,7 +73,7 @@ int run_command(const Request& request) {
         return render(workshop, spec, input, answer, output);
     }
     const Program program =
-        workshop.builder().build(chosen_submission(assignment, request), workshop.main_flavour());
+        workshop.builder().build(request.which.load(assignment), workshop.main_flavour());
     if (program.verdict != Verdict::pass) {
         return fall_short(program.verdict, build_failure(program).message);
     }
@@ -84,6 +90,22 @@ int run_command(const Request& request) {
         return fall_short(attempt.verdict, attempt.message);
     }
     return render(workshop, spec, input, attempt.output, output);
+}
+
+}  // namespace
+
+void add_run(CommandLine& line) {
+    auto [run, request] = line.add("run", run_command, "Run a solution on your own files",
+                                   "NAME --reference tuned --input reads.fq.gz --output -");
+    request.which.declare_with_rungs(run);
+    request.input.declare(run);
+    request.cluster.declare(run);
+    run.get_option("--input")->required();
+    run.add_flag("--serial", request.serial, "Run the serial specification instead")
+        ->excludes("--solution", "--reference");
+    run.add_option("--output", request.output, "Where the result goes; - is standard output")
+        ->type_name("FILE")
+        ->required();
 }
 
 }  // namespace strand::cli

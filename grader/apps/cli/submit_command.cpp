@@ -1,13 +1,21 @@
 // `strand submit`: check a solution, then pack exactly what was checked.
 #include <fmt/format.h>
 
-#include "grader/apps/cli/common.hpp"
+#include "grader/apps/cli/commands.hpp"
+#include "grader/apps/cli/options.hpp"
 #include "grader/apps/release/hand_in.hpp"
 #include "grader/apps/release/package.hpp"
 #include "grader/core/check/check.hpp"
 
 namespace strand::cli {
 namespace {
+
+struct SubmitRequest {
+    SolutionChoice which;
+    std::vector<std::string> write_up;
+    std::string output;
+    bool no_timing = false;
+};
 
 std::string advice_on_handing_in(const Report& report, bool has_write_up) {
     std::string text;
@@ -25,15 +33,13 @@ std::string advice_on_handing_in(const Report& report, bool has_write_up) {
     return text + "Nothing has been sent: upload this file to your course's platform.\n";
 }
 
-}  // namespace
-
-int submit_command(const Request& request) {
+int submit_command(const SubmitRequest& request) {
     const Course course = Course::find();
-    if (request.solution.empty()) {
+    if (request.which.file.empty()) {
         course.require_own_copy();
     }
-    const Assignment assignment = course.assignment(request.assignment);
-    const Submission submission = chosen_submission(assignment, request);
+    const Assignment assignment = course.assignment(request.which.assignment);
+    const Submission submission = request.which.load(assignment);
     const fs::path folder = fs::absolute(submission.label).parent_path();
     const std::vector<fs::path> write_up =
         request.write_up.empty()
@@ -45,8 +51,8 @@ int submit_command(const Request& request) {
                                  : fs::path(request.output);
     require_place_for_zip(archive);
 
-    ReportOutputs outputs(request);
-    Workshop workshop(assignment, choose_backend(assignment, request.backend));
+    ReportOutputs outputs;
+    Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
     CheckOptions options = {.secret = course.secret(), .timing = !request.no_timing, .nvcc = true};
     options.on_correctness = [&](const Report& report) {
         outputs.terminal().print_correctness(report);
@@ -62,6 +68,20 @@ int submit_command(const Request& request) {
     }
     outputs.terminal().print(listing + advice_on_handing_in(report, !write_up.empty()));
     return status;
+}
+
+}  // namespace
+
+void add_submit(CommandLine& line) {
+    auto [submit, request] =
+        line.add("submit", submit_command, "Check a solution, and pack it to hand in",
+                 "NAME --write-up notes.pdf");
+    request.which.declare(submit);
+    add_list(submit, "--write-up", request.write_up, "By default writeup.* beside the solution")
+        ->type_name("FILE");
+    submit.add_option("--out", request.output, "By default NAME-submission.zip beside it")
+        ->type_name("FILE");
+    add_no_timing(submit, request.no_timing);
 }
 
 }  // namespace strand::cli

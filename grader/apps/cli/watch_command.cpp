@@ -8,7 +8,8 @@
 #include <chrono>
 #include <thread>
 
-#include "grader/apps/cli/common.hpp"
+#include "grader/apps/cli/check_command.hpp"
+#include "grader/apps/cli/commands.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/job.hpp"
 
@@ -20,8 +21,8 @@ constexpr std::string_view clear_screen = "\x1b[H\x1b[2J";
 
 class SolutionWatch {
 public:
-    SolutionWatch(Assignment assignment, const Request& request)
-        : assignment_(std::move(assignment)), request_(request) {}
+    SolutionWatch(Assignment assignment, SolutionChoice which)
+        : assignment_(std::move(assignment)), which_(std::move(which)) {}
 
     [[nodiscard]] bool has_changed() const { return look() != seen_; }
 
@@ -43,19 +44,19 @@ private:
     /// The solution and the headers that it includes now, or why they cannot be read.
     [[nodiscard]] std::string look() const {
         try {
-            return fingerprint(chosen_submission(assignment_, request_).files);
+            return fingerprint(which_.load(assignment_).files);
         } catch (const std::runtime_error& error) {
             return error.what();
         }
     }
 
     Assignment assignment_;
-    const Request& request_;
+    SolutionChoice which_;
     std::string seen_ = look();
 };
 
 /// Runs a check, and returns false if a save made it pointless first.
-bool check_until_saved(const Request& request, const SolutionWatch& watch) {
+bool check_until_saved(const CheckRequest& request, const SolutionWatch& watch) {
     Job job;
     job.listen([&outer = Job::current()](const std::string& now) { outer.set_activity(now); });
     const JobScope scope(job);
@@ -77,22 +78,18 @@ bool check_until_saved(const Request& request, const SolutionWatch& watch) {
     return true;
 }
 
-}  // namespace
-
-int watch_command(const Request& request) {
+int watch_command(const CheckRequest& request) {
     const Course course = Course::find();
-    if (request.solution.empty()) {
+    if (request.which.file.empty()) {
         course.require_own_copy();
     }
-    Request check = request;
-    check.no_timing = true;
-    SolutionWatch watch(course.assignment(request.assignment), check);
+    SolutionWatch watch(course.assignment(request.which.assignment), request.which);
     const Terminal terminal(STDOUT_FILENO);
     for (bool is_first = true;; is_first = false) {
         terminal.print(::isatty(STDOUT_FILENO) == 1 ? clear_screen : "\n");
         bool finished = true;
         try {
-            finished = check_until_saved(check, watch);
+            finished = check_until_saved(request, watch);
         } catch (const InputError& error) {
             // At first this is a mistake in the command. Later, the next save may mend it.
             if (is_first) {
@@ -107,6 +104,16 @@ int watch_command(const Request& request) {
         }
         watch.wait_for_save();
     }
+}
+
+}  // namespace
+
+void add_watch(CommandLine& line) {
+    auto [watch, request] = line.add("watch", watch_command,
+                                     "Check a solution again after every save", "NAME --case tiny");
+    request.no_timing = true;
+    request.which.declare_with_rungs(watch);
+    add_list(watch, "--case", request.only, "Run only this case or stage");
 }
 
 }  // namespace strand::cli
