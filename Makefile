@@ -1,11 +1,11 @@
 # The front door. CMake builds behind it, in build/.
-JOBS ?= $(shell nproc)
-STRAND := build/strand
+JOBS ?= $(shell tools/build.sh --jobs)
+# Where the set-up has fetched tools from conda-forge, this puts them on PATH.
+RUN := tools/setup.sh --run
+BUILD = $(RUN) tools/build.sh -j $(JOBS)
+STRAND := $(RUN) build/strand
 # A student's bundle has no references, so there the skeletons are checked.
 WHICH := $(if $(wildcard reference/*/tuned.*),--reference tuned)
-# Under conda or a module, CXX names the compiler. Make's own default for it does not count.
-COMPILER = $(if $(filter default,$(origin CXX)),$(shell tools/setup.sh --which g++),$(CXX))
-CONFIGURE = cmake -S . -B build -G Ninja -DCMAKE_CXX_COMPILER=$(COMPILER) --log-level=WARNING
 
 .PHONY: bench-record bench-pages
 .PHONY: all check test bench lint format clean configure-tests
@@ -14,8 +14,7 @@ CONFIGURE = cmake -S . -B build -G Ninja -DCMAKE_CXX_COMPILER=$(COMPILER) --log-
 
 all:
 	@tools/setup.sh build
-	@test -f build/build.ninja || $(CONFIGURE)
-	@tools/build.sh -j $(JOBS)
+	@$(BUILD)
 
 check: all
 	@$(STRAND) overview $(WHICH)
@@ -32,7 +31,7 @@ bench-record: all
 	    $(MAKE) --no-print-directory bench-pages && exit $$status
 
 bench-pages: all
-	@tools/build.sh -j $(JOBS) strand-bench-pages
+	@$(BUILD) strand-bench-pages
 	@build/strand-bench-pages docs/benchmarks
 
 PREFIX ?= /usr/local
@@ -43,12 +42,12 @@ CHECK_EDITION = $(if $(filter full student,$(EDITION)),,$(error EDITION must be 
 # Every user must be able to read what is installed, whatever the installer's umask.
 install: all
 	@$(CHECK_EDITION)umask 022; for part in $(EDITION) program; do \
-	    cmake --install build --component $$part \
+	    $(RUN) cmake --install build --component $$part \
 	        --prefix "$$(realpath -ms -- "$(patsubst ~/%,$(HOME)/%,$(PREFIX))")" || exit; done
 
 package: all
 	@$(CHECK_EDITION)tools/setup.sh package
-	@umask 022; cd build && cpack -D CPACK_STRAND_EDITION=$(EDITION)
+	@umask 022; cd build && ../$(RUN) cpack -D CPACK_STRAND_EDITION=$(EDITION)
 
 docs: all
 	@$(CHECK_EDITION)tools/setup.sh docs
@@ -57,20 +56,20 @@ docs: all
 configure-tests:
 	@test ! -d targets || { echo "A student's bundle has no tests. Run make check." >&2; exit 2; }
 	@tools/setup.sh build test docs
-	@$(CONFIGURE) -DSTRAND_TESTS=ON -DSTRAND_WERROR=ON
+	@$(RUN) tools/build.sh --configure -DSTRAND_TESTS=ON -DSTRAND_WERROR=ON
 
 test: configure-tests
-	@tools/build.sh -j $(JOBS) all tests
-	ctest --test-dir build --output-on-failure -j $(JOBS)
+	@$(BUILD) all tests
+	$(RUN) ctest --test-dir build --output-on-failure -j $(JOBS)
 	$(STRAND) verify --nvcc
 
 lint: configure-tests all
 	@tools/setup.sh lint
-	@tools/lint.sh $(JOBS)
+	@$(RUN) tools/lint.sh $(JOBS)
 
 format:
 	@tools/setup.sh lint
-	@tools/lint.sh --fix-format
+	@$(RUN) tools/lint.sh --fix-format
 
 clean:
 	rm -rf build

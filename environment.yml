@@ -2,36 +2,42 @@
 #
 #   conda env create --file environment.yml
 #   conda activate strand
+#
+# tools/setup.sh takes only the groups that it is asked for.
 name: strand
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # To build. nvcc 13 refuses a g++ newer than 15.
+  # Group build. nvcc 13 refuses a g++ newer than 15.
   - gxx=14
-  - gxx_linux-64=14
   - binutils
   - make
   - cmake>=3.22
-  - ninja
+  - ninja>=1.10
   - bubblewrap
   - cccl=2
-  - cli11
+  - cli11>=2.1
   - fmt>=9,<13
+  - libabseil
   - libarchive
   - libboost-devel
-  - nlohmann_json
+  - nlohmann_json>=3.11
   - openmpi>=4.1
   - openssl
-  - tomlplusplus
+  - tomlplusplus>=3.3
   - zlib
-  # To test.
+  # Group staff, which a student's bundle does without.
+  - cmark-gfm
+  # Group openmp. It brings Archer, which finds the races.
+  - llvm-openmp
+  # Group test.
   - gmock
   - gtest
   - rapidcheck
-  # For the site.
+  # Group docs.
   - doxygen
-  # To lint. Another version of clang-format would format differently.
+  # Group lint. Another version of clang-format would format differently.
   - clang-format-19
   - clang-tools=22
   - clang-22  # The built-in headers that clang-tidy and clangd need, in their own version.
