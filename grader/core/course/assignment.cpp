@@ -8,6 +8,7 @@
 #include <cmath>
 #include <set>
 
+#include "grader/core/course/sources.hpp"
 #include "grader/core/course/toml_table.hpp"
 #include "grader/support/errors.hpp"
 #include "grader/support/text.hpp"
@@ -34,10 +35,11 @@ Uses read_uses(const TomlTable& file) {
 }
 
 std::vector<fs::path> read_paths(const TomlTable& table, const std::string& key,
-                                 const fs::path& base) {
+                                 const fs::path& base, const Assignment* owner = nullptr) {
     std::vector<fs::path> paths;
     for (const std::string& name : table.texts(key)) {
-        paths.push_back((base / name).lexically_normal());
+        paths.push_back(owner != nullptr ? grading_file(*owner, name)
+                                         : (base / name).lexically_normal());
         if (!fs::exists(paths.back())) {
             table.refuse(key, fmt::format("names {}, which does not exist", paths.back().string()));
         }
@@ -47,8 +49,8 @@ std::vector<fs::path> read_paths(const TomlTable& table, const std::string& key,
 
 void read_build(const TomlTable& build, Assignment& assignment) {
     build.allow_only({"driver", "judge", "shared"});
-    assignment.driver_sources = read_paths(build, "driver", assignment.folder());
-    assignment.judge_sources = read_paths(build, "judge", assignment.folder());
+    assignment.driver_sources = read_paths(build, "driver", {}, &assignment);
+    assignment.judge_sources = read_paths(build, "judge", {}, &assignment);
     for (const fs::path& folder : read_paths(build, "shared", assignment.folder().parent_path())) {
         assignment.shared_folders.push_back(folder.filename());
     }
@@ -187,7 +189,7 @@ PackagedPeer read_peer(const TomlTable& table, RecipeReader& reader, const Assig
     table.allow_only({"name", "source", "header", "libraries", "package", "workloads"});
     PackagedPeer peer;
     peer.name = reader.unique_name(table, "peer");
-    peer.source = (assignment.folder() / table.text("source")).lexically_normal();
+    peer.source = grading_file(assignment, table.text("source"));
     if (!fs::exists(peer.source)) {
         table.refuse("source", fmt::format("names {}, which does not exist", peer.source.string()));
     }

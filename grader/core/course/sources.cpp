@@ -64,6 +64,27 @@ FileSet with_includes(const fs::path& source, const std::vector<fs::path>& inclu
     return collect(source, include_path, [](const fs::path&) { return true; });
 }
 
+fs::path grading_file(const Assignment& assignment, const std::string& name) {
+    const fs::path assignments = assignment.folder().parent_path();
+    fs::path as_written = (assignment.folder() / name).lexically_normal();
+    if (fs::exists(as_written) || !is_within(as_written.parent_path(), assignments)) {
+        return as_written;
+    }
+    const fs::path owner = assignments / *as_written.lexically_relative(assignments).begin();
+    return is_within(as_written, owner / "grading")
+               ? as_written
+               : owner / "grading" / as_written.lexically_relative(owner);
+}
+
+std::vector<fs::path> grading_include_path(const Assignment& assignment) {
+    const fs::path assignments = assignment.folder().parent_path();
+    std::vector<fs::path> folders = {assignment.folder(), assignments};
+    for (const std::string& shared : assignment.shared_folders) {
+        folders.push_back(assignments / shared / "grading");
+    }
+    return folders;
+}
+
 std::string Submission::sha256() const {
     return strand::sha256(fingerprint(files));
 }
@@ -121,7 +142,9 @@ FileSet public_headers(const Assignment& assignment) {
         for (const auto& entry :
              fs::directory_iterator(assignment.folder().parent_path() / folder)) {
             const fs::path extension = entry.path().extension();
-            if (extension == ".hpp" || extension == ".cuh" || extension == ".h") {
+            // A language's own headers end as its sources do, with an h.
+            if (extension == ".hpp" || extension == ".h" ||
+                extension == assignment.extension() + "h") {
                 headers[folder / entry.path().filename()] = read_file(entry.path());
             }
         }

@@ -1,5 +1,5 @@
 /// \file
-/// A source file together with the local headers that it includes.
+/// Where an assignment keeps its sources, and a source together with the headers that it includes.
 #pragma once
 
 #include <filesystem>
@@ -17,6 +17,14 @@ using FileSet = std::map<fs::path, std::string>;
 /// `source` and all that it includes in quotes, looked for beside the including file and then in
 /// `include_path`. For Strand's and the instructor's own code.
 FileSet with_includes(const fs::path& source, const std::vector<fs::path>& include_path);
+
+/// The file that `assignment.toml` calls `name`, as a source of the driver, the judge or a peer:
+/// the path from the assignment's folder, or else the same below that folder's `grading/`. So
+/// "../shared/x" also finds `../shared/grading/x`. If neither exists, the one in `grading/`.
+fs::path grading_file(const Assignment& assignment, const std::string& name);
+
+/// The folders of the course in which the driver, the judge and peers find their headers.
+std::vector<fs::path> grading_include_path(const Assignment& assignment);
 
 /// A snapshot of a solution: what is compiled is what was hashed, whatever happens to the files.
 struct Submission {
@@ -38,7 +46,8 @@ Submission load_rung(const Assignment& assignment, const std::string& rung);
 Submission make_submission(const Assignment& assignment, const std::string& label,
                            std::string text);
 
-/// The headers that a solution may include, by their path from `assignments/`.
+/// The headers that a solution may include, by their path from `assignments/`: those at the top of
+/// the assignment's folder and of its shared folders.
 FileSet public_headers(const Assignment& assignment);
 
 /// Paths and contents as one text, to be hashed.

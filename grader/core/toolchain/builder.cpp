@@ -67,8 +67,9 @@ fs::path scratch_of(const Program& program) {
 }  // namespace
 
 std::vector<fs::path> Builder::include_path() const {
-    return {assignment_.folder(), assignment_.folder().parent_path(),
-            runtime_directory() / "include"};
+    std::vector<fs::path> folders = grading_include_path(assignment_);
+    folders.push_back(runtime_directory() / "include");
+    return folders;
 }
 
 fs::path Builder::simulator_headers() const {
@@ -116,9 +117,12 @@ std::string Builder::own_object(const fs::path& source, const Arguments& compile
     const std::string recipe = toolchain_stamp(compiler) + sources_fingerprint(source);
     return cached("objects", recipe,
                   [&](const fs::path& folder) {
+                      Arguments command = compiler;
+                      for (const fs::path& headers : grading_include_path(assignment_)) {
+                          command = command + Arguments{"-I", headers};
+                      }
                       run_trusted(
-                          compiler + Arguments{"-I", include_path()[0], "-I", include_path()[1],
-                                               "-c", source, "-o", folder / "own.o"},
+                          command + Arguments{"-c", source, "-o", folder / "own.o"},
                           (source.parent_path().filename() / source.filename()).string());
                       make_readable(folder);
                   }) /
