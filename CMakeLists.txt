@@ -27,7 +27,7 @@ include(cmake/Package.cmake)
 file(GLOB parts CONFIGURE_DEPENDS
     datasets/CMakeLists.txt grader/*/CMakeLists.txt grader/support/*/CMakeLists.txt
     grader/core/*/CMakeLists.txt grader/technologies/*/CMakeLists.txt grader/apps/*/CMakeLists.txt
-    assignments/*/CMakeLists.txt tools/CMakeLists.txt)
+    assignments/*/CMakeLists.txt assignments/*/grading/CMakeLists.txt tools/CMakeLists.txt)
 foreach(part IN LISTS parts)
     cmake_path(GET part PARENT_PATH folder)
     add_subdirectory(${folder})

@@ -17,7 +17,8 @@ flags_for() {
     assignment=$(cut -d/ -f2 <<<"$file")
     printf '%s\n' -std=c++20 -march=native -Wall -Wextra -I. -Iassignments "-Iassignments/$assignment"
     if [[ $file == tools/templates/* ]]; then
-        printf '%s\n' "-I${file%/*/*}/assignment" -Itools/templates/{common,threads}/assignment
+        printf '%s\n' "-I$(cut -d/ -f1-3 <<<"$file")/assignment" \
+            -Itools/templates/{common,threads}/assignment{,/grading}
     fi
     if [[ $file == skeletons/* ]]; then
         printf '%s\n' -Wno-unused -Wno-unused-parameter

@@ -5,7 +5,7 @@
 
 #include "datasets/random.hpp"
 #include "minimizer_rolling.hpp"
-#include "minimizers/serial.hpp"
+#include "minimizers/grading/serial.hpp"
 
 namespace strand {
 namespace {

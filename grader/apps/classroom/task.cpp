@@ -148,11 +148,11 @@ void require_fit(const Task& task, const Workshop& workshop) {
 
 std::string recipe_for(const Assignment& assignment, const Task& task) {
     std::set<fs::path> files = {assignment.folder() / "assignment.toml"};
+    std::vector<fs::path> include_path = grading_include_path(assignment);
+    include_path.push_back(runtime_directory() / "include");
     for (const auto& sources : {assignment.driver_sources, assignment.judge_sources}) {
         for (const fs::path& source : sources) {
-            for (const auto& [file, contents] :
-                 with_includes(source, {assignment.folder(), assignment.folder().parent_path(),
-                                        runtime_directory() / "include"})) {
+            for (const auto& [file, contents] : with_includes(source, include_path)) {
                 files.insert(file);
             }
         }

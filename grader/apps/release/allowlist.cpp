@@ -168,7 +168,7 @@ FileSet program_sources(const Assignment& assignment) {
     }
     FileSet files;
     for (const fs::path& source : sources) {
-        for (auto& [path, contents] : with_includes(source, {assignment.folder(), assignments})) {
+        for (auto& [path, contents] : with_includes(source, grading_include_path(assignment))) {
             if (!is_within(fs::canonical(path), fs::canonical(assignments))) {
                 throw InputError(
                     fmt::format("{} needs {}, which students do not get. Move it into {}.",

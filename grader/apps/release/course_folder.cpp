@@ -59,7 +59,10 @@ void copy_assignment(const Assignment& assignment, FileSet& files) {
         files[skeleton] = make_skeleton(assignment);
     } else {
         // They are edits to baseline, and quote it.
-        std::erase_if(files, [&](auto& file) { return is_within(file.first, folder / "wrong"); });
+        std::erase_if(files, [&](auto& file) {
+            return is_within(file.first, folder / "specimens") ||
+                   is_within(file.first, folder / "wrong");
+        });
         files[skeleton] = read_file(assignment.skeleton());
     }
     files[skeleton.replace_filename("Makefile")] = one_line_makefile;

@@ -101,7 +101,7 @@ TEST_F(Installed, NewRefusesUnfitAndTakenNames) {
 
 TEST_F(Installed, AMistakeThatNoLongerFitsFailsOnlyItsOwnTest) {
     use(0, ".", "strand init mine --empty; cd mine; strand new lab");
-    write("mine/assignments/lab/wrong/stale.toml",
+    write("mine/assignments/lab/specimens/wrong/stale.toml",
           "verdict = 'crash'\n[[edit]]\nfind = 'rewritten since'\nreplace = ''\n");
     const std::string said = use(1, "mine", "strand verify lab --only current --only stale");
     EXPECT_THAT(said, HasSubstr("must occur exactly once in baseline.cpp"));

@@ -101,7 +101,7 @@ TEST_F(Release, BundleHasAllThatBuildsAndNothingPrivate) {
     EXPECT_EQ(read_file(at("bundle/skeletons/pthread-kmers/solution.cpp")), skeleton);
     EXPECT_THAT(read_file(at("bundle/README.md")), HasSubstr("cd skeletons/pthread-kmers"));
     EXPECT_EQ(expect(0, "bundle",
-                     "find . -name reference -o -name wrong -o -name '*_test.*' -o -name .git "
+                     "find . -name reference -o -name specimens -o -name '*_test.*' -o -name .git "
                      "-o -name course.toml"),
               "");
     expect(1, "bundle", std::string("grep -r -e 'for the staff alone' -e run_job -e ") + seed);
@@ -173,6 +173,17 @@ TEST_F(Release, StudentsSeeTheirSpeedWithoutTheReferences) {
     const std::string estimated = expect(0, "bundle", check);
     EXPECT_THAT(estimated, HasSubstr("ratio"));
     EXPECT_THAT(estimated, HasSubstr("are an estimate"));
+}
+
+TEST_F(Release, AnAssignmentInTheFirstLayoutStillVerifiesAndIsHandedOut) {
+    expect(0, "course/assignments/pthread-kmers",
+           "mv grading/* specimens/wrong .; rm -r grading specimens; "
+           "sed -i s,grading/,, assignment.toml driver.cpp judge.cpp");
+    EXPECT_THAT(expect(0, "course", "strand verify pthread-kmers --only wrong/last-kmer-lost"),
+                HasSubstr("1 passed"));
+    expect(0, "course", "strand release --no-timing --out ../bundle");
+    EXPECT_THAT(expect(1, "bundle", "test ! -e assignments/*/wrong; strand check pthread-kmers"),
+                HasSubstr("TODO 1"));
 }
 
 TEST_F(Submit, PacksWhatWasCheckedWithTheWriteUp) {

@@ -11,10 +11,13 @@ constexpr int newest_specimen_format = 1;
 
 std::vector<fs::path> specimen_files(const Assignment& assignment) {
     std::vector<fs::path> files;
-    std::error_code no_folder;
-    for (const auto& entry : fs::directory_iterator(assignment.folder() / "wrong", no_folder)) {
-        if (entry.path().extension() == ".toml") {
-            files.push_back(entry.path());
+    // The last is where the first release kept both kinds.
+    for (const char* folder : {"specimens/wrong", "specimens/right", "wrong"}) {
+        std::error_code no_folder;
+        for (const auto& entry : fs::directory_iterator(assignment.folder() / folder, no_folder)) {
+            if (entry.path().extension() == ".toml") {
+                files.push_back(entry.path());
+            }
         }
     }
     std::ranges::sort(files, {}, specimen_name);
@@ -22,7 +25,7 @@ std::vector<fs::path> specimen_files(const Assignment& assignment) {
 }
 
 std::string specimen_name(const fs::path& path) {
-    return "wrong/" + path.stem().string();
+    return path.parent_path().filename() / path.stem();
 }
 
 Specimen load_specimen(const Assignment& assignment, const fs::path& path) {

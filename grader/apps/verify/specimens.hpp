@@ -20,10 +20,10 @@ struct Specimen {
     bool (*also_holds)(const Report&) = nullptr;
 };
 
-/// The assignment's `wrong/*.toml`, by name.
+/// The assignment's `specimens/wrong/*.toml` and `specimens/right/*.toml`, by name.
 std::vector<fs::path> specimen_files(const Assignment& assignment);
 
-/// What `strand verify` calls such a file.
+/// What `strand verify` calls such a file: `wrong/NAME` or `right/NAME`.
 std::string specimen_name(const fs::path& path);
 
 /// Reads such a file. Throws InputError for an edit that no longer fits its source.

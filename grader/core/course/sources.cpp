@@ -142,9 +142,7 @@ FileSet public_headers(const Assignment& assignment) {
         for (const auto& entry :
              fs::directory_iterator(assignment.folder().parent_path() / folder)) {
             const fs::path extension = entry.path().extension();
-            // A language's own headers end as its sources do, with an h.
-            if (extension == ".hpp" || extension == ".h" ||
-                extension == assignment.extension() + "h") {
+            if (extension == ".hpp" || extension == ".cuh" || extension == ".h") {
                 headers[folder / entry.path().filename()] = read_file(entry.path());
             }
         }

@@ -18,9 +18,9 @@ using FileSet = std::map<fs::path, std::string>;
 /// `include_path`. For Strand's and the instructor's own code.
 FileSet with_includes(const fs::path& source, const std::vector<fs::path>& include_path);
 
-/// The file that `assignment.toml` calls `name`, as a source of the driver, the judge or a peer:
-/// the path from the assignment's folder, or else the same below that folder's `grading/`. So
-/// "../shared/x" also finds `../shared/grading/x`. If neither exists, the one in `grading/`.
+/// The source of the driver, the judge or a peer that `assignment.toml` calls `name`: a path from
+/// the assignment's folder. Where that is absent, the same below `grading/`, so that an assignment
+/// which names "../shared/x" still finds it now that it is `../shared/grading/x`.
 fs::path grading_file(const Assignment& assignment, const std::string& name);
 
 /// The folders of the course in which the driver, the judge and peers find their headers.

@@ -121,9 +121,8 @@ std::string Builder::own_object(const fs::path& source, const Arguments& compile
                       for (const fs::path& headers : grading_include_path(assignment_)) {
                           command = command + Arguments{"-I", headers};
                       }
-                      run_trusted(
-                          command + Arguments{"-c", source, "-o", folder / "own.o"},
-                          (source.parent_path().filename() / source.filename()).string());
+                      run_trusted(command + Arguments{"-c", source, "-o", folder / "own.o"},
+                                  (source.parent_path().filename() / source.filename()).string());
                       make_readable(folder);
                   }) /
            "own.o";

@@ -1,0 +1,261 @@
+#include "minimizers/grading/inputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "datasets/generators.hpp"
+#include "datasets/sequences.hpp"
+#include "grader/support/errors.hpp"
+#include "grader/support/text.hpp"
+
+namespace strand::minimizers {
+namespace {
+
+using datasets::Lengths;
+using datasets::Random;
+using datasets::Sequences;
+
+Parameters read_parameters(const Settings& settings, std::uint32_t default_k) {
+    return {static_cast<std::uint32_t>(settings.integer("k", default_k, 1, datasets::max_k)),
+            static_cast<std::uint32_t>(
+                settings.integer("modulus", Parameters().modulus, 1, UINT32_MAX))};
+}
+
+void append(Reads& reads, const Sequences& more) {
+    const offset_t start = reads.values.size();
+    reads.values.resize(start + more.letters.size());
+    std::ranges::copy(more.letters, reads.values.data() + start);
+    for (std::size_t read = 0; read < more.size(); ++read) {
+        reads.offsets.push_back(start + more.offsets[read + 1]);
+    }
+}
+
+Lengths draw_lengths(const Settings& settings, Random& random) {
+    const std::string shape = settings.choice("lengths", {"even", "skewed", "giant"});
+    const std::int64_t count = settings.integer("reads", 0);
+    const std::int64_t longest = settings.integer("longest", 150);
+    if (shape == "skewed") {
+        return datasets::skewed_lengths(random, settings.integer("bases", 0),
+                                        settings.integer("median", 2700));
+    }
+    if (shape == "giant") {
+        return datasets::giant_among_short(random, count, longest, settings.integer("bases", 0));
+    }
+    return datasets::uniform_lengths(random, count, settings.integer("shortest", longest), longest);
+}
+
+/// Real reads, of which a timed case changes one base in 16, anew for every repeat.
+Sequences sample_reads(const CaseSpec& spec, Random& content) {
+    Sequences sample = datasets::read_sequences(spec.files.front()).sequences;
+    const auto count = static_cast<std::int64_t>(sample.size());
+    sample.offsets.resize(spec.settings.integer("reads", count, 0, count) + 1);
+    sample.letters.resize(sample.offsets.back());
+    for (std::size_t left = spec.timed ? sample.letters.size() / 16 : 0; left > 0; --left) {
+        const std::uint64_t position = content.below(sample.letters.size());
+        sample.letters[position] = content.below(4);
+    }
+    return sample;
+}
+
+Sequences make_reads(const CaseSpec& spec, Random& shape, Random& content) {
+    if (!spec.files.empty()) {
+        return sample_reads(spec, content);
+    }
+    const Lengths lengths = draw_lengths(spec.settings, shape);
+    return spec.settings.choice("content", {"random", "repeats"}) == "repeats"
+               ? datasets::repetitive_reads(content, lengths)
+               : datasets::random_reads(content, lengths);
+}
+
+Sequences longest_first(const Sequences& reads) {
+    std::vector<std::span<const base_t>> rows;
+    rows.reserve(reads.size());
+    for (std::size_t read = 0; read < reads.size(); ++read) {
+        rows.push_back(reads[read]);
+    }
+    // Ties go by place, so that every standard library gives the same order.
+    std::ranges::sort(rows, std::greater(),
+                      [](auto row) { return std::pair(row.size(), row.data()); });
+    Sequences sorted;
+    for (const auto row : rows) {
+        sorted.push_back(row);
+    }
+    return sorted;
+}
+
+/// Cuts `reads` into blocks, and repeats each as often as it takes to reach `bases`.
+Layout repeat_to(const Reads& reads, std::uint64_t bases) {
+    constexpr std::uint32_t block_count = 8;
+    const std::uint64_t copies = (bases + reads.values.size() - 1) / reads.values.size();
+    Layout layout;
+    for (std::uint32_t block = 0; block < block_count; ++block) {
+        layout.blocks.push_back(
+            {reads.size() * block / block_count, reads.size() * (block + 1) / block_count});
+        layout.order.insert(layout.order.end(), copies, block);
+    }
+    return layout;
+}
+
+/// `input` with each read replaced by `cut(number, read)`, or dropped where that gives nothing.
+template <class Cut>
+Input with_reads(const Input& input, Cut cut) {
+    Input smaller{input.task, input.parameters, input.workers, {}, {}};
+    for (std::size_t read = 0; read < input.reads.size(); ++read) {
+        if (const std::optional<std::span<const base_t>> kept = cut(read, input.reads[read])) {
+            smaller.reads.push_back(*kept);
+        }
+    }
+    return smaller;
+}
+
+}  // namespace
+
+Input generate_input(const CaseSpec& spec) {
+    const Settings& settings = spec.settings;
+    settings.allow_only({"task", "k", "modulus", "lengths", "reads", "shortest", "longest", "bases",
+                         "median", "content", "order", "stubs", "repeat_to", "parts"});
+    Input input;
+    input.task = settings.text("task", input.task);
+    input.parameters = read_parameters(settings, Parameters().k);
+    input.workers = static_cast<int>(settings.integer("parts", spec.workers, 1, 1024));
+
+    Random shape(spec.seed, "shape");
+    Random content(spec.seed, fmt::format("content {}", spec.repeat));
+    const Lengths stubs =
+        datasets::uniform_lengths(shape, settings.integer("stubs", 0), 0, input.parameters.k - 1);
+    append(input.reads, datasets::random_reads(content, stubs));
+    const bool sorted = settings.choice("order", {"any", "longest-first"}) == "longest-first";
+    const Sequences reads = make_reads(spec, shape, content);
+    append(input.reads, sorted ? longest_first(reads) : reads);
+
+    if (settings.has("repeat_to") && !input.reads.values.empty()) {
+        input.layout = repeat_to(input.reads, settings.integer("repeat_to", 0, 1, max_bases));
+        if (!sorted) {
+            content.shuffle(input.layout.order);
+        }
+    }
+    return input;
+}
+
+Input import_input(const CaseSpec& spec, std::vector<std::string>& warnings) {
+    spec.settings.allow_only({"k", "modulus"});
+    Input input;
+    input.parameters = read_parameters(spec.settings, Parameters().k);
+    input.workers = spec.workers;
+
+    std::string source_of_k;
+    std::optional<std::string> warning;
+    std::uint64_t ambiguous = 0;
+    for (const std::string& path : spec.files) {
+        const datasets::SequenceFile file =
+            datasets::read_sequences(path, {.ignore_k = spec.settings.has("k"),
+                                            .max_letters = max_bases - input.reads.values.size(),
+                                            .max_records = max_reads - input.reads.size()});
+        if (file.k) {
+            const auto k = static_cast<std::uint32_t>(*file.k);
+            if (!source_of_k.empty() && k != input.parameters.k) {
+                throw InputError(fmt::format(
+                    "{} asks for k = {}, but {} for k = {}. Choose one with --set k=NUMBER.", path,
+                    k, source_of_k, input.parameters.k));
+            }
+            input.parameters.k = k;
+            source_of_k = path;
+        }
+        ambiguous += file.ambiguous_count;
+        if (file.warning) {
+            warning = !warning ? *file.warning
+                               : fmt::format(
+                                     "{} letters of the input files are N or another "
+                                     "ambiguity code, and were read as A.",
+                                     with_commas(ambiguous));
+        }
+        append(input.reads, file.sequences);
+    }
+    if (warning) {
+        warnings.push_back(*warning);
+    }
+    return input;
+}
+
+std::vector<Input> smaller_inputs(const Input& input) {
+    using Read = std::span<const base_t>;
+    const std::size_t count = input.reads.size();
+    std::vector<Input> candidates;
+    const auto offer = [&](Input smaller) {
+        if (!input.layout.empty() || smaller.reads != input.reads) {
+            candidates.push_back(std::move(smaller));
+        }
+    };
+    const auto keep_if = [&](auto wanted) {
+        offer(with_reads(input, [&](std::size_t number, Read read) {
+            return wanted(number) ? std::optional(read) : std::nullopt;
+        }));
+    };
+    const auto trim = [&](auto part) {
+        offer(with_reads(input, [&](std::size_t /*number*/, Read read) { return part(read); }));
+    };
+    // Half of what lies beyond the first k-mer: a read shorter than k would show nothing.
+    const auto half = [&](Read read) {
+        return std::min(read.size(), (read.size() + input.parameters.k) / 2);
+    };
+
+    if (count > 16) {
+        keep_if([](std::size_t number) { return number < 8; });
+    }
+    if (count > 1) {
+        keep_if([&](std::size_t number) { return number < count / 2; });
+        keep_if([&](std::size_t number) { return number >= count / 2; });
+    }
+    trim([&](Read read) { return read.first(half(read)); });
+    trim([&](Read read) { return read.last(half(read)); });
+    for (std::size_t dropped = 0; count > 2 && count <= 8 && dropped < count; ++dropped) {
+        keep_if([&](std::size_t number) { return number != dropped; });
+    }
+    return candidates;
+}
+
+std::string describe_input(const Input& input) {
+    constexpr std::size_t reads_shown = 10;
+    constexpr std::size_t bases_shown = 60;
+    const Reads& reads = input.reads;
+    std::string text =
+        fmt::format("k = {}, modulus = {}, ", input.parameters.k, input.parameters.modulus);
+    if (input.workers > 1) {
+        text += fmt::format("{} workers, ", input.workers);
+    }
+    if (!input.layout.empty()) {
+        return text + fmt::format("{} in copies of {}", counted(total_bases(input), "base"),
+                                  counted(reads.size(), "read"));
+    }
+    text +=
+        fmt::format("{}, {}", counted(reads.size(), "read"), counted(total_bases(input), "base"));
+    for (std::size_t read = 0; read < reads.size() && reads.size() <= reads_shown; ++read) {
+        const std::span<const base_t> bases = reads[read];
+        text += fmt::format(
+            "\nread {}: {}", read,
+            bases.empty() ? "(empty)" : spell(bases.first(std::min(bases.size(), bases_shown))));
+        if (bases.size() > bases_shown) {
+            text += fmt::format("... ({})", counted(bases.size(), "base"));
+        }
+    }
+    return text;
+}
+
+std::uint64_t total_bases(const Input& input) {
+    std::uint64_t total = input.layout.empty() ? input.reads.values.size() : 0;
+    for (const std::uint32_t block : input.layout.order) {
+        const auto [begin, end] = input.layout.blocks[block];
+        total += input.reads.offsets[end] - input.reads.offsets[begin];
+    }
+    return total;
+}
+
+std::string spell(std::span<const base_t> bases) {
+    const datasets::Letters letters = datasets::codes_to_characters({bases.begin(), bases.end()});
+    return {letters.begin(), letters.end()};
+}
+
+}  // namespace strand::minimizers

@@ -1,0 +1,2 @@
+// For assignments that include "minimizers/answers.hpp", its released name.
+#include "minimizers/grading/answers.hpp"

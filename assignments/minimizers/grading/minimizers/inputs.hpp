@@ -1,0 +1,2 @@
+// For assignments that include "minimizers/inputs.hpp", its released name.
+#include "minimizers/grading/inputs.hpp"

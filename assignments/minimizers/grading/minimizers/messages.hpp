@@ -1,0 +1,2 @@
+// For assignments that include "minimizers/messages.hpp", its released name.
+#include "minimizers/grading/messages.hpp"

@@ -1,0 +1,2 @@
+// For assignments that include "minimizers/serial.hpp", its released name.
+#include "minimizers/grading/serial.hpp"
