@@ -4,6 +4,9 @@
 // *suffixes* known to be smaller, where assign_ranks() counts distinct keys: 1 2 2 4, not 1 2 2 3.
 // A rank that is not shared is then final, and is the suffix's row in the suffix array, plus 1.
 #include <thrust/remove.h>
+#include <thrust/scan.h>
+#include <thrust/sequence.h>
+#include <thrust/sort.h>
 
 #include "first_keys.cuh"
 #include "for_each_index.cuh"
