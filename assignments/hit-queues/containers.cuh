@@ -1,5 +1,6 @@
 /// \file
-/// Stage 2: the containers of a round. The members that have no body here are yours to define.
+/// Stage 2: the containers of a round. A solution defines the members that have no body here;
+/// the skeleton gives those that only pass values on.
 ///
 /// Each container is an *owner*, which lives on the host and frees its memory, and a *view* of
 /// plain pointers, which kernels take by value. A *proxy* stands for one element of a view.

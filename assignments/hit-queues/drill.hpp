@@ -34,7 +34,8 @@ STRAND_HOST_DEVICE constexpr std::uint32_t drill_share(std::uint32_t read, std::
 
 inline constexpr std::uint32_t drill_rounds = 4;
 
-/// Defined in the solution's file, because a kernel can call only device code of its own file.
+/// drill_runner.cuh defines it inside the solution's file, because a kernel can call only device
+/// code of its own file.
 DrillReport run_drill(const Drill& drill, const Options& options);
 
 }  // namespace strand::aligner

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "api.hpp"
-#include "drill.cuh"
+#include "drill_runner.cuh"  // Lets the grader test your containers.
 
 namespace strand::aligner {
 
@@ -19,21 +19,13 @@ namespace strand::aligner {
 namespace {
 
 struct ReadOfString {
-    __device__ std::uint32_t operator()(std::uint32_t string_id) const {
-        // BEGIN TODO 1: Return the read that this string is a strand of.
-        return string_id / 2;
-        // END TODO 1
-    }
+    __device__ std::uint32_t operator()(std::uint32_t string_id) const { return string_id / 2; }
 };
 
 struct ReachesThreshold {
     int threshold;
 
-    __device__ bool operator()(int score) const {
-        // BEGIN TODO 1: Say whether a read with this best score counts as aligned.
-        return score >= threshold;
-        // END TODO 1
-    }
+    __device__ bool operator()(int score) const { return score >= threshold; }
 
     __device__ bool operator()(const BestTwo& result) const { return (*this)(result.best.score); }
 };
@@ -78,26 +70,30 @@ std::uint32_t find_best_scores(DeviceSpan<const std::uint32_t> string_ids,
 
 // ---- Stage 2: the containers, declared in containers.cuh ---------------------------------------
 
-// BEGIN SOLUTION
 namespace {
 
 std::size_t column_bytes(std::uint32_t capacity) {
+    // BEGIN TODO 2: Return the size of one column of 4-byte fields, with its padding.
+    //   The next column must start at a multiple of HitQueues::column_alignment.
     constexpr std::size_t alignment = HitQueues::column_alignment;
     return divide_up(capacity * sizeof(std::uint32_t), alignment) * alignment;
+    // END TODO 2
+}
+
+__device__ std::uint32_t link_number(ReadHitsIndexView index, std::uint32_t position,
+                                     std::uint32_t j) {
+    // BEGIN TODO 2: Return which entry of `index.links` holds slot j of this read, in either mode.
+    return index.hits_per_read == 1 ? position : position + (1 + j) * index.stride;
+    // END TODO 2
 }
 
 }  // namespace
 
-// END SOLUTION
 std::size_t HitQueues::bytes(std::uint32_t capacity, bool paired) {
-    // BEGIN TODO 2: Return the size of all columns, with their padding.
     return (paired ? 11 : 6) * column_bytes(capacity);
-    // END TODO 2
 }
 
 HitQueues::HitQueues(std::uint32_t capacity, bool paired) : storage_(bytes(capacity, paired)) {
-    // BEGIN TODO 2: Point each column of `view_` at its own part of `storage_`.
-    //   Any order will do. Without pairs, the mate's columns stay null.
     std::byte* next = storage_.data();
     const auto carve = [&]<class Field>(Field*& column) {
         column = reinterpret_cast<Field*>(next);
@@ -116,30 +112,23 @@ HitQueues::HitQueues(std::uint32_t capacity, bool paired) : storage_(bytes(capac
         carve(view_.mate_second_score);
         carve(view_.mate_second_sink);
     }
-    // END TODO 2
 }
 
 __device__ void HitProxy::bind(Candidate candidate, std::uint32_t location) const {
-    // BEGIN TODO 2: Store the candidate and its location in this slot.
     hits.string_id[slot] = candidate.string_id;
     hits.seed[slot] = candidate.seed;
     hits.row[slot] = candidate.row;
     hits.location[slot] = location;
-    // END TODO 2
 }
 
 __device__ Alignment HitProxy::alignment() const {
-    // BEGIN TODO 2: Gather this slot's alignment; see make_alignment().
     return make_alignment(hits.score[slot], hits.sink[slot], hits.string_id[slot]);
-    // END TODO 2
 }
 
 __device__ BestTwo HitProxy::mate_alignments() const {
-    // BEGIN TODO 2: Gather the two alignments of this slot's opposite_string().
     const std::uint32_t mate = opposite_string(hits.string_id[slot]);
     return {make_alignment(hits.mate_score[slot], hits.mate_sink[slot], mate),
             make_alignment(hits.mate_second_score[slot], hits.mate_second_sink[slot], mate)};
-    // END TODO 2
 }
 
 __device__ std::uint32_t HitPoolView::allocate() const {
@@ -156,29 +145,23 @@ std::uint32_t HitPool::size() const {
 }
 
 __device__ std::uint32_t ReadHits::size() const {
-    // BEGIN TODO 2: Return this read's number of hits, in either mode.
     const std::uint32_t first_link = index.links[position];
     if (index.hits_per_read == 1) {
         return first_link == no_slot ? 0 : 1;
     }
     return first_link;
-    // END TODO 2
 }
 
 __device__ std::uint32_t ReadHits::operator[](std::uint32_t j) const {
-    // BEGIN TODO 2: Return the slot of hit j, in either mode.
-    return index.links[index.hits_per_read == 1 ? position : position + (1 + j) * index.stride];
-    // END TODO 2
+    return index.links[link_number(index, position, j)];
 }
 
 __device__ void ReadHitsBinder::link(std::uint32_t j, std::uint32_t slot) const {
-    // BEGIN TODO 2: Record the slot of hit j, in either mode.
-    index.links[index.hits_per_read == 1 ? position : position + (1 + j) * index.stride] = slot;
-    // END TODO 2
+    index.links[link_number(index, position, j)] = slot;
 }
 
 __device__ void ReadHitsBinder::set_size(std::uint32_t count) const {
-    // BEGIN TODO 2: Record this read's number of hits, in either mode.
+    // BEGIN TODO 2: Record this read's number of hits, in either mode, for ReadHits::size().
     if (index.hits_per_read > 1) {
         index.links[position] = count;
     } else if (count == 0) {
@@ -194,9 +177,7 @@ __device__ void ActiveReadsView::keep(ActiveRead read) const {
 }
 
 ActiveReadsView ActiveReads::view() {
-    // BEGIN TODO 2: Show kernels the used part of the input, and the output.
     return {{input_.data(), size_}, output_.data(), output_size_.address()};
-    // END TODO 2
 }
 
 void ActiveReads::flip() {
@@ -205,10 +186,6 @@ void ActiveReads::flip() {
     size_ = output_size_.read();
     output_size_.clear();
     // END TODO 2
-}
-
-DrillReport run_drill(const Drill& drill, const Options& options) {
-    return drills::run(drill, options);
 }
 
 namespace {
@@ -261,9 +238,9 @@ __device__ Alignment align_in_band(DeviceSpan<const Base> string, DeviceSpan<con
     // END TODO 3
 }
 
+// One thread a slot.
 __global__ void score_hit_slots(Sequences sequences, Costs costs, HitQueuesView hits,
                                 std::uint32_t count) {
-    // BEGIN TODO 3: With one thread a slot, call align_in_band() and store the score and the sink.
     const std::uint32_t slot = thread_index();
     if (slot >= count) {
         return;
@@ -275,11 +252,10 @@ __global__ void score_hit_slots(Sequences sequences, Costs costs, HitQueuesView 
                                               sequences.genome, record, diagonal, costs);
     hits.score[slot] = alignment.score;
     hits.sink[slot] = alignment.sink;
-    // END TODO 3
 }
 
 // ---- Stage 4: the rounds -----------------------------------------------------------------------
-// The loop that launches these kernels is yours too: run_rounds(), near the end of the file.
+// The loop that launches these kernels is yours: run_rounds(), near the end of the file.
 
 // What the rounds keep of every candidate, at its index in Candidates::list. The second best
 // depends on where the final best lies, so it can be chosen only once all are known.
@@ -297,9 +273,9 @@ struct Round {
     HitQueuesView hits;
 };
 
+// With one thread a read, clears its result, and queues it if it has candidates.
 __global__ void activate_reads(Candidates candidates, ActiveReadsView active,
                                DeviceSpan<BestTwo> results) {
-    // BEGIN TODO 4: With one thread a read, clear its result, and queue it if it has candidates.
     const std::uint32_t read = thread_index();
     if (read >= results.size) {
         return;
@@ -308,7 +284,6 @@ __global__ void activate_reads(Candidates candidates, ActiveReadsView active,
     if (candidates.starts[read] < candidates.starts[read + 1]) {
         active.keep({read, candidates.starts[read]});
     }
-    // END TODO 4
 }
 
 __global__ void select_hits(Round round) {
@@ -415,9 +390,9 @@ __device__ Alignment align_in_window(DeviceSpan<const Base> string, DeviceSpan<c
     // END TODO 5
 }
 
+// With one thread a slot, finds the mate's window and its best two sinks.
 __global__ void score_mate_slots(Sequences sequences, Options options, HitQueuesView hits,
                                  std::uint32_t count) {
-    // BEGIN TODO 5: With one thread a slot, find the mate's window and its best two sinks.
     const std::uint32_t slot = thread_index();
     if (slot >= count) {
         return;
@@ -439,7 +414,6 @@ __global__ void score_mate_slots(Sequences sequences, Options options, HitQueues
     hits.mate_sink[slot] = found.best.sink;
     hits.mate_second_score[slot] = found.second.score;
     hits.mate_second_sink[slot] = found.second.sink;
-    // END TODO 5
 }
 
 // BEGIN SOLUTION

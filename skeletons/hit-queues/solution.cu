@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "api.hpp"
-#include "drill.cuh"
+#include "drill_runner.cuh"  // Lets the grader test your containers.
 
 namespace strand::aligner {
 
@@ -19,19 +19,13 @@ namespace strand::aligner {
 namespace {
 
 struct ReadOfString {
-    __device__ std::uint32_t operator()(std::uint32_t string_id) const {
-        // TODO 1: Return the read that this string is a strand of.
-        STRAND_TODO(1);
-    }
+    __device__ std::uint32_t operator()(std::uint32_t string_id) const { return string_id / 2; }
 };
 
 struct ReachesThreshold {
     int threshold;
 
-    __device__ bool operator()(int score) const {
-        // TODO 1: Say whether a read with this best score counts as aligned.
-        STRAND_TODO(1);
-    }
+    __device__ bool operator()(int score) const { return score >= threshold; }
 
     __device__ bool operator()(const BestTwo& result) const { return (*this)(result.best.score); }
 };
@@ -70,30 +64,62 @@ std::uint32_t find_best_scores(DeviceSpan<const std::uint32_t> string_ids,
 
 // ---- Stage 2: the containers, declared in containers.cuh ---------------------------------------
 
-std::size_t HitQueues::bytes(std::uint32_t capacity, bool paired) {
-    // TODO 2: Return the size of all columns, with their padding.
+namespace {
+
+std::size_t column_bytes(std::uint32_t capacity) {
+    // TODO 2: Return the size of one column of 4-byte fields, with its padding.
+    //   The next column must start at a multiple of HitQueues::column_alignment.
     STRAND_TODO(2);
+}
+
+__device__ std::uint32_t link_number(ReadHitsIndexView index, std::uint32_t position,
+                                     std::uint32_t j) {
+    // TODO 2: Return which entry of `index.links` holds slot j of this read, in either mode.
+    STRAND_TODO(2);
+}
+
+}  // namespace
+
+std::size_t HitQueues::bytes(std::uint32_t capacity, bool paired) {
+    return (paired ? 11 : 6) * column_bytes(capacity);
 }
 
 HitQueues::HitQueues(std::uint32_t capacity, bool paired) : storage_(bytes(capacity, paired)) {
-    // TODO 2: Point each column of `view_` at its own part of `storage_`.
-    //   Any order will do. Without pairs, the mate's columns stay null.
-    STRAND_TODO(2);
+    std::byte* next = storage_.data();
+    const auto carve = [&]<class Field>(Field*& column) {
+        column = reinterpret_cast<Field*>(next);
+        next += column_bytes(capacity);
+    };
+    carve(view_.string_id);
+    carve(view_.seed);
+    carve(view_.row);
+    carve(view_.location);
+    carve(view_.score);
+    carve(view_.sink);
+    if (paired) {
+        carve(view_.mate_location);
+        carve(view_.mate_score);
+        carve(view_.mate_sink);
+        carve(view_.mate_second_score);
+        carve(view_.mate_second_sink);
+    }
 }
 
 __device__ void HitProxy::bind(Candidate candidate, std::uint32_t location) const {
-    // TODO 2: Store the candidate and its location in this slot.
-    STRAND_TODO(2);
+    hits.string_id[slot] = candidate.string_id;
+    hits.seed[slot] = candidate.seed;
+    hits.row[slot] = candidate.row;
+    hits.location[slot] = location;
 }
 
 __device__ Alignment HitProxy::alignment() const {
-    // TODO 2: Gather this slot's alignment; see make_alignment().
-    STRAND_TODO(2);
+    return make_alignment(hits.score[slot], hits.sink[slot], hits.string_id[slot]);
 }
 
 __device__ BestTwo HitProxy::mate_alignments() const {
-    // TODO 2: Gather the two alignments of this slot's opposite_string().
-    STRAND_TODO(2);
+    const std::uint32_t mate = opposite_string(hits.string_id[slot]);
+    return {make_alignment(hits.mate_score[slot], hits.mate_sink[slot], mate),
+            make_alignment(hits.mate_second_score[slot], hits.mate_second_sink[slot], mate)};
 }
 
 __device__ std::uint32_t HitPoolView::allocate() const {
@@ -107,22 +133,23 @@ std::uint32_t HitPool::size() const {
 }
 
 __device__ std::uint32_t ReadHits::size() const {
-    // TODO 2: Return this read's number of hits, in either mode.
-    STRAND_TODO(2);
+    const std::uint32_t first_link = index.links[position];
+    if (index.hits_per_read == 1) {
+        return first_link == no_slot ? 0 : 1;
+    }
+    return first_link;
 }
 
 __device__ std::uint32_t ReadHits::operator[](std::uint32_t j) const {
-    // TODO 2: Return the slot of hit j, in either mode.
-    STRAND_TODO(2);
+    return index.links[link_number(index, position, j)];
 }
 
 __device__ void ReadHitsBinder::link(std::uint32_t j, std::uint32_t slot) const {
-    // TODO 2: Record the slot of hit j, in either mode.
-    STRAND_TODO(2);
+    index.links[link_number(index, position, j)] = slot;
 }
 
 __device__ void ReadHitsBinder::set_size(std::uint32_t count) const {
-    // TODO 2: Record this read's number of hits, in either mode.
+    // TODO 2: Record this read's number of hits, in either mode, for ReadHits::size().
     STRAND_TODO(2);
 }
 
@@ -132,17 +159,12 @@ __device__ void ActiveReadsView::keep(ActiveRead read) const {
 }
 
 ActiveReadsView ActiveReads::view() {
-    // TODO 2: Show kernels the used part of the input, and the output.
-    STRAND_TODO(2);
+    return {{input_.data(), size_}, output_.data(), output_size_.address()};
 }
 
 void ActiveReads::flip() {
     // TODO 2: Let the queues change roles, and bring both their sizes up to date.
     STRAND_TODO(2);
-}
-
-DrillReport run_drill(const Drill& drill, const Options& options) {
-    return drills::run(drill, options);
 }
 
 namespace {
@@ -157,14 +179,24 @@ __device__ Alignment align_in_band(DeviceSpan<const Base> string, DeviceSpan<con
     STRAND_TODO(3);
 }
 
+// One thread a slot.
 __global__ void score_hit_slots(Sequences sequences, Costs costs, HitQueuesView hits,
                                 std::uint32_t count) {
-    // TODO 3: With one thread a slot, call align_in_band() and store the score and the sink.
-    STRAND_TODO(3);
+    const std::uint32_t slot = thread_index();
+    if (slot >= count) {
+        return;
+    }
+    const std::uint32_t location = hits.location[slot];
+    const int diagonal = static_cast<int>(location) - static_cast<int>(hits.seed[slot]);
+    const Interval record = sequences.record_at(location);
+    const Alignment alignment = align_in_band(sequences.string(hits.string_id[slot]),
+                                              sequences.genome, record, diagonal, costs);
+    hits.score[slot] = alignment.score;
+    hits.sink[slot] = alignment.sink;
 }
 
 // ---- Stage 4: the rounds -----------------------------------------------------------------------
-// The loop that launches these kernels is yours too: run_rounds(), near the end of the file.
+// The loop that launches these kernels is yours: run_rounds(), near the end of the file.
 
 // What the rounds keep of every candidate, at its index in Candidates::list. The second best
 // depends on where the final best lies, so it can be chosen only once all are known.
@@ -182,10 +214,17 @@ struct Round {
     HitQueuesView hits;
 };
 
+// With one thread a read, clears its result, and queues it if it has candidates.
 __global__ void activate_reads(Candidates candidates, ActiveReadsView active,
                                DeviceSpan<BestTwo> results) {
-    // TODO 4: With one thread a read, clear its result, and queue it if it has candidates.
-    STRAND_TODO(4);
+    const std::uint32_t read = thread_index();
+    if (read >= results.size) {
+        return;
+    }
+    results[read] = {};
+    if (candidates.starts[read] < candidates.starts[read + 1]) {
+        active.keep({read, candidates.starts[read]});
+    }
 }
 
 __global__ void select_hits(Round round) {
@@ -211,10 +250,30 @@ __device__ Alignment align_in_window(DeviceSpan<const Base> string, DeviceSpan<c
     STRAND_TODO(5);
 }
 
+// With one thread a slot, finds the mate's window and its best two sinks.
 __global__ void score_mate_slots(Sequences sequences, Options options, HitQueuesView hits,
                                  std::uint32_t count) {
-    // TODO 5: With one thread a slot, find the mate's window and its best two sinks.
-    STRAND_TODO(5);
+    const std::uint32_t slot = thread_index();
+    if (slot >= count) {
+        return;
+    }
+    const std::uint32_t string_id = hits.string_id[slot];
+    const Alignment anchor = make_alignment(hits.score[slot], hits.sink[slot], string_id);
+    Interval window{no_sink, no_sink};
+    BestTwo found;
+    if (anchor.exists()) {
+        window = mate_window(anchor, static_cast<int>(sequences.string(string_id).size),
+                             sequences.record_at(hits.location[slot]), options.max_fragment);
+        const DeviceSpan<const Base> mate = sequences.string(opposite_string(string_id));
+        const Costs costs = costs_of(options.scheme);
+        found.best = align_in_window(mate, sequences.genome, window, costs, Alignment{});
+        found.second = align_in_window(mate, sequences.genome, window, costs, found.best);
+    }
+    hits.mate_location[slot] = window.begin;
+    hits.mate_score[slot] = found.best.score;
+    hits.mate_sink[slot] = found.best.sink;
+    hits.mate_second_score[slot] = found.second.score;
+    hits.mate_second_sink[slot] = found.second.sink;
 }
 
 __global__ void place_pairs(Candidates candidates, History history, int threshold,

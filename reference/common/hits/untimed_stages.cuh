@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "api.hpp"
-#include "drill.cuh"
+#include "drill_runner.cuh"
 #include "rounds.cuh"
 
 namespace strand::aligner {
@@ -14,7 +14,7 @@ static __global__ void count_aligned(DeviceSpan<int> best, int threshold, std::u
     count_by_block(total, read < best.size && best[read] >= threshold);
 }
 
-// NOLINTBEGIN(misc-definitions-in-headers): the driver links to these, and a rung is one file.
+// NOLINTNEXTLINE(misc-definitions-in-headers): the driver links to it, and a rung is one file.
 std::uint32_t find_best_scores(DeviceSpan<const std::uint32_t> string_ids,
                                DeviceSpan<const int> scores, int threshold, DeviceSpan<int> best) {
     DeviceCounter aligned;
@@ -25,10 +25,5 @@ std::uint32_t find_best_scores(DeviceSpan<const std::uint32_t> string_ids,
     launch(count_aligned, best.size, best, threshold, aligned.address());
     return aligned.read();
 }
-
-DrillReport run_drill(const Drill& drill, const Options& options) {
-    return drills::run(drill, options);
-}
-// NOLINTEND(misc-definitions-in-headers)
 
 }  // namespace strand::aligner
