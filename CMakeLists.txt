@@ -20,6 +20,7 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 include(cmake/Targets.cmake)
+include(cmake/Mustache.cmake)
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)
 

@@ -50,10 +50,9 @@ bool add_canvas_feedback(const Student& student, const Report& report, const std
 
 std::string student_page(const Student& student, const Mark& mark, Report report) {
     report.flags.clear();
-    std::string preface = fmt::format(
-        "<p>{}</p>\n", escape_html(student.name().empty() || student.name() == student.id()
-                                       ? student.id()
-                                       : fmt::format("{} ({})", student.name(), student.id())));
+    const bool has_name = !student.name().empty() && student.name() != student.id();
+    Markup preface = render("<p>{{#name}}{{.}} ({{id}}){{/name}}{{^name}}{{id}}{{/name}}</p>\n",
+                            {{"name", has_name ? student.name() : ""}, {"id", student.id()}});
     if (!student.awards.empty() || mark.late_percent > 0) {
         preface += html_table({{"automatic", "from the staff", "taken off for lateness", "in all"},
                                {format_marks(mark.automatic), format_marks(mark.points),

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "grader/apps/classroom/student.hpp"
+#include "grader/core/report/markup.hpp"
 
 namespace strand::classroom {
 
@@ -41,12 +42,10 @@ private:
         std::string about;
     };
 
-    [[nodiscard]] std::string distribution() const;
-    [[nodiscard]] std::string outcomes() const;
-    [[nodiscard]] std::string most_failed() const;
-    [[nodiscard]] std::string ranking() const;
-    [[nodiscard]] std::string flagged() const;
-    [[nodiscard]] std::string everyone() const;
+    [[nodiscard]] Markup distribution() const;
+    [[nodiscard]] Markup outcomes() const;
+    [[nodiscard]] Markup most_failed() const;
+    [[nodiscard]] std::vector<Fields> ranking() const;
 
     Rules rules_;
     std::vector<Standing> standings_;

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "grader/apps/classroom/overview.hpp"
+#include "grader/apps/classroom/overview_page.html.hpp"
 #include "grader/apps/classroom/sheet.hpp"
 #include "grader/core/report/chart/chart.hpp"
 #include "grader/core/report/page/elements.hpp"
@@ -18,28 +19,20 @@ namespace {
 constexpr std::size_t bands = 10;
 constexpr std::size_t most_cases_shown = 15;
 
-/// A table whose cells are HTML already, under a heading; nothing if it has no rows.
-std::string titled_table(std::string_view title, const Table& table) {
-    return html_section(title, html_table(table, Cells::html));
-}
-
-std::string link_to(const Student& student) {
+Markup cells_naming(const Student& student) {
     std::string address;
     for (const char byte : student.id()) {
         const auto code = static_cast<unsigned char>(byte);
         address += std::isalnum(code) != 0 ? std::string(1, byte) : fmt::format("%{:02X}", code);
     }
-    return fmt::format(R"(<a href="students/{}/report.html">{}</a>)", address,
-                       escape_html(student.id()));
-}
-
-std::string outcome_cell(const Standing& standing) {
-    return html_badge(outcome_of(standing), tone_of(standing.verdict));
+    return render(R"(<td class="prose"><a href="students/{{address}}/report.html">{{id}}</a></td>)"
+                  R"(<td class="prose">{{name}}</td>)",
+                  {{"address", address}, {"id", student.id()}, {"name", student.name()}});
 }
 
 }  // namespace
 
-std::string Overview::distribution() const {
+Markup Overview::distribution() const {
     std::vector<double> scores;
     std::array<std::size_t, bands> counts = {};
     const double width = rules_.maximum() / bands;
@@ -50,7 +43,7 @@ std::string Overview::distribution() const {
         }
     }
     if (scores.empty()) {
-        return "";
+        return {};
     }
     std::ranges::sort(scores);
     const std::size_t count = scores.size();
@@ -71,7 +64,7 @@ std::string Overview::distribution() const {
     return draw(histogram);
 }
 
-std::string Overview::outcomes() const {
+Markup Overview::outcomes() const {
     std::map<std::string_view, double> students;
     for (const Standing& standing : standings_) {
         ++students[outcome_of(standing)];
@@ -87,7 +80,7 @@ std::string Overview::outcomes() const {
     return draw(tally);
 }
 
-std::string Overview::most_failed() const {
+Markup Overview::most_failed() const {
     std::vector<std::pair<std::string, Failures>> cases(failures_.begin(), failures_.end());
     std::ranges::sort(cases, {},
                       [](const auto& one) { return std::pair(-one.second.students, one.first); });
@@ -96,60 +89,50 @@ std::string Overview::most_failed() const {
     for (const auto& [name, failures] : cases) {
         const auto commonest = std::ranges::max_element(
             failures.verdicts, {}, [](const auto& entry) { return entry.second; });
-        table.push_back({escape_html(name), std::to_string(failures.students),
-                         html_badge(commonest->first), escape_html(failures.about)});
+        table.push_back({name, std::to_string(failures.students),
+                         std::string(name_of(commonest->first)), failures.about});
     }
-    return titled_table("Most-failed cases", table);
+    return html_table(table);
 }
 
-std::string Overview::ranking() const {
+std::vector<Fields> Overview::ranking() const {
     std::multimap<double, const Student*> by_ratio;
     for (const Standing& standing : standings_) {
         if (standing.ratio) {
             by_ratio.emplace(*standing.ratio, standing.student);
         }
     }
-    Table table = {{"place", "id", "name", "time over the target's"}};
+    std::vector<Fields> rows;
     for (const auto& [ratio, student] : by_ratio) {
-        table.push_back({std::to_string(table.size()), link_to(*student),
-                         escape_html(student->name()), fmt::format("{:.2f}", ratio)});
+        rows.push_back({{"place", std::to_string(rows.size() + 1)},
+                        {"who", cells_naming(*student)},
+                        {"ratio", fmt::format("{:.2f}", ratio)}});
     }
-    return titled_table("Speed", table);
-}
-
-std::string Overview::flagged() const {
-    Table table = {{"id", "name", "outcome", "why"}};
-    for (const Standing& standing : standings_) {
-        if (!standing.flags.empty()) {
-            table.push_back({link_to(*standing.student), escape_html(standing.student->name()),
-                             outcome_cell(standing),
-                             escape_html(fmt::to_string(fmt::join(standing.flags, " ")))});
-        }
-    }
-    return titled_table("Worth a look", table);
-}
-
-std::string Overview::everyone() const {
-    Table table = {{"id", "name", "outcome", "marks", "late"}};
-    for (const Standing& standing : standings_) {
-        const bool is_open = !standing.mark.score && !rules_.practice;
-        table.push_back({link_to(*standing.student), escape_html(standing.student->name()),
-                         outcome_cell(standing),
-                         is_open ? "open" : format_marks(standing.mark.score),
-                         standing.mark.lateness});
-    }
-    return titled_table("Everyone", table);
+    return rows;
 }
 
 std::string Overview::to_page(const std::string& title,
                               const std::vector<std::string>& warnings) const {
-    std::string body;
-    for (const std::string& warning : warnings) {
-        body += html_paragraph(warning, "note open");
+    std::vector<Fields> everyone;
+    bool has_flagged = false;
+    for (const Standing& standing : standings_) {
+        const bool is_open = !standing.mark.score && !rules_.practice;
+        has_flagged = has_flagged || !standing.flags.empty();
+        everyone.push_back({{"who", cells_naming(*standing.student)},
+                            {"outcome", html_badge(outcome_of(standing), standing.verdict)},
+                            {"marks", is_open ? "open" : format_marks(standing.mark.score)},
+                            {"late", standing.mark.lateness},
+                            {"flags", fmt::to_string(fmt::join(standing.flags, " "))}});
     }
-    return html_page(title, summary(),
-                     body + html_charts(distribution() + outcomes()) + flagged() + most_failed() +
-                         ranking() + everyone());
+    const std::vector<Fields> by_speed = ranking();
+    const Fields fields = {{"warnings", html_notes(warnings, "open")},
+                           {"charts", distribution() + outcomes()},
+                           {"has_flagged", has_flagged},
+                           {"most_failed", most_failed()},
+                           {"has_ranking", !by_speed.empty()},
+                           {"ranking", by_speed},
+                           {"everyone", everyone}};
+    return html_page(title, summary(), render(embedded::overview_page_html, fields));
 }
 
 }  // namespace strand::classroom

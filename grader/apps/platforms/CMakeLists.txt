@@ -1,4 +1,5 @@
 strand_module(strand_platforms autograde.cpp export.cpp feedback.cpp results.cpp)
+strand_embed(strand_platforms templates/question.html)
 target_link_libraries(strand_platforms
     PUBLIC strand_classroom strand_release PRIVATE nlohmann_json::nlohmann_json)
 

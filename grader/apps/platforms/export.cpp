@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "grader/apps/platforms/autograde.hpp"
+#include "grader/apps/platforms/templates/question.html.hpp"
 #include "grader/apps/release/allowlist.hpp"
-#include "grader/core/report/html.hpp"
+#include "grader/core/report/markup.hpp"
 #include "grader/support/files.hpp"
 
 namespace strand::platforms {
@@ -15,19 +16,6 @@ namespace {
 constexpr int gradescope_memory_mib = 768;
 constexpr int prairielearn_memory_mib = 2048;
 constexpr int prairielearn_most_seconds = 600;
-
-constexpr std::string_view question_template = R"(<pl-question-panel>
-  <p>{summary}</p>
-  <p>The handout is <code>assignments/{name}/README.md</code> in the course's bundle. Upload your
-  solution and any headers of your own that it includes.</p>
-  <pl-file-upload file-names="{solution}" optional-file-patterns="*.hpp,*.cuh,*.h,writeup*"></pl-file-upload>
-</pl-question-panel>
-
-<pl-submission-panel>
-  <pl-external-grader-results></pl-external-grader-results>
-  <pl-file-preview></pl-file-preview>
-</pl-submission-panel>
-)";
 
 std::string settings_script(const Assignment& assignment, const ExportOptions& options) {
     const bool is_gradescope = options.platform == Platform::gradescope;
@@ -48,11 +36,11 @@ void add_under(const fs::path& folder, const FileSet& files, FileSet& package) {
 
 FileSet question_files(const Assignment& assignment, const ExportOptions& options) {
     const std::string image = options.image.empty() ? "strand-" + assignment.name : options.image;
+    const Fields fields = {{"summary", assignment.summary},
+                           {"name", assignment.name},
+                           {"solution", assignment.skeleton().filename().string()}};
     return {{"info.json", question_json(assignment, image, options.seconds)},
-            {"question.html",
-             fmt::format(question_template, fmt::arg("summary", escape_html(assignment.summary)),
-                         fmt::arg("name", escape_html(assignment.name)),
-                         fmt::arg("solution", assignment.skeleton().filename().string()))}};
+            {"question.html", render(embedded::question_html, fields).source()}};
 }
 
 }  // namespace

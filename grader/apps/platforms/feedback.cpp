@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "grader/core/check/marks.hpp"
+#include "grader/core/report/terminal.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::platforms {
@@ -15,20 +16,8 @@ constexpr std::size_t text_budget = 200'000;
 constexpr std::size_t most_flags = 10;
 
 std::string describe_failure(const CaseResult& result) {
-    std::string text = fmt::format("\n{} in {}{}\n{}", name_of(result.verdict), result.name,
-                                   result.about.empty() ? "" : " (" + result.about + ")",
-                                   indent(result.message, "  "));
-    if (!result.printed.empty()) {
-        text += "  The solution printed:\n" + indent(result.printed, "  | ");
-    }
-    if (result.example) {
-        text += "  The smallest input found that fails in this way:\n" +
-                indent(result.example->input, "    ");
-    }
-    if (const std::string news = result.news_of_example(); !news.empty()) {
-        text += "  On that input:\n" + indent(news, "    ");
-    }
-    return text;
+    return fmt::format("\n{} in {}{}\n{}", name_of(result.verdict), result.name,
+                       result.about.empty() ? "" : " (" + result.about + ")", failure_text(result));
 }
 
 /// One failure is explained and the others are listed. Of a hidden case, only the name is shown.

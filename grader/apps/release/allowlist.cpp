@@ -37,8 +37,8 @@ const Names single_files = {".clang-format",
                             "docs/site.css",
                             "docs/benchmarking.md"};
 const Names code_folders = {"cmake", "datasets", "grader"};
-const Names code_extensions = {".cmake", ".cpp", ".css", ".cu",  ".cuh", ".h",
-                               ".hpp",   ".in",  ".inc", ".inl", ".txt"};
+const Names code_extensions = {".cmake", ".cpp",  ".css", ".cu",  ".cuh", ".h",
+                               ".hpp",   ".html", ".in",  ".inc", ".inl", ".txt"};
 /// These are taken whole: headers such as <cuda/atomic> have no extension, and samples are data.
 const Names whole_folders = {"include", "samples"};
 /// A file or folder with one of these words in its name serves only the tests.

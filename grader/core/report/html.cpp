@@ -1,65 +1,199 @@
 #include "grader/core/report/html.hpp"
 
-#include "grader/core/report/page/sections.hpp"
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "grader/core/report/page/failure.html.hpp"
+#include "grader/core/report/page/report.html.hpp"
+#include "grader/core/report/plots.hpp"
+#include "grader/core/report/profile/exhibits.hpp"
+#include "grader/support/text.hpp"
 
 namespace strand {
 namespace {
 
-std::string subtitle_of(const Report& report) {
-    const std::string& solution = report.provenance.solution;
-    const char* const place = report.backend == "sim"   ? ", in the CUDA simulator"
-                              : report.backend == "gpu" ? ", on a GPU"
-                                                        : "";
-    return solution.empty() ? report.assignment : report.assignment + ": " + solution + place;
+/// A longer table would push the next workload's charts out of sight.
+constexpr std::size_t most_open_rows = 12;
+
+Marks automatic_marks(const Report& report) {
+    return report.automatic.value_or(Marks{report.score, report.max_score});
 }
 
-std::string remarks_html(const Report& report) {
-    std::string html;
-    for (const std::string& note : report.notes) {
-        html += html_paragraph(note, "note");
+/// The automatic marks that belong to no stage are those for speed.
+StageResult speed_result(const Report& report) {
+    StageResult speed = {speed_stage, "Speed", 0, automatic_marks(report).max_score};
+    for (const StageResult& stage : report.stages) {
+        speed.max_score -= stage.max_score;
     }
-    for (const std::string& flag : report.flags) {
-        html += html_paragraph("Flagged: " + flag, "note open");
+    for (const Timing& timing : report.timings) {
+        speed.score += timing.score;
     }
-    return html;
+    return speed;
 }
 
-std::string profiles_html(const Report& report) {
-    std::string html;
-    for (const Profile& profile : report.profiles) {
-        html += html_section("Memory traffic on " + profile.name, profile_html(report, profile));
-    }
-    // A stored report may have its counts as text alone.
-    if (report.profiles.empty() && report.behaviours.empty()) {
-        html += html_section("Counts", html_block("", report.counts, "unwrapped"));
-    }
-    return html;
+bool has_marks(const StageResult& stage) {
+    return stage.max_score > 1e-6;
 }
 
-std::string provenance_html(const Report& report) {
+/// A strip with a piece for each stage, as wide as its marks and as full as those earned.
+std::vector<Fields> meter(const Report& report) {
+    std::vector<StageResult> parts = report.stages;
+    parts.push_back(speed_result(report));
+    std::vector<Fields> pieces;
+    for (const StageResult& part : parts) {
+        if (has_marks(part)) {
+            pieces.push_back(
+                {{"width", fmt::format("{:g}", part.max_score)},
+                 {"share", fmt::format("{:.1f}", 100 * part.score / part.max_score)},
+                 {"title", part.title + ": " + marks_out_of(part.score, part.max_score)}});
+        }
+    }
+    return pieces;
+}
+
+std::string tally(const Report& report) {
+    const auto passed = std::ranges::count(report.cases, Verdict::pass, &CaseResult::verdict);
+    const auto skipped = std::ranges::count(report.cases, Verdict::skipped, &CaseResult::verdict);
+    const auto failed = std::ssize(report.cases) - passed - skipped;
+    std::string text;
+    // Of a benchmark's runs, only the failures are cases.
+    if (passed > 0 || (report.benchmarks.empty() && !report.cases.empty())) {
+        text = counted(passed, "case") + " passed" +
+               (failed > 0 ? ", " + with_commas(failed) + " did not" : "") +
+               (skipped > 0 ? ", " + with_commas(skipped) + " not run" : "") + ". ";
+    }
+    if (!report.benchmarks.empty()) {
+        text += counted(report.benchmarks.size(), "measurement") + ", on which no marks depend.";
+    }
+    return text;
+}
+
+/// With the rows for speed and leaks, the column of marks adds up to the automatic score.
+Table marks_table(const Report& report) {
+    if (report.stages.empty()) {
+        return {};
+    }
+    Table table = stage_table(report);
+    const StageResult speed = speed_result(report);
+    if (has_marks(speed)) {
+        table.push_back({speed.title, report.timings.empty() ? "not timed" : "", "",
+                         marks_out_of(speed.score, speed.max_score)});
+    }
+    const auto leak = std::ranges::find(report.cases, leak_stage, &CaseResult::stage);
+    const std::optional<double> score = automatic_marks(report).score;
+    if (leak != report.cases.end() && is_failure(leak->verdict) && score) {
+        double penalty = speed.score - *score;
+        for (const StageResult& stage : report.stages) {
+            penalty += stage.score;
+        }
+        table.push_back({leak_title, std::string(name_of(leak->verdict)), "",
+                         fmt::format("-{:.2g}", std::abs(penalty))});
+    }
+    return table;
+}
+
+Markup details_of(const CaseResult& result) {
+    const Example example = result.example.value_or(Example());
+    return render(
+        embedded::failure_html,
+        {{"about", html_prose(result.verdict == Verdict::not_implemented ? "" : result.about)},
+         {"is_build", result.stage == build_stage},
+         {"message", result.message},
+         {"printed", result.printed},
+         {"input", example.input},
+         {"news", result.news_of_example()},
+         {"replay", example.replay}});
+}
+
+std::vector<Fields> failures_of(const Report& report) {
+    std::vector<Fields> failures;
+    // Every case of a stage reaches the same TODO.
+    std::set<std::string> todos;
+    for (const CaseResult& result : report.cases) {
+        const bool is_repeat =
+            result.verdict == Verdict::not_implemented && !todos.insert(result.message).second;
+        if (is_failure(result.verdict) && !is_repeat) {
+            failures.push_back({{"is_first", failures.empty()},
+                                {"name", result.name},
+                                {"tone", tone_of(result.verdict)},
+                                {"badge", html_badge(name_of(result.verdict), result.verdict)},
+                                {"details", details_of(result)}});
+        }
+    }
+    return failures;
+}
+
+std::vector<Fields> workloads_of(const Report& report) {
+    std::vector<Fields> workloads;
+    for (const auto& rows : grouped_by(report.benchmarks, &Measurement::name)) {
+        Table table = benchmark_table(rows);
+        for (std::vector<std::string>& row : table) {
+            row.erase(row.begin());  // The heading names the workload.
+        }
+        const Markup charts =
+            draw(plot_speedup(report, rows)) + draw(plot_time_by_workers(report, rows)) +
+            draw(plot_time_by_size(report, rows)) + draw(plot_rate_by_size(report, rows)) +
+            draw(plot_times(report, rows)) + draw(plot_rates(report, rows)) +
+            draw(plot_bounds(report, rows));
+        workloads.push_back({{"name", rows[0].name},
+                             {"about", html_prose(rows[0].about)},
+                             {"charts", charts},
+                             {"is_long", rows.size() > most_open_rows},
+                             {"table", html_table(table)}});
+    }
+    return workloads;
+}
+
+Table provenance_table(const Report& report) {
     const Provenance& from = report.provenance;
     Table table = {{"solution", from.solution}, {"SHA-256", from.sha256},
                    {"backend", report.backend}, {"machine", from.machine},
                    {"compiler", from.compiler}, {"isolation", from.isolation},
                    {"Strand", from.strand},     {"command", from.command}};
     std::erase_if(table, [](const auto& row) { return row[1].empty(); });
-    return html_table(table);
+    return table;
+}
+
+Table case_table(const Report& report) {
+    Table table = {{"case", "verdict", "stage", "about"}};
+    for (const CaseResult& result : report.cases) {
+        const bool says_why = result.verdict == Verdict::skipped && !result.message.empty();
+        table.push_back({result.name, std::string(name_of(result.verdict)), result.stage,
+                         says_why ? result.message : result.about});
+    }
+    return table;
 }
 
 }  // namespace
 
-std::string to_html(const Report& report, const std::string& preface) {
+std::string to_html(const Report& report, const Markup& preface) {
+    const bool is_marked = report.score && report.max_score > 0;
+    const Fields fields = {
+        {"verdict", std::string(name_of(report.verdict))},
+        {"tone", tone_of(report.verdict)},
+        {"is_open", !report.score},
+        {"marks", is_marked ? marks_out_of(*report.score, report.max_score) : ""},
+        {"meter", meter(report)},
+        {"tally", tally(report)},
+        {"notes", html_notes(report.notes) + html_notes(report.flags, "open", "Flagged: ")},
+        {"failures", failures_of(report)},
+        {"warnings", report.warnings},
+        {"stages", html_table(marks_table(report))},
+        {"timing_charts", draw(plot_ratios(report)) + draw(plot_gains(report))},
+        {"timings", html_table(timing_table(report))},
+        {"workloads", workloads_of(report)},
+        {"limits_note", limit_table_note},
+        {"limits", html_table(limit_table(report))},
+        {"exhibits", exhibits_html(report)},
+        {"provenance", html_table(provenance_table(report))},
+        {"cases", html_table(case_table(report))}};
+    const std::string& solution = report.provenance.solution;
     return html_page(
-        report.title.empty() ? report.assignment : report.title, subtitle_of(report),
-        preface + outcome_html(report) + remarks_html(report) +
-            html_section(report.score ? "What to mend first" : "What went wrong",
-                         failures_html(report)) +
-            html_section("Compiler warnings", html_block("", report.warnings, "unwrapped")) +
-            html_section("Stages", stages_html(report)) +
-            html_section("Speed", timings_html(report)) + benchmarks_html(report) +
-            html_section("Threads", threads_html(report)) +
-            html_section("Messages", messages_html(report)) + profiles_html(report) +
-            html_section("How this was checked", provenance_html(report) + cases_html(report)));
+        report.title.empty() ? report.assignment : report.title,
+        report.assignment + (solution.empty() ? "" : ": " + solution + place_of_run(report)),
+        preface + render(embedded::report_html, fields));
 }
 
 }  // namespace strand

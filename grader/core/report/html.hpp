@@ -9,7 +9,7 @@
 
 namespace strand {
 
-/// `preface` is HTML, and follows the heading.
-std::string to_html(const Report& report, const std::string& preface = "");
+/// `preface` follows the heading.
+std::string to_html(const Report& report, const Markup& preface = {});
 
 }  // namespace strand

@@ -1,13 +1,43 @@
 /// \file
-/// Text inside HTML and SVG.
+/// HTML and SVG, kept apart from text by their type, and the templates that make them.
 #pragma once
 
 #include <string>
 #include <string_view>
+#include <variant>
+#include <vector>
 
 namespace strand {
 
-/// `text` as it must be written in a page or a drawing to stay text.
-std::string escape_html(std::string_view text);
+class Markup {
+public:
+    Markup() = default;
+    /// Shows as `text`, in an element or in a quoted attribute.
+    explicit Markup(std::string_view text);
+    /// Takes `source` as it is. No part of it may come from a user unescaped.
+    static Markup trusted(std::string source);
+
+    [[nodiscard]] const std::string& source() const { return source_; }
+    [[nodiscard]] bool empty() const { return source_.empty(); }
+
+    Markup& operator+=(const Markup& more);
+    friend Markup operator+(Markup first, const Markup& second) { return first += second; }
+
+private:
+    std::string source_;
+};
+
+struct Field;
+using Fields = std::vector<Field>;
+
+struct Field {
+    std::string name;
+    std::variant<bool, std::string, Markup, std::vector<Fields>> value;
+};
+
+/// Fills a Mustache template. `{{name}}` is text, and is escaped; `{{{name.html}}}` is Markup.
+/// `{{#name}}` repeats its section for a list, and leaves it out for whatever is empty or false.
+/// Throws std::logic_error for a name that is not given, or a tag that could leave text unescaped.
+Markup render(std::string_view mustache, const Fields& fields);
 
 }  // namespace strand

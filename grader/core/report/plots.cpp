@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numeric>
 
-#include "grader/sim/results.hpp"
+#include "grader/core/report/tables.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -17,19 +16,8 @@ using chart::Unit;
 using Rows = std::span<const Measurement>;
 using Reading = std::function<double(const Measurement&)>;
 
-constexpr std::size_t own_colour = 0;
-constexpr std::size_t target_colour = 1;
 /// Beyond this ratio of largest to smallest, a linear axis flattens the small values.
 constexpr double widest_linear_range = 30;
-constexpr std::size_t most_kernels_drawn = 8;
-
-std::string as_times(double ratio) {
-    return chart::format_value(ratio, Unit::times);
-}
-
-std::string target_name(const Report& report) {
-    return report.target + " (target)";
-}
 
 double workers_of(const Measurement& row) {
     return row.workers;
@@ -38,10 +26,6 @@ double workers_of(const Measurement& row) {
 /// Only a sweep has sizes. Elsewhere amounts differ where a peer got a part of the input.
 double size_of(const Measurement& row) {
     return row.sweep ? static_cast<double>(row.sweep->value) : 0;
-}
-
-double rate_of(const Measurement& row) {
-    return row.amount / row.seconds;
 }
 
 /// The least and the most. There must be a row.
@@ -80,24 +64,21 @@ chart::Series series_for(const Report& report, const Measurement& of) {
     }
     const auto colour =
         static_cast<std::size_t>(std::ranges::find(known, solution) - known.begin());
-    return {
-        solution == report.target ? target_name(report) : solution + (of.is_peer ? " (peer)" : ""),
-        {},
-        colour == own_colour ? Look::bold : Look::plain,
-        colour};
+    return {solution == report.target ? report.target + " (target)"
+                                      : solution + (of.is_peer ? " (peer)" : ""),
+            {},
+            colour == own_colour ? Look::bold : Look::plain,
+            colour};
 }
 
 std::vector<chart::Series> series_by_solution(const Report& report, Rows rows, const Reading& x,
                                               const Reading& y) {
-    std::vector<std::string> solutions;
     std::vector<chart::Series> all;
-    for (const Measurement& row : rows) {
-        const auto place = std::ranges::find(solutions, row.solution) - solutions.begin();
-        if (place == std::ssize(solutions)) {
-            solutions.push_back(row.solution);
-            all.push_back(series_for(report, row));
+    for (const auto& own : grouped_by(rows, &Measurement::solution)) {
+        all.push_back(series_for(report, own[0]));
+        for (const Measurement& row : own) {
+            all.back().points.push_back({x(row), y(row)});
         }
-        all[place].points.push_back({x(row), y(row)});
     }
     return all;
 }
@@ -141,34 +122,6 @@ chart::BarChart by_solution(const Report& report, Rows rows, const Reading& read
     return plot;
 }
 
-chart::BarChart by_kernel(const Report& report, const Profile& profile,
-                          std::uint64_t (sim::Costs::*count)() const) {
-    const auto value_of = [&](const sim::KernelCosts& kernel) {
-        return static_cast<double>((kernel.costs.*count)());
-    };
-    chart::BarChart plot;
-    const std::vector<sim::KernelCosts>& kernels = profile.own.kernels;
-    const double total = value_of(sim::total_of(kernels));
-    if (total == 0) {
-        return plot;
-    }
-    for (const sim::KernelCosts& kernel : kernels) {
-        if (kernels.size() > 1 && value_of(kernel) > 0) {
-            plot.bars.push_back({sim::short_name(kernel.name), value_of(kernel), Look::guide});
-        }
-    }
-    std::ranges::sort(plot.bars, std::greater(), &chart::Bar::value);
-    plot.bars.resize(std::min(plot.bars.size(), most_kernels_drawn));
-    plot.bars.push_back({"all kernels", total, Look::bold, own_colour});
-    if (profile.reference) {
-        plot.bars.push_back({target_name(report),
-                             value_of(sim::total_of(profile.reference->kernels)), Look::plain,
-                             target_colour});
-    }
-    plot.subtitle = "Counted on case " + profile.name + ". Fewer is better.";
-    return plot;
-}
-
 }  // namespace
 
 chart::BarChart plot_ratios(const Report& report) {
@@ -182,8 +135,8 @@ chart::BarChart plot_ratios(const Report& report) {
                              chart::Interval{timing.ratio_low, timing.ratio_high}});
     }
     const auto [full_at, zero_at] = report.speed_band;
-    plot.thresholds = {{"full marks up to " + as_times(full_at), full_at},
-                       {"none from " + as_times(zero_at), zero_at}};
+    plot.thresholds = {{"full marks up to " + format_value(full_at, Unit::times), full_at},
+                       {"none from " + format_value(zero_at, Unit::times), zero_at}};
     return plot;
 }
 
@@ -297,65 +250,6 @@ chart::BarChart plot_bounds(const Report& report, Rows rows) {
         return plot;
     }
     return {};
-}
-
-chart::BarChart plot_threads(const Behaviour& behaviour) {
-    const std::vector<double>& seconds = behaviour.thread_seconds;
-    if (seconds.size() < 2) {
-        return {};
-    }
-    const double mean =
-        std::accumulate(seconds.begin(), seconds.end(), 0.0) / static_cast<double>(seconds.size());
-    chart::BarChart plot = {.title = "Work per thread",
-                            .subtitle = "On " + behaviour.name + ", ",
-                            .axis = {"CPU time", Unit::seconds},
-                            .thresholds = {{"mean", mean}}};
-    // Threads of different phases are not meant to take equally long.
-    if (std::ssize(seconds) > behaviour.workers) {
-        plot.subtitle += counted(seconds.size(), "thread") + " were started in all, for " +
-                         counted(behaviour.workers, "worker") + ".";
-    } else if (mean > 0) {
-        plot.subtitle +=
-            "the busiest took " + as_times(std::ranges::max(seconds) / mean) + " the mean.";
-    }
-    for (const double one : seconds) {
-        plot.bars.push_back({"#" + std::to_string(plot.bars.size() + 1), one});
-    }
-    return plot;
-}
-
-chart::HeatMatrix plot_messages(const Behaviour& behaviour) {
-    const std::vector<double>& bytes = behaviour.rank_bytes;
-    const double total = std::accumulate(bytes.begin(), bytes.end(), 0.0);
-    return {.title = "Bytes between ranks",
-            .subtitle = "On " + behaviour.name + ", " + chart::format_value(total, Unit::bytes) +
-                        " in all.",
-            .rows = "from rank",
-            .columns = "to rank",
-            .unit = Unit::bytes,
-            .order = static_cast<std::size_t>(std::max(behaviour.workers, 0)),
-            .values = bytes};
-}
-
-chart::BarChart plot_requests(const Report& report, const Profile& profile) {
-    chart::BarChart plot = by_kernel(report, profile, &sim::Costs::global_requests);
-    plot.title = "Requests to global memory";
-    plot.axis = {"loads and stores by warps", Unit::count};
-    return plot;
-}
-
-chart::BarChart plot_sectors(const Report& report, const Profile& profile) {
-    chart::BarChart plot = by_kernel(report, profile, &sim::Costs::sectors);
-    plot.title = "Sectors of global memory";
-    plot.axis = {"sectors of 32 bytes", Unit::count};
-    return plot;
-}
-
-chart::BarChart plot_bank_conflicts(const Report& report, const Profile& profile) {
-    chart::BarChart plot = by_kernel(report, profile, &sim::Costs::bank_conflicts);
-    plot.title = "Bank conflicts in shared memory";
-    plot.axis = {"extra wavefronts", Unit::count};
-    return plot;
 }
 
 }  // namespace strand

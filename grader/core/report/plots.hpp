@@ -10,6 +10,9 @@
 
 namespace strand {
 
+inline constexpr std::size_t own_colour = 0;
+inline constexpr std::size_t target_colour = 1;
+
 /// Each timed case's time over the target's, with its interval and the limits of the marks.
 chart::BarChart plot_ratios(const Report& report);
 
@@ -30,12 +33,5 @@ chart::BarChart plot_rates(const Report& report, std::span<const Measurement> ro
 /// The solution's time with the most workers, beside the time of each part of its work alone.
 chart::BarChart plot_bounds(const Report& report, std::span<const Measurement> rows);
 /// @}
-
-chart::BarChart plot_threads(const Behaviour& behaviour);
-chart::HeatMatrix plot_messages(const Behaviour& behaviour);
-
-chart::BarChart plot_requests(const Report& report, const Profile& profile);
-chart::BarChart plot_sectors(const Report& report, const Profile& profile);
-chart::BarChart plot_bank_conflicts(const Report& report, const Profile& profile);
 
 }  // namespace strand

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "grader/core/report/profile/profile.hpp"
 #include "grader/core/report/verdict.hpp"
-#include "grader/sim/costs.hpp"
 
 namespace strand {
 
@@ -96,36 +96,6 @@ struct Limit {
     double seconds = 0;
     double amount = 0;
     std::string unit;
-};
-
-/// How the work and the messages of one public input were spread over its threads or ranks.
-struct Behaviour {
-    std::string name;  ///< Of the case or the workload.
-    int workers = 1;
-    std::vector<double> thread_seconds = {};  ///< CPU time, in the order in which they ended.
-    std::vector<double> rank_bytes = {};      ///< Entry `from * workers + to`.
-};
-
-/// One of the solution's own files, with what the simulator counted on its lines.
-struct Listing {
-    std::string file;
-    std::string text;
-    std::map<int, sim::Costs> lines = {};  ///< By number, from 1.
-};
-
-/// What a solution did in the simulator.
-struct DeviceCounts {
-    std::vector<sim::KernelCosts> kernels = {};
-    std::uint64_t bytes_to_device = 0;
-    std::uint64_t bytes_to_host = 0;
-};
-
-/// The simulator's counts on one public case.
-struct Profile {
-    std::string name;  ///< Of the case.
-    DeviceCounts own = {};
-    std::optional<DeviceCounts> reference = {};  ///< The target rung's, as one nameless kernel.
-    std::vector<Listing> listings = {};
 };
 
 /// The ratios of time up to which speed earns all of its marks, and from which it earns none.

@@ -5,6 +5,7 @@
 #include "grader/core/report/html.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/core/report/plots.hpp"
+#include "grader/core/report/profile/sections.hpp"
 #include "grader/core/report/tables.hpp"
 #include "grader/core/report/terminal.hpp"
 #include "grader/support/files.hpp"
@@ -100,6 +101,17 @@ TEST(Json, ReadsAReportWithoutTheOptionalKeys) {
                 AllOf(HasSubstr("<h2>Counts"), Not(HasSubstr("full marks up to"))));
 }
 
+TEST(Json, KeepsInfiniteTimesButRefusesAMarkThatIsNoNumber) {
+    Report report = full_report("x");
+    report.timings[0].ratio = INFINITY;
+    report.timings[0].counters["c"] = {1, INFINITY};
+    const Timing stored = report_from_json(to_json_text(report)).value_or(Report()).timings.at(0);
+    EXPECT_EQ(stored.ratio, INFINITY);
+    EXPECT_THAT(stored.counters.at("c"), ElementsAre(1, INFINITY));
+    report.stages[0].score = NAN;
+    EXPECT_FALSE(report_from_json(to_json_text(report)));
+}
+
 TEST(StageTable, SaysWhyAStagePassesWithoutAllItsCases) {
     Report report;
     report.backend = "sim";
@@ -182,6 +194,15 @@ TEST(Terminal, LinesUpLettersOfAnyScript) {
               "\n  name  id\n  Zoë   1\n  李    2\n");
 }
 
+TEST(Templates, EscapeTextAndPassOnlyMarkup) {
+    const Fields fields = {{"text", "<b>{{text}}\x01"}, {"part", Markup::trusted("<hr>")}};
+    EXPECT_EQ(render("{{text}}{{{part.html}}}", fields).source(), "&#60;b&#62;{{text}}\uFFFD<hr>");
+    for (const char* unsound : {"{{{text}}}", "{{&text}}", "{{ & text}}", "{{>text}}",
+                                "{{{text.html}}}", "{{misspelt}}", "{{#text}}"}) {
+        EXPECT_THROW(render(unsound, fields), std::logic_error) << unsound;
+    }
+}
+
 TEST(Page, ShowsAllTextAsText) {
     EXPECT_THAT(to_html(full_report("\"><img src=x>")),
                 AllOf(Not(HasSubstr("<img")), HasSubstr("&#34;&#62;&#60;img src=x&#62;")));
@@ -235,8 +256,8 @@ TEST(Plots, MeasureSpeedupFromEachSolutionsOwnFirstTime) {
             FieldsAre("mine", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 1.5)), Look::bold, 0),
             FieldsAre("ideal", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 4)), Look::guide,
                       std::nullopt)));
-    EXPECT_EQ(draw(plot_time_by_size(report, report.benchmarks)), "");
-    EXPECT_EQ(draw(plot_times(report, report.benchmarks)), "");
+    EXPECT_TRUE(draw(plot_time_by_size(report, report.benchmarks)).empty());
+    EXPECT_TRUE(draw(plot_times(report, report.benchmarks)).empty());
 }
 
 TEST(Plots, VaryOneThingAtATime) {
@@ -257,11 +278,11 @@ TEST(Plots, CompareAPeerThatGotAPartOfTheInputByItsRateAlone) {
     const Report report = bench_of(
         {measured("mine", 1, 2, 100), measured("rolling", 1, 4, 100), measured("peer", 1, 1, 10)});
     const auto value = [](double expected) { return Field(&chart::Bar::value, expected); };
-    EXPECT_EQ(draw(plot_time_by_size(report, report.benchmarks)), "");
+    EXPECT_TRUE(draw(plot_time_by_size(report, report.benchmarks)).empty());
     EXPECT_THAT(plot_times(report, report.benchmarks).bars, ElementsAre(value(2), value(4)));
     EXPECT_THAT(plot_rates(report, report.benchmarks).bars,
                 ElementsAre(value(50), value(25), value(10)));
-    EXPECT_EQ(draw(plot_rates(report, std::span(report.benchmarks).first(1))), "");
+    EXPECT_TRUE(draw(plot_rates(report, std::span(report.benchmarks).first(1))).empty());
 }
 
 TEST(Plots, SetTheSolutionsOwnBoundsBesideItsTime) {

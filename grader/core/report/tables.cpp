@@ -5,14 +5,14 @@
 #include <cmath>
 #include <functional>
 
+#include "grader/core/report/profile/exhibits.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
 namespace {
 
 std::string rate(const Effort& effort) {
-    return effort.seconds > 0 ? with_prefix(effort.amount / effort.seconds, effort.unit + "/s")
-                              : "";
+    return effort.seconds > 0 ? with_prefix(rate_of(effort), effort.unit + "/s") : "";
 }
 
 std::string beside(const Effort& effort) {
@@ -47,6 +47,21 @@ double geometric_mean(const std::vector<Timing>& timings,
 
 }  // namespace
 
+std::vector<std::vector<Measurement>> grouped_by(std::span<const Measurement> rows,
+                                                 std::string Measurement::* key) {
+    std::vector<std::vector<Measurement>> groups;
+    for (const Measurement& row : rows) {
+        const auto group =
+            std::ranges::find(groups, row.*key, [&](const auto& one) { return one[0].*key; });
+        (group == groups.end() ? groups.emplace_back() : *group).push_back(row);
+    }
+    return groups;
+}
+
+double rate_of(const Effort& effort) {
+    return effort.amount / effort.seconds;
+}
+
 std::string marks_out_of(double score, double max_score) {
     return fmt::format("{:g} / {:g}", std::round(score * 10) / 10, std::round(max_score * 10) / 10);
 }
@@ -67,8 +82,8 @@ Table stage_table(const Report& report) {
             }
         }
         std::string cases = fmt::format("{} / {}", passed, all);
-        if (verdict == Verdict::pass && passed < all && report.backend == "sim") {
-            cases += fmt::format(" ({} only on a GPU)", all - passed);
+        if (verdict == Verdict::pass && passed < all) {
+            cases += note_on_skipped(report, all - passed);
         }
         table.push_back({fmt::format("{}. {}", table.size(), stage.title),
                          std::string(name_of(verdict)), cases,
@@ -124,16 +139,14 @@ Table without_empty_columns(Table table) {
     return table;
 }
 
-Table benchmark_table(const Report& report) {
+Table benchmark_table(std::span<const Measurement> rows) {
     Table table = {{"workload", "size", "workers", "solution", "time", "rate", "memory",
                     "on the device", "beside", "bounds"}};
-    for (const Measurement& row : report.benchmarks) {
-        const auto device = row.counters.find("cuda.peak_bytes");
-        const bool on_device = device != row.counters.end() && !device->second.empty();
+    for (const Measurement& row : rows) {
         table.push_back({row.name, with_prefix(row.amount, row.unit), std::to_string(row.workers),
                          row.solution + (row.is_peer ? " (peer)" : ""), format_seconds(row.seconds),
                          rate(row), mebibytes(static_cast<double>(row.peak_memory_bytes)),
-                         on_device ? mebibytes(device->second[0]) : "", beside(row), bounds(row)});
+                         mebibytes(device_bytes(row)), beside(row), bounds(row)});
     }
     return without_empty_columns(table);
 }

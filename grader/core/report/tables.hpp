@@ -2,6 +2,7 @@
 /// A report's tables as cells of text, shared by the terminal and the HTML page.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,11 @@ using Table = std::vector<std::vector<std::string>>;
 
 Table without_empty_columns(Table table);
 
+/// In the order of their first rows.
+std::vector<std::vector<Measurement>> grouped_by(std::span<const Measurement> rows,
+                                                 std::string Measurement::* key);
+double rate_of(const Effort& effort);
+
 /// "0.123", "45.6", "7,890".
 std::string three_digits(double number);
 /// "1.5 G bases".
@@ -23,7 +29,7 @@ std::string mebibytes(double bytes);
 
 Table stage_table(const Report& report);
 Table timing_table(const Report& report);
-Table benchmark_table(const Report& report);
+Table benchmark_table(std::span<const Measurement> rows);
 Table limit_table(const Report& report);
 inline constexpr const char* limit_table_note =
     "On a large input, a serial time is scaled up from that of a part.";

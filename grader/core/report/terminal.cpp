@@ -35,6 +35,21 @@ std::string_view place_in(std::string_view message) {
 
 }  // namespace
 
+std::string failure_text(const CaseResult& result) {
+    std::string text = indent(result.message, "  ");
+    if (!result.printed.empty()) {
+        text += "  The solution printed:\n" + indent(result.printed, "  | ");
+    }
+    if (result.example) {
+        text += "  The smallest input found that fails in this way:\n" +
+                indent(result.example->input, "    ");
+    }
+    if (const std::string news = result.news_of_example(); !news.empty()) {
+        text += "  On that input:\n" + indent(news, "    ");
+    }
+    return text;
+}
+
 Terminal::Terminal(int descriptor)
     : descriptor_(descriptor),
       colour_(::isatty(descriptor) == 1 && !environment_variable("NO_COLOR")) {}
@@ -80,17 +95,8 @@ void Terminal::print_failure(const CaseResult& result) const {
     const bool is_about_input = !result.about.empty() && result.verdict != Verdict::not_implemented;
     print(fmt::format("\n{}{}{}\n{}", paint(name_of(result.verdict), result.verdict),
                       result.name == "compile" ? "" : " in " + result.name,
-                      is_about_input ? " (" + result.about + ")" : "",
-                      indent(result.message, "  ")));
-    if (!result.printed.empty()) {
-        print("  The solution printed:\n" + indent(result.printed, "  | "));
-    }
+                      is_about_input ? " (" + result.about + ")" : "", failure_text(result)));
     if (const auto& example = result.example) {
-        print("  The smallest input found that fails in this way:\n" +
-              indent(example->input, "    "));
-        if (!result.news_of_example().empty()) {
-            print("  On that input:\n" + indent(result.news_of_example(), "    "));
-        }
         print("  To run it again (add --gdb for the debugger):\n" +
               indent(example->replay, "    "));
     }
@@ -142,7 +148,7 @@ void Terminal::print_correctness(const Report& report) const {
 
 void Terminal::print_conclusion(const Report& report) const {
     print(timing_table(report));
-    print(benchmark_table(report));
+    print(benchmark_table(report.benchmarks));
     print(limit_table(report));
     for (const CaseResult& result : report.cases) {
         if (result.stage == speed_stage && is_failure(result.verdict)) {

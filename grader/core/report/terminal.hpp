@@ -10,6 +10,9 @@
 
 namespace strand {
 
+/// A failure's message, what the solution printed and the smallest input, as indented lines.
+std::string failure_text(const CaseResult& result);
+
 class Terminal {
 public:
     /// Uses colour only if `descriptor` is a terminal and NO_COLOR is not set.

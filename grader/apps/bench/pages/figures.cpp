@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "grader/core/report/plots.hpp"
+#include "grader/core/report/profile/exhibits.hpp"
 #include "grader/core/report/tables.hpp"
 #include "grader/support/text.hpp"
 
@@ -16,17 +17,8 @@ namespace {
 /// The rows of one workload, those of a solution together.
 using Rows = std::vector<Measurement>;
 
-double rate_of(const Measurement& row) {
-    return row.amount / row.seconds;
-}
-
 std::string times(double ratio) {
     return three_digits(ratio) + "×";
-}
-
-double device_bytes(const Measurement& row) {
-    const auto found = row.counters.find("cuda.peak_bytes");
-    return found == row.counters.end() || found->second.empty() ? 0 : found->second[0];
 }
 
 std::string markdown_of(Table table) {
@@ -39,23 +31,12 @@ std::string markdown_of(Table table) {
     return text;
 }
 
-/// In the order of their first rows.
-std::vector<Rows> grouped_by(const Rows& rows, std::string Measurement::* key) {
-    std::vector<Rows> groups;
-    for (const Measurement& row : rows) {
-        const auto group =
-            std::ranges::find(groups, row.*key, [&](const Rows& one) { return one[0].*key; });
-        (group == groups.end() ? groups.emplace_back() : *group).push_back(row);
-    }
-    return groups;
-}
-
 bool has_same_size(const Measurement& one, const Measurement& other) {
     return !one.sweep || !other.sweep || one.sweep->value == other.sweep->value;
 }
 
 /// Empty where the table is small enough to take in at a glance.
-std::string drawing_of(const Report& report, Rows rows) {
+Markup drawing_of(const Report& report, Rows rows) {
     constexpr std::ptrdiff_t fewest_worth_drawing = 3;
     const Measurement first = rows[0];
     if (const chart::LineChart speedup = plot_speedup(report, rows); !speedup.series.empty()) {
@@ -63,11 +44,11 @@ std::string drawing_of(const Report& report, Rows rows) {
     }
     if (first.sweep) {
         const auto sizes = std::ranges::count(rows, first.solution, &Measurement::solution);
-        return sizes < fewest_worth_drawing ? "" : draw(plot_time_by_size(report, rows));
+        return sizes < fewest_worth_drawing ? Markup() : draw(plot_time_by_size(report, rows));
     }
     // A peer that got only a part of the input has no time to compare.
     std::erase_if(rows, [&](const Measurement& row) { return row.amount != first.amount; });
-    return std::ssize(rows) < fewest_worth_drawing ? "" : draw(plot_times(report, rows));
+    return std::ssize(rows) < fewest_worth_drawing ? Markup() : draw(plot_times(report, rows));
 }
 
 /// One workload's tables.
@@ -216,7 +197,7 @@ Figures figures_of(const Report& report, const std::string& folder) {
              {workload.table(), workload.bounds_table(), workload.growth_table()}) {
             text += table.size() > 1 ? markdown_of(table) : "";
         }
-        if (const std::string drawing = drawing_of(report, rows); !drawing.empty()) {
+        if (const Markup drawing = drawing_of(report, rows); !drawing.empty()) {
             const std::string path =
                 fmt::format("{}/{}-{}.svg", folder, report.assignment, first.name);
             figures.charts[path] = chart::svg_file(drawing);

@@ -27,10 +27,10 @@ std::string tooltip_of(const Bar& bar, Unit unit) {
     return text;
 }
 
-std::string shapes_of(const Bar& bar, const Axis& axis, const Track& track, double y, double row) {
+Markup shapes_of(const Bar& bar, const Axis& axis, const Track& track, double y, double row) {
     const std::string classes = classes_of(bar.look, bar.colour);
     const double end = track.place(bar.value);
-    std::string whisker;
+    Markup whisker;
     if (const Interval extent = extent_of(bar, axis); extent.low < extent.high) {
         const double low = track.place(extent.low);
         const double high = track.place(extent.high);
@@ -52,7 +52,7 @@ std::string shapes_of(const Bar& bar, const Axis& axis, const Track& track, doub
 /// Each name has a line of its own above the bars, so that close thresholds do not collide.
 void add_thresholds(const std::vector<Threshold>& thresholds, const Track& track, double top,
                     double bottom, Canvas& canvas) {
-    std::string names;
+    Markup names;
     double y = top + line_height / 2;
     for (const Threshold& threshold : thresholds) {
         const double x = track.place(threshold.value);
@@ -67,7 +67,7 @@ void add_thresholds(const std::vector<Threshold>& thresholds, const Track& track
 
 }  // namespace
 
-std::string draw(const BarChart& chart) {
+Markup draw(const BarChart& chart) {
     const Axis& axis = chart.axis;
     std::vector<Bar> bars = chart.bars;
     std::vector<Threshold> thresholds = chart.thresholds;
@@ -75,7 +75,7 @@ std::string draw(const BarChart& chart) {
         std::erase_if(bars, [&](const Bar& bar) { return !axis.admits(bar.value); });
     std::erase_if(thresholds, [&](const Threshold& one) { return !axis.admits(one.value); });
     if (bars.empty()) {
-        return "";
+        return {};
     }
     std::vector<double> values;
     double names_width = 0;
@@ -89,11 +89,11 @@ std::string draw(const BarChart& chart) {
     for (const Threshold& threshold : thresholds) {
         values.push_back(threshold.value);
     }
-    names_width = std::min(names_width, most_width_for_names * chart.width);
+    names_width = std::min(names_width, most_width_for_names * full_width);
     const Track track = track_across(axis, values, names_width + 2 * margin,
-                                     chart.width - values_width - 2 * margin);
+                                     full_width - values_width - 2 * margin);
 
-    Canvas canvas(chart.width, chart.title, chart.subtitle);
+    Canvas canvas(chart.title, chart.subtitle);
     const std::size_t named_every = (bars.size() + most_roomy_rows - 1) / most_roomy_rows;
     const double row = roomy_row / static_cast<double>(named_every);
     const double thresholds_top = canvas.bottom();
@@ -107,13 +107,13 @@ std::string draw(const BarChart& chart) {
         const Bar& bar = bars[i];
         const double y = top + row * (static_cast<double>(i) + 0.5);
         const char* const classes = bar.look == Look::bold ? "end bold" : "end";
-        std::string shapes = shapes_of(bar, axis, track, y, row);
+        Markup shapes = shapes_of(bar, axis, track, y, row);
         if (i % named_every == 0) {
             shapes += svg_text({track.from - 8, y}, shortened(bar.name, names_width), classes);
         }
         if (named_every == 1) {
             shapes +=
-                svg_text({chart.width - margin, y}, format_value(bar.value, axis.unit), classes);
+                svg_text({full_width - margin, y}, format_value(bar.value, axis.unit), classes);
         }
         canvas.add(with_tooltip(tooltip_of(bar, axis.unit), shapes));
     }

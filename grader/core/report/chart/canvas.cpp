@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "grader/core/report/markup.hpp"
+#include "grader/core/report/chart/chart.css.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::chart {
@@ -14,6 +14,25 @@ namespace {
 constexpr double letter_width = 7;
 constexpr double title_magnification = 1.25;
 constexpr std::size_t colours = 8;
+
+double for_svg(double number) {
+    return number;
+}
+
+std::string for_svg(const Markup& shapes) {
+    return shapes.source();
+}
+
+std::string for_svg(std::string_view text) {
+    return Markup(text).source();
+}
+
+/// Escapes every argument that is text. A chart has too many shapes to fill a template for each.
+template <class... Arguments>
+Markup element(fmt::format_string<decltype(for_svg(Arguments()))...> format,
+               const Arguments&... arguments) {
+    return Markup::trusted(fmt::format(format, for_svg(arguments)...));
+}
 
 /// Where each character of UTF-8 text starts.
 std::vector<std::size_t> letter_starts(std::string_view text) {
@@ -75,30 +94,30 @@ std::string classes_of(Look look, std::size_t colour) {
     return "c" + std::to_string(colour % colours) + (look == Look::bold ? " bold" : "");
 }
 
-std::string with_tooltip(std::string_view tooltip, std::string_view shapes) {
-    return fmt::format("<g><title>{}</title>{}</g>\n", escape_html(tooltip), shapes);
+Markup with_tooltip(std::string_view tooltip, const Markup& shapes) {
+    return element("<g><title>{}</title>{}</g>\n", tooltip, shapes);
 }
 
-std::string svg_text(Point at, std::string_view text, std::string_view classes) {
+Markup svg_text(Point at, std::string_view text, std::string_view classes) {
     constexpr double middle_to_baseline = 4;
-    return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" class="{}">{}</text>)", at.x,
-                       at.y + middle_to_baseline, classes, escape_html(text));
+    return element(R"(<text x="{:.1f}" y="{:.1f}" class="{}">{}</text>)", at.x,
+                   at.y + middle_to_baseline, classes, text);
 }
 
-std::string svg_line(const std::vector<Point>& points, std::string_view classes) {
+Markup svg_line(const std::vector<Point>& points, std::string_view classes) {
     std::string places;
     for (const Point& point : points) {
         places += fmt::format("{:.1f},{:.1f} ", point.x, point.y);
     }
-    return fmt::format(R"(<polyline points="{}" class="{}"/>)", trim(places), classes);
+    return element(R"(<polyline points="{}" class="{}"/>)", trim(places), classes);
 }
 
-std::string svg_box(Point corner, double width, double height, std::string_view classes) {
-    return fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" class="{}"/>)",
-                       corner.x, corner.y, width, height, classes);
+Markup svg_box(Point corner, double width, double height, std::string_view classes) {
+    return element(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" class="{}"/>)",
+                   corner.x, corner.y, width, height, classes);
 }
 
-std::string svg_marker(Point at, std::size_t shape, std::string_view classes) {
+Markup svg_marker(Point at, std::size_t shape, std::string_view classes) {
     constexpr std::array outlines = {
         "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",        // circle
         "m-4-4h8v8h-8z",                                      // square
@@ -110,8 +129,8 @@ std::string svg_marker(Point at, std::size_t shape, std::string_view classes) {
         "m-5.5 0l9.5 5.5v-11z",                               // triangle to the left
     };
     static_assert(outlines.size() == colours, "Like colours must not share a shape.");
-    return fmt::format(R"(<path d="M{:.1f} {:.1f}{}" class="{}"/>)", at.x, at.y,
-                       outlines.at(shape % outlines.size()), classes);
+    return element(R"(<path d="M{:.1f} {:.1f}{}" class="{}"/>)", at.x, at.y,
+                   outlines.at(shape % outlines.size()), classes);
 }
 
 Track track_across(const Axis& axis, const std::vector<double>& values, double left, double right) {
@@ -129,9 +148,9 @@ std::string caption_of(const Axis& axis) {
     return axis.label + (axis.scale == Scale::linear ? "" : " (log scale)");
 }
 
-Canvas::Canvas(double width, std::string_view title, std::string_view subtitle)
-    : width_(width), title_(title) {
-    for (const std::string& line : wrapped(title, (width - 2 * margin) / title_magnification)) {
+Canvas::Canvas(std::string_view title, std::string_view subtitle) : title_(title) {
+    for (const std::string& line :
+         wrapped(title, (full_width - 2 * margin) / title_magnification)) {
         add(svg_text({margin, bottom_ + line_height / 2}, line, "title"));
         grow(line_height * title_magnification);
     }
@@ -139,9 +158,9 @@ Canvas::Canvas(double width, std::string_view title, std::string_view subtitle)
     grow(margin / 2);
 }
 
-void Canvas::write(std::string_view text, std::string_view classes) {
-    for (const std::string& line : wrapped(text, width_ - 2 * margin)) {
-        add(svg_text({margin, bottom_ + line_height / 2}, line, classes));
+void Canvas::write(std::string_view text) {
+    for (const std::string& line : wrapped(text, full_width - 2 * margin)) {
+        add(svg_text({margin, bottom_ + line_height / 2}, line, "faint"));
         grow(line_height);
     }
 }
@@ -154,7 +173,7 @@ void Canvas::add_axis(const Axis& axis, const Track& track, double top) {
     }
     grow(margin + line_height);
     const double middle = (track.from + track.to) / 2;
-    add(svg_text({middle, bottom_}, shortened(caption_of(axis), 2 * (width_ - middle)),
+    add(svg_text({middle, bottom_}, shortened(caption_of(axis), 2 * (full_width - middle)),
                  "faint middle"));
     grow(line_height / 2);
 }
@@ -165,13 +184,24 @@ void Canvas::note_left_out(std::size_t values) {
     }
 }
 
-std::string Canvas::svg() const {
+Markup Canvas::svg() const {
     const double height = bottom_ + margin;
-    return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" )"
-                       R"(aria-label="{0}" width="{1:.0f}" height="{2:.0f}" )"
-                       "viewBox=\"0 0 {1:.0f} {2:.0f}\">\n{3}\n{4}</svg>\n",
-                       escape_html(title_), width_, height,
-                       svg_box({0, 0}, width_, height, "paper"), shapes_);
+    return element(R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" )"
+                   R"(aria-label="{0}" width="{1:.0f}" height="{2:.0f}" )"
+                   "viewBox=\"0 0 {1:.0f} {2:.0f}\">\n{3}\n{4}</svg>\n",
+                   title_, full_width, height, svg_box({0, 0}, full_width, height, "paper"),
+                   shapes_);
+}
+
+Markup style() {
+    return Markup::trusted("\n" + std::string(embedded::chart_css));
+}
+
+std::string svg_file(const Markup& drawing) {
+    std::string file = drawing.source();
+    return file.empty()
+               ? file
+               : file.insert(file.find('>') + 1, "<style>" + style().source() + "</style>");
 }
 
 }  // namespace strand::chart

@@ -10,6 +10,8 @@
 
 namespace strand::chart {
 
+/// Text stays legible when a chart this wide shrinks to fit a phone.
+inline constexpr double full_width = 440;
 inline constexpr double margin = 12;
 inline constexpr double line_height = 17;
 
@@ -24,14 +26,14 @@ std::string shortened(std::string_view text, double width);
 std::string classes_of(Look look, std::size_t colour);
 
 /// `shapes`, with a text that appears under the pointer.
-std::string with_tooltip(std::string_view tooltip, std::string_view shapes);
+Markup with_tooltip(std::string_view tooltip, const Markup& shapes);
 
 /// `at` is the text's vertical middle; the classes `middle` and `end` align it.
-std::string svg_text(Point at, std::string_view text, std::string_view classes = "");
-std::string svg_line(const std::vector<Point>& points, std::string_view classes);
-std::string svg_box(Point corner, double width, double height, std::string_view classes);
+Markup svg_text(Point at, std::string_view text, std::string_view classes = "");
+Markup svg_line(const std::vector<Point>& points, std::string_view classes);
+Markup svg_box(Point corner, double width, double height, std::string_view classes);
 /// Shapes tell series apart where colours do not.
-std::string svg_marker(Point at, std::size_t shape, std::string_view classes);
+Markup svg_marker(Point at, std::size_t shape, std::string_view classes);
 
 /// A ruler laid between two places.
 struct Track {
@@ -53,15 +55,15 @@ std::string caption_of(const Axis& axis);
 /// A drawing that grows downwards.
 class Canvas {
 public:
-    Canvas(double width, std::string_view title, std::string_view subtitle);
+    Canvas(std::string_view title, std::string_view subtitle);
 
     /// Where the next part goes.
     [[nodiscard]] double bottom() const { return bottom_; }
     void grow(double height) { bottom_ += height; }
-    void add(std::string_view shapes) { shapes_ += shapes; }
+    void add(const Markup& shapes) { shapes_ += shapes; }
 
     /// Adds text at the bottom, on as many lines as it needs.
-    void write(std::string_view text, std::string_view classes = "faint");
+    void write(std::string_view text);
 
     /// Adds grid lines from `top` to the bottom, and below them the ticks' values and the label.
     void add_axis(const Axis& axis, const Track& track, double top);
@@ -69,13 +71,12 @@ public:
     /// Owns up to values that had no place on an axis.
     void note_left_out(std::size_t values);
 
-    [[nodiscard]] std::string svg() const;
+    [[nodiscard]] Markup svg() const;
 
 private:
-    double width_;
     double bottom_ = margin;
     std::string title_;
-    std::string shapes_;
+    Markup shapes_;
 };
 
 }  // namespace strand::chart

@@ -14,15 +14,12 @@
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "grader/core/report/chart/ruler.hpp"
+#include "grader/core/report/markup.hpp"
 
 namespace strand::chart {
-
-/// In pixels. Text stays legible when a chart this wide shrinks to fit a phone.
-inline constexpr double default_width = 440;
 
 enum class Look {
     plain,
@@ -48,7 +45,6 @@ struct LineChart {
     Axis x;
     Axis y;
     std::vector<Series> series = {};
-    double width = default_width;
 };
 
 struct Interval {
@@ -77,30 +73,30 @@ struct BarChart {
     Axis axis;
     std::vector<Bar> bars = {};
     std::vector<Threshold> thresholds = {};
-    double width = default_width;
 };
 
 /// A square matrix whose rows and columns are numbered from 0. A large one is drawn in blocks.
 struct HeatMatrix {
     std::string title;
     std::string subtitle = {};
-    std::string rows;     ///< Such as "from rank".
-    std::string columns;  ///< Such as "to rank".
+    std::string rows;     ///< Such as "from".
+    std::string columns;  ///< Such as "to".
     Unit unit = Unit::count;
     std::size_t order = 0;
     std::vector<double> values = {};  ///< Row after row.
-    double width = default_width;
 };
 
 /// An `<svg>` element for a page that has style(). Empty if there is nothing to draw.
-std::string draw(const LineChart& chart);
-std::string draw(const BarChart& chart);
-std::string draw(const HeatMatrix& chart);
+Markup draw(const LineChart& chart);
+Markup draw(const BarChart& chart);
+Markup draw(const HeatMatrix& chart);
 
-/// The CSS that drawings need. It defines `--paper`, `--ink`, `--faint`, `--rule` and the colours.
-std::string_view style();
+/// The CSS that drawings need. It defines `--paper`, `--ink`, `--faint`, `--rule` and the colours,
+/// which follow Okabe and Ito's set for colour-blind readers, darkened for a light ground and
+/// lightened for a dark one. The heat scale varies in lightness alone.
+Markup style();
 
 /// A drawing as a file that stands alone.
-std::string svg_file(std::string drawing);
+std::string svg_file(const Markup& drawing);
 
 }  // namespace strand::chart

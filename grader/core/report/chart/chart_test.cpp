@@ -28,6 +28,10 @@ void expect_ticks(const Axis& axis, const Numbers& values, const Numbers& ticks)
     EXPECT_THAT(Ruler(axis, values, 5).ticks(), Pointwise(DoubleEq(), ticks));
 }
 
+std::string drawn(const auto& chart) {
+    return draw(chart).source();
+}
+
 /// What follows each `prefix` in `svg`.
 Numbers numbers_after(const std::string& svg, const std::string& prefix) {
     Numbers numbers;
@@ -106,7 +110,7 @@ TEST(Values, HaveThreeDigitsAndTheirUnit) {
     EXPECT_EQ(format_value(1024, Unit::count), "1024");
     EXPECT_EQ(format_value(2.5e9, Unit::number), "2.5 G");
     EXPECT_EQ(format_value(1.849, Unit::times), "1.85×");
-    EXPECT_EQ(format_value(-0.0, Unit::percent), "0");
+    EXPECT_EQ(format_value(-0.0, Unit::times), "0");
 }
 
 TEST(Names, AreCutBetweenCharacters) {
@@ -115,27 +119,27 @@ TEST(Names, AreCutBetweenCharacters) {
 }
 
 TEST(Charts, AreEmptyWithoutData) {
-    EXPECT_EQ(draw(LineChart{"t", "", linear, linear, {{"none", {}}}}), "");
-    EXPECT_EQ(draw(BarChart{"t", "", decimal, {{"zero", 0}}}), "");
-    EXPECT_EQ(draw(HeatMatrix{"t", "", "from", "to", Unit::bytes, 2, {1, 2, 3}}), "");
-    EXPECT_EQ(svg_file(""), "");
+    EXPECT_EQ(drawn(LineChart{"t", "", linear, linear, {{"none", {}}}}), "");
+    EXPECT_EQ(drawn(BarChart{"t", "", decimal, {{"zero", 0}}}), "");
+    EXPECT_EQ(drawn(HeatMatrix{"t", "", "from", "to", Unit::bytes, 2, {1, 2, 3}}), "");
+    EXPECT_EQ(svg_file({}), "");
 }
 
 TEST(Charts, DrawASingleValue) {
     for (const Axis& axis : {linear, decimal, binary}) {
-        expect_sound(draw(LineChart{"t", "", axis, axis, {{"one", {{1, 1}}}}}));
-        expect_sound(draw(BarChart{"t", "", axis, {{"one", 1}}}));
+        expect_sound(drawn(LineChart{"t", "", axis, axis, {{"one", {{1, 1}}}}}));
+        expect_sound(drawn(BarChart{"t", "", axis, {{"one", 1}}}));
     }
-    expect_sound(draw(BarChart{"t", "", linear, {{"zero", 0}}}));
-    expect_sound(draw(HeatMatrix{"t", "", "from", "to", Unit::bytes, 1, {0}}));
+    expect_sound(drawn(BarChart{"t", "", linear, {{"zero", 0}}}));
+    expect_sound(drawn(HeatMatrix{"t", "", "from", "to", Unit::bytes, 1, {0}}));
 }
 
 TEST(Charts, OwnUpToWhatHasNoPlace) {
     const std::string lines =
-        draw(LineChart{"t", "", linear, decimal, {{"a", {{1, 0}, {2, 5}, {3, infinite}}}}});
+        drawn(LineChart{"t", "", linear, decimal, {{"a", {{1, 0}, {2, 5}, {3, infinite}}}}});
     expect_sound(lines);
     EXPECT_THAT(lines, HasSubstr("2 values"));
-    const std::string bars = draw(BarChart{
+    const std::string bars = drawn(BarChart{
         "t", "", decimal, {{"a", 0}, {"b", 2, Look::plain, 0, Interval{0, 3}}}, {{"zero", 0}}});
     expect_sound(bars);
     EXPECT_THAT(bars, HasSubstr("1 value."));
@@ -143,7 +147,7 @@ TEST(Charts, OwnUpToWhatHasNoPlace) {
 
 TEST(Charts, MakeBarsAsLongAsTheirValues) {
     const Numbers widths =
-        numbers_after(draw(BarChart{"t", "", linear, {{"a", 10}, {"b", 40}}}), " width=\"");
+        numbers_after(drawn(BarChart{"t", "", linear, {{"a", 10}, {"b", 40}}}), " width=\"");
     ASSERT_EQ(widths.size(), 4);  // The drawing and its ground come first.
     EXPECT_NEAR(widths[3], 4 * widths[2], 0.5);
 }
@@ -152,9 +156,9 @@ TEST(Charts, KeepLongAndHostileNamesAsTextAndInside) {
     const std::string name = "<script>\"&\x01" + std::string(500, 'w');
     const Axis axis = {name};
     for (const std::string& svg :
-         {draw(LineChart{name, name, axis, axis, {{name, {{1, 1}}}, {name, {{2, 2}}}}}),
-          draw(BarChart{name, name, axis, {{name, 1}}, {{name, 1}}}),
-          draw(HeatMatrix{name, name, "<script>", "<script>", Unit::bytes, 1, {1}})}) {
+         {drawn(LineChart{name, name, axis, axis, {{name, {{1, 1}}}, {name, {{2, 2}}}}}),
+          drawn(BarChart{name, name, axis, {{name, 1}}, {{name, 1}}}),
+          drawn(HeatMatrix{name, name, "<script>", "<script>", Unit::bytes, 1, {1}})}) {
         expect_sound(svg);
         EXPECT_THAT(svg, AllOf(HasSubstr("&#60;script&#62;&#34;&#38;"), Not(HasSubstr("<script")),
                                Not(HasSubstr("\x01"))));
@@ -165,12 +169,12 @@ TEST(Charts, StaySmallForHundredsOfWorkers) {
     constexpr std::size_t ranks = 512;
     HeatMatrix matrix = {"t", "", "from", "to", Unit::bytes, ranks, Numbers(ranks * ranks)};
     matrix.values[17 * ranks + 511] = 3000;
-    const std::string cells = draw(matrix);
+    const std::string cells = drawn(matrix);
     expect_sound(cells);
     EXPECT_THAT(cells, HasSubstr("from 16-31 to 496-511: 3 kB"));
     EXPECT_LT(cells.size(), 150'000);
 
-    const std::string bars = draw(BarChart{"t", "", linear, std::vector<Bar>(ranks, {"a", 1})});
+    const std::string bars = drawn(BarChart{"t", "", linear, std::vector<Bar>(ranks, {"a", 1})});
     expect_sound(bars);
     EXPECT_LT(numbers_after(bars, " height=\"")[0], 600);
 }

@@ -52,11 +52,11 @@ int shade_of(double value, double largest) {
 }
 
 /// In a narrow cell the unit goes below the number, and in a narrower one there is no text.
-std::string cell_text(Point middle, double width, const std::string& value, int shade) {
+Markup cell_text(Point middle, double width, const std::string& value, int shade) {
     const char* const classes = shade >= first_dark_shade ? "middle inverse" : "middle";
     const std::size_t space = value.find(' ');
     if (width < text_width("9.99") + 4) {
-        return "";
+        return {};
     }
     if (width >= text_width("9.99 MB") + 8 || space == std::string::npos) {
         return svg_text(middle, value, classes);
@@ -88,21 +88,21 @@ void add_key(const std::string& largest, Canvas& canvas) {
 
 }  // namespace
 
-std::string draw(const HeatMatrix& chart) {
+Markup draw(const HeatMatrix& chart) {
     if (chart.order == 0 || chart.values.size() != chart.order * chart.order) {
-        return "";
+        return {};
     }
     const Blocks blocks(chart);
     const double largest = blocks.largest();
     const auto count = static_cast<double>(blocks.count());
     const double number_width = text_width(std::to_string(chart.order - 1));
     const double left = 2 * margin + std::max(number_width, text_width(chart.rows));
-    const double cell_width = std::min(90.0, (chart.width - margin - left) / count);
+    const double cell_width = std::min(90.0, (full_width - margin - left) / count);
     const double cell_height = std::min(36.0, cell_width);
     const auto numbered_every =
         static_cast<std::size_t>(std::ceil((number_width + 6) / cell_height));
 
-    Canvas canvas(chart.width, chart.title, chart.subtitle);
+    Canvas canvas(chart.title, chart.subtitle);
     canvas.add(svg_text({left + cell_width * count / 2, canvas.bottom() + line_height / 2},
                         chart.columns, "faint middle"));
     canvas.grow(2 * line_height);
@@ -122,10 +122,9 @@ std::string draw(const HeatMatrix& chart) {
             const Point middle = middle_of(row, column);
             const int shade = shade_of(blocks.at(row, column), largest);
             const std::string value = format_value(blocks.at(row, column), chart.unit);
-            std::string cell =
-                svg_box({middle.x - cell_width / 2, middle.y - cell_height / 2}, cell_width - 1,
-                        cell_height - 1, "h" + std::to_string(shade));
-            cell += shade > 0 ? cell_text(middle, cell_width, value, shade) : "";
+            Markup cell = svg_box({middle.x - cell_width / 2, middle.y - cell_height / 2},
+                                  cell_width - 1, cell_height - 1, "h" + std::to_string(shade));
+            cell += shade > 0 ? cell_text(middle, cell_width, value, shade) : Markup();
             canvas.add(with_tooltip(chart.rows + " " + blocks.name(row) + " " + chart.columns +
                                         " " + blocks.name(column) + ": " + value,
                                     cell));

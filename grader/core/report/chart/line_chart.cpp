@@ -34,24 +34,24 @@ std::vector<double> coordinates(const std::vector<Series>& all, double Point::* 
     return values;
 }
 
-std::string stroke_of(const Series& series, const std::vector<Point>& places) {
+Markup stroke_of(const Series& series, const std::vector<Point>& places) {
     return svg_line(places, classes_of(series.look, series.colour.value_or(0)));
 }
 
-std::string marker_of(const Series& series, Point place) {
+Markup marker_of(const Series& series, Point place) {
     const std::size_t colour = series.colour.value_or(0);
-    return series.look == Look::guide ? ""
+    return series.look == Look::guide ? Markup()
                                       : svg_marker(place, colour, classes_of(series.look, colour));
 }
 
-void add_legend(const std::vector<Series>& all, double width, Canvas& canvas) {
+void add_legend(const std::vector<Series>& all, Canvas& canvas) {
     constexpr double sample = 22;
     constexpr double gap = 5;
     double x = margin;
     for (const Series& series : all) {
-        const std::string name = shortened(series.name, width - 4 * margin - sample);
+        const std::string name = shortened(series.name, full_width - 4 * margin - sample);
         const double needed = sample + gap + text_width(name);
-        if (x > margin && x + needed > width - margin) {
+        if (x > margin && x + needed > full_width - margin) {
             canvas.grow(line_height);
             x = margin;
         }
@@ -65,10 +65,9 @@ void add_legend(const std::vector<Series>& all, double width, Canvas& canvas) {
     canvas.grow(line_height + gap);
 }
 
-std::string plotted(const Series& series, const LineChart& chart, const Track& across,
-                    const Track& up) {
+Markup plotted(const Series& series, const LineChart& chart, const Track& across, const Track& up) {
     std::vector<Point> places;
-    std::string markers;
+    Markup markers;
     for (const Point& point : series.points) {
         places.push_back({across.place(point.x), up.place(point.y)});
         if (series.points.size() <= most_markers) {
@@ -83,14 +82,14 @@ std::string plotted(const Series& series, const LineChart& chart, const Track& a
 
 }  // namespace
 
-std::string draw(const LineChart& chart) {
+Markup draw(const LineChart& chart) {
     std::size_t left_out = 0;
     const std::vector<Series> all = drawable_series(chart, left_out);
     if (all.empty()) {
-        return "";
+        return {};
     }
-    Canvas canvas(chart.width, chart.title, chart.subtitle);
-    add_legend(all, chart.width, canvas);
+    Canvas canvas(chart.title, chart.subtitle);
+    add_legend(all, canvas);
     canvas.write(caption_of(chart.y));
 
     const double top = canvas.bottom() + margin;
@@ -102,7 +101,7 @@ std::string draw(const LineChart& chart) {
         left = std::max(left, 2 * margin + text_width(format_value(tick, chart.y.unit)));
     }
     const Track across =
-        track_across(chart.x, coordinates(all, &Point::x), left, chart.width - 2 * margin);
+        track_across(chart.x, coordinates(all, &Point::x), left, full_width - 2 * margin);
     for (const double tick : up.ruler.ticks()) {
         const double y = up.place(tick);
         canvas.add(svg_line({{across.from, y}, {across.to, y}}, "grid"));
@@ -113,7 +112,7 @@ std::string draw(const LineChart& chart) {
     // What matters most goes on top.
     for (const Look look : {Look::guide, Look::plain, Look::bold}) {
         for (const Series& series : all) {
-            canvas.add(series.look == look ? plotted(series, chart, across, up) : "");
+            canvas.add(series.look == look ? plotted(series, chart, across, up) : Markup());
         }
     }
     canvas.note_left_out(left_out);

@@ -117,10 +117,8 @@ std::string format_value(double value, Unit unit) {
             return in_largest(value, {" B", " kB", " MB", " GB", " TB"});
         case Unit::times:
             return significant(value) + "×";
-        case Unit::percent:
-            return significant(value) + " %";
         default:
-            // 1024 ranks are not "1.02 k".
+            // 1024 workers are not "1.02 k".
             return is_number_of_workers(value) ? significant(value)
                                                : in_largest(value, {"", " k", " M", " G", " T"});
     }

@@ -13,7 +13,6 @@ enum class Unit {
     seconds,  ///< "12.3 ms"
     bytes,    ///< "4.1 MB", in powers of 1000
     times,    ///< "1.8×"
-    percent,  ///< "85 %" for 85
 };
 
 /// A linear axis always takes in 0.

@@ -1,11 +1,11 @@
 #include "grader/core/report/page/elements.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "grader/core/report/chart/chart.hpp"
-#include "grader/core/report/page/style.hpp"
+#include "grader/core/report/page/frame.html.hpp"
+#include "grader/core/report/page/page.css.hpp"
+#include "grader/core/report/page/table.html.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -14,7 +14,7 @@ namespace {
 /// A column with a longer cell may wrap.
 constexpr std::size_t longest_unbroken_cell = 32;
 
-std::string_view class_of_column(const Table& table, std::size_t column) {
+std::string class_of_column(const Table& table, std::size_t column) {
     bool is_numeric = column > 0;
     for (auto row = table.begin() + 1; row != table.end(); ++row) {
         const std::string& cell = row->at(column);
@@ -28,104 +28,65 @@ std::string_view class_of_column(const Table& table, std::size_t column) {
 
 }  // namespace
 
-std::string html_page(std::string_view title, std::string_view subtitle, std::string_view html) {
-    return fmt::format(R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{0}</title>
-<style>{1}{2}</style>
-<main>
-<h1>{0}</h1>
-{3}{4}</main>
-</html>
-)",
-                       escape_html(title), chart::style(), page_style,
-                       html_paragraph(subtitle, "subtitle"), html);
+std::string html_page(const std::string& title, const std::string& subtitle, const Markup& body) {
+    const Markup style = chart::style() + Markup::trusted(std::string(embedded::page_css));
+    const Fields fields = {
+        {"title", title}, {"subtitle", subtitle}, {"style", style}, {"body", body}};
+    return render(embedded::frame_html, fields).source();
 }
 
-std::string html_element(std::string_view tag, std::string_view html, std::string_view classes) {
-    const std::string attribute = classes.empty() ? "" : fmt::format(R"( class="{}")", classes);
-    return fmt::format("<{0}{1}>{2}</{0}>", tag, attribute, html);
-}
-
-std::string html_paragraph(std::string_view text, std::string_view classes) {
-    if (text.empty()) {
-        return "";
-    }
+Markup html_prose(std::string_view text) {
     if (std::ranges::count(text, '`') % 2 != 0) {
-        return html_element("p", escape_html(text), classes) + "\n";
+        return Markup(text);
     }
-    std::string html;
+    Markup html;
     bool is_code = false;
     for (const std::string_view piece : split(text, '`')) {
-        html += is_code ? html_element("code", escape_html(piece)) : escape_html(piece);
+        html +=
+            render(is_code ? "<code>{{text}}</code>" : "{{text}}", {{"text", std::string(piece)}});
         is_code = !is_code;
     }
-    return html_element("p", html, classes) + "\n";
+    return html;
 }
 
-std::string html_block(std::string_view caption, std::string_view text, std::string_view classes) {
-    return text.empty()
-               ? ""
-               : html_paragraph(caption) + html_element("pre", escape_html(text), classes) + "\n";
-}
-
-std::string html_section(std::string_view heading, std::string_view html) {
-    return html.empty() ? "" : fmt::format("<h2>{}</h2>\n{}", escape_html(heading), html);
-}
-
-std::string html_folded(std::string_view summary_html, std::string_view html) {
-    return html.empty()
-               ? ""
-               : fmt::format("<details><summary>{}</summary>\n{}</details>\n", summary_html, html);
-}
-
-std::string html_charts(std::string_view html, std::string_view explanation) {
-    return html.empty()
-               ? ""
-               : html_paragraph(explanation, "aside") + html_element("div", html, "charts");
-}
-
-std::string_view tone_of(Verdict verdict) {
-    if (verdict == Verdict::pass) {
-        return "good";
+Markup html_notes(const std::vector<std::string>& notes, const std::string& tone,
+                  const std::string& label) {
+    Markup html;
+    for (const std::string& note : notes) {
+        html += render("<p class=\"note {{tone}}\">{{{note.html}}}</p>\n",
+                       {{"tone", tone}, {"note", html_prose(label + note)}});
     }
-    return is_fault(verdict) ? "bad" : "open";
+    return html;
 }
 
-std::string html_badge(std::string_view text, std::string_view tone) {
-    return html_element("strong", escape_html(text), "badge " + std::string(tone));
+std::string tone_of(Verdict verdict) {
+    return verdict == Verdict::pass ? "good" : is_fault(verdict) ? "bad" : "open";
 }
 
-std::string html_badge(Verdict verdict) {
-    return html_badge(name_of(verdict), tone_of(verdict));
+Markup html_badge(std::string_view text, Verdict verdict) {
+    return render(R"(<strong class="badge {{tone}}">{{text}}</strong>)",
+                  {{"tone", tone_of(verdict)}, {"text", std::string(text)}});
 }
 
-std::string html_table(const Table& table, Cells cells) {
+Markup html_table(const Table& table) {
     if (table.size() < 2) {
-        return "";
+        return {};
     }
-    std::vector<std::string_view> classes(table[0].size());
-    for (std::size_t column = 0; column < classes.size(); ++column) {
-        classes[column] = class_of_column(table, column);
+    std::vector<std::string> classes;
+    while (classes.size() < table[0].size()) {
+        classes.push_back(class_of_column(table, classes.size()));
     }
-    std::string rows;
+    std::vector<Fields> rows;
     for (const auto& row : table) {
-        std::string html;
-        for (std::size_t column = 0; column < classes.size(); ++column) {
-            const std::string& cell = row[column];
+        std::vector<Fields> cells;
+        for (const std::string& cell : row) {
             const std::optional<Verdict> verdict = verdict_named(cell);
-            html += html_element(&row == table.data() ? "th" : "td",
-                                 cells == Cells::html ? cell
-                                 : verdict            ? html_badge(*verdict)
-                                                      : escape_html(cell),
-                                 classes[column]);
+            cells.push_back({{"class", classes.at(cells.size())},
+                             {"cell", verdict ? html_badge(cell, *verdict) : Markup(cell)}});
         }
-        rows += html_element("tr", html) + "\n";
+        rows.push_back({{"tag", rows.empty() ? "th" : "td"}, {"cells", std::move(cells)}});
     }
-    return html_element("div", html_element("table", rows), "table") + "\n";
+    return render(embedded::table_html, {{"rows", std::move(rows)}});
 }
 
 }  // namespace strand

@@ -1,10 +1,6 @@
 /// \file
-/// What pages are made of. Parameters named `html` are taken as they are; all others are text.
-/// A part with nothing to show is empty, caption and all.
+/// What all pages share. A part with nothing to show is empty.
 #pragma once
-
-#include <string>
-#include <string_view>
 
 #include "grader/core/report/markup.hpp"
 #include "grader/core/report/tables.hpp"
@@ -12,34 +8,20 @@
 namespace strand {
 
 /// A whole page. It loads nothing and runs nothing.
-std::string html_page(std::string_view title, std::string_view subtitle, std::string_view html);
+std::string html_page(const std::string& title, const std::string& subtitle, const Markup& body);
 
-std::string html_element(std::string_view tag, std::string_view html,
-                         std::string_view classes = "");
-
-/// What stands between backquotes becomes code.
-std::string html_paragraph(std::string_view text, std::string_view classes = "");
-
-/// A caption and verbatim text. The class `unwrapped` keeps long lines whole.
-std::string html_block(std::string_view caption, std::string_view text,
-                       std::string_view classes = "");
-
-std::string html_section(std::string_view heading, std::string_view html);
-
-/// Hidden until the reader asks for it.
-std::string html_folded(std::string_view summary_html, std::string_view html);
-
-/// Drawings side by side, as far as the screen allows, with a word on how to read them.
-std::string html_charts(std::string_view html, std::string_view explanation = "");
+/// Text in which what stands between backquotes becomes code.
+Markup html_prose(std::string_view text);
+/// A paragraph for each, set off in `tone`.
+Markup html_notes(const std::vector<std::string>& notes, const std::string& tone = "",
+                  const std::string& label = "");
 
 /// `good`, `bad` or, where nothing has gone wrong yet, `open`.
-std::string_view tone_of(Verdict verdict);
-std::string html_badge(std::string_view text, std::string_view tone);
-std::string html_badge(Verdict verdict);
-
-enum class Cells { text, html };
+std::string tone_of(Verdict verdict);
+/// `text` in the tone of `verdict`.
+Markup html_badge(std::string_view text, Verdict verdict);
 
 /// Columns of numbers are aligned, and verdicts become badges.
-std::string html_table(const Table& table, Cells cells = Cells::text);
+Markup html_table(const Table& table);
 
 }  // namespace strand
