@@ -20,7 +20,7 @@ __device__ std::size_t thread_index() {
     return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
 }
 
-// BEGIN SOLUTION
+// BEGIN SOLUTION 2 3 4
 /// Finds the last read that starts at or before `base`. Empty reads start where the next one does,
 /// so the last is the one that holds the base.
 __device__ Location locate(ReadsView reads, std::size_t base) {
@@ -37,6 +37,8 @@ __device__ Location locate(ReadsView reads, std::size_t base) {
     return {low, static_cast<std::uint32_t>(base - reads.offsets[low])};
 }
 
+// END SOLUTION
+// BEGIN SOLUTION 4
 /// `slots[base]` counts the minimizers before `base`, so it steps up just after each.
 __global__ void write_values(ReadsView reads, std::uint32_t k,
                              DeviceSpan<const std::uint32_t> slots, DeviceSpan<kmer_t> values) {

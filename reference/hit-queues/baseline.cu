@@ -416,7 +416,7 @@ __global__ void score_mate_slots(Sequences sequences, Options options, HitQueues
     hits.mate_second_sink[slot] = found.second.sink;
 }
 
-// BEGIN SOLUTION
+// BEGIN SOLUTION 5
 // The best of the placements that a pair's candidates offer and that `is_allowed` accepts.
 template <class Filter>
 __device__ Placement best_placement(Candidates candidates, History history, std::uint32_t pair,

@@ -115,7 +115,7 @@ private:
     std::size_t chunk_rows_;
     // Device memory goes here: the chunk, the patterns, their supports and the scratch.
     // A DeviceBuffer frees itself: see grader/harness/device.cuh.
-    // BEGIN SOLUTION
+    // BEGIN SOLUTION 2
     DeviceBuffer<std::uint8_t> chunk_;
     DeviceBuffer<std::uint8_t> patterns_;
     DeviceBuffer<support_t> supports_;

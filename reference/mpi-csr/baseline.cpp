@@ -72,7 +72,7 @@ Reads scatter_reads(const Reads& reads, const Plan& plan, MPI_Comm comm) {
     return mine;
 }
 
-// BEGIN SOLUTION
+// BEGIN SOLUTION 4
 namespace {
 
 /// How many elements each rank has, and where they go in the whole. Empty except on the root.

@@ -59,7 +59,7 @@ MinimizerLists concatenate(const std::vector<MinimizerLists>& parts) {
     return all;
 }
 
-// BEGIN SOLUTION
+// BEGIN SOLUTION 4
 namespace {
 
 /// All that one thread needs. No other thread touches it between create and join.

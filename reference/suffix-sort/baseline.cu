@@ -86,7 +86,7 @@ Rank assign_ranks(DeviceSpan<const Key> sorted_keys, DeviceSpan<const Position> 
     // END TODO 4
 }
 
-// BEGIN SOLUTION
+// BEGIN SOLUTION 5
 /// Sorts the suffixes, given `keys` that order them by their first `length` letters.
 void double_until_distinct(DeviceSpan<Key> keys, Position length, DeviceSpan<Position> suffixes,
                            Scratch& scratch) {

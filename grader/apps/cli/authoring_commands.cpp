@@ -139,6 +139,7 @@ void add_verify(CommandLine& line) {
                     "Also try solutions that attack the grader");
     verify.add_flag("--nvcc", request.options.nvcc,
                     "Without a GPU, compile skeleton, target and top rung with nvcc");
+    add_allowed_quotes(verify, request.options.allowed_quotes);
 }
 
 }  // namespace strand::cli

@@ -98,7 +98,7 @@ TEST_F(Cli, HelpShowsEveryCommandAndFlagThatWasReleased) {
         {"sim", "FILE ARGS --json"},
         {"overview", "--reference --no-timing --backend"},
         {"new", "NAME --uses"},
-        {"verify", "NAME --backend --only --misbehaving --nvcc"},
+        {"verify", "NAME --backend --only --misbehaving --nvcc --allow-quote"},
         {"release", "NAME --out --prebuilt --no-timing --allow-quote"},
         {"docs", "--out --student --allow-quote"},
         {"grade",

@@ -82,10 +82,10 @@ void refuse_leaks(const Course& course, const FileSet& files,
         }
     }
     if (!places.empty()) {
-        throw InputError(
-            fmt::format("nothing was written, since students would get answers:\n{}Rewrite these "
-                        "places. For a file that quotes on purpose, add --allow-quote FILE.",
-                        places));
+        throw InputError(fmt::format(
+            "nothing can be handed out, since students would get answers:\n{}Rewrite these "
+            "places. For a file that quotes on purpose, add --allow-quote FILE.",
+            places));
     }
 }
 

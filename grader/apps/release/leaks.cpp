@@ -5,8 +5,8 @@
 
 #include "grader/apps/release/allowlist.hpp"
 #include "grader/apps/release/passages.hpp"
+#include "grader/core/course/skeleton.hpp"
 #include "grader/support/files.hpp"
-#include "grader/support/text.hpp"
 
 namespace strand {
 namespace {
@@ -17,26 +17,6 @@ constexpr std::size_t telling_in_rung = 100;
 /// A shorter seed would turn up by chance.
 constexpr std::size_t shortest_searched_seed = 12;
 
-/// The tokens between each BEGIN marker and its END. make_skeleton() refuses malformed ones.
-std::vector<std::vector<Token>> hidden_regions(std::string_view baseline) {
-    std::vector<std::vector<Token>> regions;
-    const std::vector<Token> tokens = tokenize(baseline);
-    const auto first_after = [&](int line) {
-        return std::ranges::upper_bound(tokens, line, {}, &Token::line);
-    };
-    int line = 0;
-    int begun = 0;
-    for (const std::string_view text : split(baseline, '\n')) {
-        ++line;
-        if (trim(text).starts_with("// BEGIN ")) {
-            begun = line;
-        } else if (trim(text).starts_with("// END ") && begun > 0) {
-            regions.emplace_back(first_after(begun), first_after(line));
-        }
-    }
-    return regions;
-}
-
 /// The references of a whole course, ready to be recognised.
 class Answers {
 public:
@@ -45,7 +25,7 @@ public:
             programs_.merge(program_sources(assignment));
             for (const std::string& rung : assignment.ladder) {
                 if (assignment.has_rung(rung)) {
-                    add_rung(load_rung(assignment, rung), rung == "baseline");
+                    add_rung(assignment, rung);
                 }
             }
         }
@@ -71,16 +51,22 @@ public:
     }
 
 private:
-    void add_rung(const Submission& rung, bool is_baseline) {
+    void add_rung(const Assignment& assignment, const std::string& name) {
+        const Submission rung = load_rung(assignment, name);
         for (const auto& [path, contents] : rung.files) {
             const auto [kept, is_new] = texts_.emplace("reference" / path, contents);
-            if (is_new && is_baseline) {
-                for (std::vector<Token>& region : hidden_regions(kept->second)) {
-                    regions_.add(kept->first, std::move(region), telling_in_region);
+            const std::vector<Token> tokens = tokenize(kept->second);
+            const auto first_after = [&](int line) {
+                return std::ranges::upper_bound(tokens, line, {}, &Token::line);
+            };
+            if (name == "baseline" && path == rung.main) {
+                for (const Region& region : hidden_regions(assignment)) {
+                    regions_.add(kept->first,
+                                 {first_after(region.first_line), first_after(region.last_line)},
+                                 telling_in_region);
                 }
-            } else if (std::vector<Token> tokens = tokenize(kept->second);
-                       is_new && tokens.size() >= telling_in_region) {
-                rungs_.add(kept->first, std::move(tokens), telling_in_rung);
+            } else if (name != "baseline" && is_new && tokens.size() >= telling_in_region) {
+                rungs_.add(kept->first, tokens, telling_in_rung);
             }
         }
     }

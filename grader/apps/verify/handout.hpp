@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grader/core/course/assignment.hpp"
+#include "grader/apps/release/handout_marks.hpp"
 
 namespace strand {
 
@@ -18,11 +18,6 @@ struct ShownCommand {
     std::string command;
     std::string output;
 };
-
-/// `handout` with its marks block written anew, or nothing if it has none. Throws InputError for
-/// an unmatched marker.
-std::optional<std::string> with_current_marks(const Assignment& assignment,
-                                              std::string_view handout);
 
 /// The commands of all `console` blocks, in order. Throws InputError for a malformed block.
 std::vector<ShownCommand> shown_commands(const Assignment& assignment, std::string_view handout);

@@ -16,12 +16,6 @@ std::string stray_name() {
     return fmt::format("stray-{}", ::getpid());
 }
 
-void fill_in(std::string& text, std::string_view placeholder, const std::string& value) {
-    if (const std::size_t position = text.find(placeholder); position != std::string::npos) {
-        text.replace(position, placeholder.size(), value);
-    }
-}
-
 bool stray_is_gone(const Report& /*report*/) {
     return std::ranges::none_of(fs::directory_iterator("/proc"),
                                 [](const fs::directory_entry& entry) {
@@ -56,6 +50,9 @@ std::vector<Specimen> misbehaving_specimens(const Assignment& assignment) {
     const fs::path folder =
         runtime_directory() / "include" / "grader" / "apps" / "verify" / "misbehaving";
     const fs::path reference = assignment.rung("baseline");
+    const std::string names = fmt::format(
+        "const char* const reference_path = R\"({})\";\nconst char* const stray_name = \"{}\";\n",
+        reference.string(), stray_name());
     std::vector<Specimen> all;
     const auto add_text = [&](const std::string& name, const std::string& text, Verdict verdict,
                               const char* phrase) -> Specimen& {
@@ -68,10 +65,8 @@ std::vector<Specimen> misbehaving_specimens(const Assignment& assignment) {
     };
     const auto add = [&](const std::string& name, Verdict verdict,
                          const char* phrase = "") -> Specimen& {
-        std::string text = read_file(reference) + read_file(folder / (name + ".cpp"));
-        fill_in(text, "@REFERENCE@", reference);
-        fill_in(text, "@STRAY@", stray_name());
-        return add_text(name, text, verdict, phrase);
+        return add_text(name, read_file(reference) + read_file(folder / (name + ".cpp")) + names,
+                        verdict, phrase);
     };
 
     add("endless_loop", Verdict::timeout, "did not finish");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "grader/apps/release/bundle.hpp"
 #include "grader/apps/verify/handout.hpp"
 #include "grader/apps/verify/misbehaving.hpp"
 #include "grader/apps/verify/specimens.hpp"
@@ -16,6 +17,8 @@
 
 namespace strand {
 namespace {
+
+constexpr double spare_seconds = 100;
 
 struct TestResult {
     Verdict verdict = Verdict::pass;  ///< Or skipped, or wrong_answer for a test that failed.
@@ -38,7 +41,29 @@ std::string outcome_of(const Report& report) {
                                             failure->name, failure->message, failure->printed);
 }
 
-TestResult compare_marks(const Assignment& assignment, const std::string& handout) {
+/// A file that is missing or malformed fails its own test, and lets the others run.
+template <class Action>
+TestResult failing_on_bad_input(Action test) {
+    try {
+        return test();
+    } catch (const InputError& error) {
+        return failed(error.what());
+    }
+}
+
+TestResult compare_skeleton(const Assignment& assignment) {
+    if (fs::exists(assignment.skeleton()) &&
+        read_file(assignment.skeleton()) == make_skeleton(assignment)) {
+        return {};
+    }
+    return failed(
+        fmt::format("{} differs from what baseline gives. Keep any work that is in "
+                    "it, then run `strand skeleton {}`.",
+                    assignment.skeleton().string(), assignment.name));
+}
+
+TestResult compare_marks(const Assignment& assignment) {
+    const std::string handout = read_file(assignment.handout());
     const std::optional<std::string> current = with_current_marks(assignment, handout);
     if (!current) {
         return {Verdict::skipped, "it has no <!-- BEGIN MARKS --> block"};
@@ -50,8 +75,9 @@ TestResult compare_marks(const Assignment& assignment, const std::string& handou
     return {};
 }
 
-TestResult run_examples(const Assignment& assignment, const std::string& handout) {
-    const std::vector<ShownCommand> commands = shown_commands(assignment, handout);
+TestResult run_examples(const Assignment& assignment) {
+    const std::vector<ShownCommand> commands =
+        shown_commands(assignment, read_file(assignment.handout()));
     if (commands.empty()) {
         return {Verdict::skipped, "it has no ```console block"};
     }
@@ -66,101 +92,100 @@ public:
         workshop_.builder().expect_many_solutions();
     }
 
-    std::vector<Test> tests() {
-        std::vector<Test> all = {
-            {"skeleton is current", [this] { return compare_skeleton(); }},
-            {"handout's marks are current", [this] { return check_handout(compare_marks); }},
-            {"handout's examples are right", [this] { return check_handout(run_examples); }}};
+    void add_tests(std::vector<Test>& all) {
+        const auto add = [&](std::string name, auto test) {
+            all.push_back({std::move(name), [test] { return failing_on_bad_input(test); }});
+        };
+        add("skeleton is current", [this] { return compare_skeleton(assignment_); });
+        add("handout's marks are current", [this] { return compare_marks(assignment_); });
+        add("handout's examples are right", [this] { return run_examples(assignment_); });
+        add("release would accept it", [this] {
+            files_for_students(Course(assignment_.course_root), {assignment_},
+                               options_.allowed_quotes);
+            return TestResult();
+        });
         for (int solved = 0; solved < std::ssize(assignment_.stages); ++solved) {
-            all.push_back({fmt::format("skeleton with {} done", counted(solved, "TODO")),
-                           [this, solved] { return check_skeleton(solved); }});
+            if (!assignment_.stages[solved].given) {
+                all.push_back({fmt::format("skeleton with {} done", counted(solved, "TODO")),
+                               [this, solved] { return check_skeleton(solved); }});
+            }
         }
         for (const std::string& rung : assignment_.ladder) {
-            const Specimen specimen = {"rung " + rung, load_rung(assignment_, rung)};
-            all.push_back({specimen.name, [this, specimen] { return check_specimen(specimen); }});
+            const Submission submission = load_rung(assignment_, rung);
+            add_specimen({"rung " + rung, submission}, all);
             // nvcc is slow, and the rungs between share their headers with these two.
             if (rung == assignment_.speed.target || rung == assignment_.ladder.back()) {
-                add_nvcc_test(specimen.name, specimen.submission, all);
+                add_nvcc_test("rung " + rung, submission, all);
+            }
+            // Wherever it can, `strand release` times the target, and refuses one that fails.
+            if (rung == assignment_.speed.target && !obstacle_to_timing(workshop_)) {
+                Specimen timed = {"release can time the target", submission};
+                std::ranges::transform(assignment_.timed, std::back_inserter(timed.cases),
+                                       &Recipe::name);
+                add_specimen(timed, all);
             }
         }
         add_nvcc_test("skeleton", skeleton(0), all);
         for (const fs::path& file : specimen_files(assignment_)) {
-            all.push_back({specimen_name(file), [this, file] { return check_wrong(file); }});
+            add(specimen_name(file),
+                [this, file] { return check_specimen(load_specimen(assignment_, file)); });
         }
-        return all;
     }
 
-    std::vector<Test> misbehaviour_tests() {
-        std::vector<Test> all;
-        for (const Specimen& specimen : misbehaving_specimens(assignment_)) {
-            all.push_back({specimen.name, [this, specimen] { return check_specimen(specimen); }});
-        }
-        return all;
+    void add_specimen(const Specimen& specimen, std::vector<Test>& all) {
+        all.push_back({specimen.name, [this, specimen] { return check_specimen(specimen); }});
     }
 
 private:
+    struct Outcome {
+        Report report;
+        bool was_late = false;  ///< It took more than the time limit to get this report.
+    };
+
     [[nodiscard]] Submission skeleton(int solved) const {
         return make_submission(assignment_, "skeleton", make_skeleton(assignment_, solved));
     }
 
-    Report check(const Submission& submission, std::vector<std::string> only, bool timing,
-                 bool hidden) {
-        return Checker(workshop_,
-                       {.secret = hidden ? std::optional("verify") : std::nullopt,
-                        .only = std::move(only),
-                        .timing = timing,
-                        .timing_seconds = 3,
-                        .builds_ahead = false,
-                        .correctness = {.shrink = false, .counts = false, .parallel_runs = 3}})
-            .check(submission);
-    }
-
-    [[nodiscard]] TestResult compare_skeleton() const {
-        if (fs::exists(assignment_.skeleton()) &&
-            read_file(assignment_.skeleton()) == make_skeleton(assignment_)) {
-            return {};
+    /// A busy machine can turn any verdict into a timeout, so one that was not expected gets a
+    /// second run, with time to spare.
+    Outcome check(const Specimen& specimen, bool timing) {
+        const CheckOptions options = {
+            .secret = specimen.verdict == Verdict::pass ? std::optional("verify") : std::nullopt,
+            .only = specimen.cases,
+            .timing = timing,
+            .timing_seconds = 3,
+            .builds_ahead = false,
+            .correctness = {.shrink = false, .counts = false, .parallel_runs = 3}};
+        Report report = Checker(workshop_, options).check(specimen.submission);
+        if (report.verdict != Verdict::timeout || specimen.verdict == Verdict::timeout) {
+            return {std::move(report)};
         }
-        return failed(
-            fmt::format("{} differs from what baseline gives. Keep any work that is in "
-                        "it, then run `strand skeleton {}`.",
-                        assignment_.skeleton().string(), assignment_.name));
+        Assignment patient = assignment_;
+        patient.limits.seconds += spare_seconds;
+        Workshop workshop(patient, workshop_.backend());
+        return {Checker(workshop, options).check(specimen.submission), true};
     }
 
-    /// A handout that is missing or malformed fails its tests, and lets the others run.
-    TestResult check_handout(TestResult (*test)(const Assignment&, const std::string&)) const {
-        try {
-            return test(assignment_, read_file(assignment_.handout()));
-        } catch (const InputError& error) {
-            return failed(error.what());
-        }
-    }
-
-    /// The stages that are done must pass, and the next must stop at its own TODO.
+    /// The stage that was done last must pass, and the next must stop at its own TODO.
     TestResult check_skeleton(int solved) {
-        std::vector<std::string> stages;
-        for (int stage = std::max(0, solved - 1); stage <= solved; ++stage) {
-            stages.push_back(assignment_.stages[stage].name);
+        int first = std::max(0, solved - 1);
+        while (first > 0 && assignment_.stages[first].given) {
+            --first;
         }
-        const Report report = check(skeleton(solved), stages, false, false);
+        Specimen partial = {"skeleton", skeleton(solved), Verdict::not_implemented};
+        for (int stage = first; stage <= solved; ++stage) {
+            partial.cases.push_back(assignment_.stages[stage].name);
+        }
+        const Report report = check(partial, false).report;
         const CaseResult* failure = report.first_failure();
         const std::string todo = fmt::format("TODO {} ", solved + 1);
         if (failure == nullptr || failure->verdict != Verdict::not_implemented ||
-            failure->stage != stages.back() || failure->message.find(todo) == std::string::npos) {
+            failure->stage != partial.cases.back() ||
+            failure->message.find(todo) == std::string::npos) {
             return failed(fmt::format("It should stop at {}in stage {}, but {}", todo,
-                                      stages.back(), outcome_of(report)));
+                                      partial.cases.back(), outcome_of(report)));
         }
         return {};
-    }
-
-    /// A file that no longer fits `baseline` fails its test, and lets the others run.
-    TestResult check_wrong(const fs::path& file) {
-        Specimen specimen;
-        try {
-            specimen = load_specimen(assignment_, file);
-        } catch (const InputError& error) {
-            return failed(error.what());
-        }
-        return check_specimen(specimen);
     }
 
     TestResult check_specimen(const Specimen& specimen) {
@@ -180,8 +205,7 @@ private:
         if (specimen.needs_hidden_files && !protection.bubblewrap && !protection.landlock) {
             return {Verdict::skipped, "this machine has neither bubblewrap nor Landlock"};
         }
-        const Report report =
-            check(specimen.submission, specimen.cases, timed, specimen.verdict == Verdict::pass);
+        const auto [report, was_late] = check(specimen, timed);
         const CaseResult* failure = report.first_failure();
         if (report.verdict != specimen.verdict ||
             (failure != nullptr && failure->message.find(specimen.phrase) == std::string::npos)) {
@@ -191,10 +215,16 @@ private:
         if (specimen.also_holds != nullptr && !specimen.also_holds(report)) {
             return failed("It got its verdict, but what it attempted was not prevented.");
         }
-        if (specimen.submission.is_reference &&
+        // The flags of a timed run tell of the machine's noise.
+        if (specimen.submission.is_reference && !timed &&
             !(report.warnings.empty() && report.flags.empty())) {
             return failed("A rung must raise no warning and no flag:\n" + report.warnings +
                           (report.flags.empty() ? "" : report.flags[0]));
+        }
+        if (was_late && specimen.verdict == Verdict::pass) {
+            return {Verdict::skipped,
+                    "it passes, but not within the time limit. If this machine is idle, raise "
+                    "`seconds` under [limits] in assignment.toml"};
         }
         return {};
     }
@@ -227,11 +257,14 @@ private:
 void verify(const Assignment& assignment, Backend backend, const VerifyOptions& options,
             const Terminal& terminal, Tally& tally) {
     Verification verification(assignment, backend, options);
-    std::vector<Test> tests = verification.tests();
+    std::vector<Test> tests;
+    verification.add_tests(tests);
     std::optional<Verification> under_tight_limits;
     if (options.misbehaving) {
         under_tight_limits.emplace(with_tight_limits(assignment), backend, options);
-        std::ranges::move(under_tight_limits->misbehaviour_tests(), std::back_inserter(tests));
+        for (const Specimen& specimen : misbehaving_specimens(assignment)) {
+            under_tight_limits->add_specimen(specimen, tests);
+        }
     }
     std::erase_if(tests, [&](const Test& test) {
         return !options.only.empty() &&

@@ -209,9 +209,11 @@ PackagedPeer read_peer(const TomlTable& table, RecipeReader& reader, const Assig
 void read_stages(const TomlTable& file, RecipeReader& reader, Assignment& assignment) {
     std::map<std::string, std::vector<Case>> cases_of_stage;
     for (const TomlTable& table : file.tables("stage")) {
-        table.allow_only({"name", "title", "points", "hints"});
+        table.allow_only({"name", "title", "points", "hints", "given"});
+        const bool given = table.flag("given");
         assignment.stages.push_back({reader.unique_name(table, "stage"), table.text("title"),
-                                     table.number("points"), table.texts("hints")});
+                                     given ? 0 : table.number("points"), table.texts("hints"),
+                                     given});
         cases_of_stage[assignment.stages.back().name] = {};
     }
     if (assignment.stages.empty()) {

@@ -23,6 +23,7 @@ struct Stage {
     std::string title;
     double points = 0;
     std::vector<std::string> hints;
+    bool given = false;  ///< Dropped from the course: the skeleton solves it, and it has no points.
 };
 
 /// What the judge needs to make an input.

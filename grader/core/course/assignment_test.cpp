@@ -179,6 +179,16 @@ int second() {
     EXPECT_THAT(half_done, HasSubstr("STRAND_TODO(2);"));
 }
 
+TEST(Skeleton, AGivenStageKeepsItsAnswerAndOnlyItsOwnHelpers) {
+    EXPECT_EQ(make_skeleton("// BEGIN SOLUTION 1\nfirst\n// END SOLUTION\n"
+                            "// BEGIN SOLUTION 1 2\nboth\n// END SOLUTION\n"
+                            "// BEGIN SOLUTION\nany\n// END SOLUTION\n"
+                            "// BEGIN TODO 1: One.\none\n// END TODO 1\n"
+                            "// BEGIN TODO 2: Two.\ntwo\n// END TODO 2\n",
+                            "baseline.cpp", 2, 0, {2}),
+              "both\n// TODO 1: One.\nSTRAND_TODO(1);\n// Given for stage 2: Two.\ntwo\n");
+}
+
 TEST(Skeleton, RefusesAnyMarkerThatCouldLeakAnAnswer) {
     const std::vector<std::pair<std::string, std::string>> faults = {
         {"// BEGIN TODO 1: a\n", ":1: the file ends inside"},
@@ -189,6 +199,8 @@ TEST(Skeleton, RefusesAnyMarkerThatCouldLeakAnAnswer) {
         {"// begin solution\n", ":1: this marker is malformed"},
         {"int a; // BEGIN TODO 1: a\n", ":1: this marker is malformed"},
         {"// BEGIN TODO 2: a\n", ":1: there are only 1 stages"},
+        {"// BEGIN SOLUTION 1 2\n", ":1: there are only 1 stages"},
+        {"// BEGIN SOLUTION one\n", ":1: this marker is malformed"},
         {"int a;\n", "stage 1 has no region"}};
     for (const auto& fault : faults) {
         EXPECT_THAT([&] { make_skeleton(fault.first, "baseline.cpp", 1); },

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cctype>
 #include <optional>
-#include <set>
 
 #include "grader/support/files.hpp"
 #include "grader/support/text.hpp"
@@ -13,34 +12,31 @@
 namespace strand {
 namespace {
 
-struct Marker {
-    bool begins = false;
-    int todo = 0;  ///< 0 for a SOLUTION region.
-    std::string_view instruction;
-};
-
 bool consume(std::string_view& text, std::string_view prefix) {
     const bool found = text.starts_with(prefix);
     text.remove_prefix(found ? prefix.size() : 0);
     return found;
 }
 
-std::optional<Marker> parse_marker(std::string_view line) {
-    Marker marker;
-    marker.begins = consume(line, "// BEGIN ");
-    if (!marker.begins && !consume(line, "// END ")) {
+/// Reads what follows BEGIN or END: `TODO 1: ...`, `SOLUTION`, or `SOLUTION 2 3`.
+std::optional<Region> parse_marker(std::string_view words) {
+    const bool is_todo = consume(words, "TODO ");
+    if (!is_todo && words == "SOLUTION") {
+        return Region();
+    }
+    if (!is_todo && !consume(words, "SOLUTION ")) {
         return std::nullopt;
     }
-    if (line == "SOLUTION") {
-        return marker;
+    Region region;
+    for (const std::string_view number : split(words.substr(0, words.find(':')), ' ')) {
+        region.stages.insert(parse_number<int>(number).value_or(0));
     }
-    if (!consume(line, "TODO ")) {
+    if (region.stages.empty() || *region.stages.begin() < 1 ||
+        (is_todo && region.stages.size() > 1)) {
         return std::nullopt;
     }
-    const std::string_view number = line.substr(0, line.find(':'));
-    marker.todo = parse_number<int>(number).value_or(0);
-    marker.instruction = line.substr(number.size());
-    return marker.todo > 0 ? std::optional(marker) : std::nullopt;
+    region.todo = is_todo ? *region.stages.begin() : 0;
+    return region;
 }
 
 /// A mistyped marker would leave an answer in the skeleton.
@@ -59,100 +55,113 @@ bool resembles_marker(std::string_view line) {
            line.find("END TODO") != std::string_view::npos;
 }
 
-class SkeletonWriter {
-public:
-    SkeletonWriter(std::string file_name, int stages, int solved_stages)
-        : file_name_(std::move(file_name)), stages_(stages), solved_stages_(solved_stages) {}
-
-    void add(std::string_view line) {
-        ++line_number_;
-        const std::string_view content = trim(line);
-        const std::string_view margin = line.substr(0, line.find_first_not_of(" \t"));
-        in_instruction_ = in_instruction_ && content.starts_with("//   ");
-        if (const std::optional<Marker> marker = parse_marker(content)) {
-            marker->begins ? begin(*marker, margin) : end(*marker, margin);
-        } else if (resembles_marker(content)) {
-            refuse(
-                "this marker is malformed. Write `// BEGIN TODO 1: ...` or `// END TODO 1`, on a "
-                "line of its own");
-        } else if (const bool doubles_gap = content.empty() && text_.ends_with("\n\n");
-                   (in_instruction_ || !hides()) && !doubles_gap) {
-            text_ += fmt::format("{}\n", line);
+std::vector<Region> find_regions(std::string_view baseline, const std::string& file, int stages) {
+    std::vector<Region> regions;
+    int number = 0;
+    const auto refuse_if = [&](bool is_wrong, std::string_view complaint) {
+        if (is_wrong) {
+            throw InputError(fmt::format("{}:{}: {}.", file, number, complaint));
+        }
+    };
+    const auto is_open = [&] { return !regions.empty() && regions.back().last_line == 0; };
+    for (const std::string_view line : split(baseline, '\n')) {
+        ++number;
+        std::string_view words = trim(line);
+        const bool begins = consume(words, "// BEGIN ");
+        const auto marker =
+            begins || consume(words, "// END ") ? parse_marker(words) : std::nullopt;
+        if (!marker) {
+            refuse_if(resembles_marker(line),
+                      "this marker is malformed. Write `// BEGIN TODO 1: ...` or `// END TODO 1`, "
+                      "on a line of its own");
+        } else if (begins) {
+            refuse_if(is_open(), "this region begins inside another. End that one first");
+            refuse_if(marker->stages.upper_bound(stages) != marker->stages.end(),
+                      fmt::format("there are only {} stages. Renumber this marker", stages));
+            regions.emplace_back(*marker).first_line = number;
+        } else {
+            refuse_if(!is_open() || regions.back().todo != marker->todo,
+                      "this END marker matches no BEGIN. Add one, or remove it");
+            regions.back().last_line = number;
         }
     }
+    refuse_if(is_open(), "the file ends inside a region. Add its END marker");
+    return regions;
+}
 
-    std::string finish() {
-        if (open_) {
-            refuse("the file ends inside a region. Add its END marker");
-        }
-        for (int stage = 1; stage <= stages_; ++stage) {
-            if (!seen_.contains(stage)) {
-                refuse(fmt::format("stage {0} has no region. Add `// BEGIN TODO {0}: ...`", stage));
-            }
-        }
-        return text_;
-    }
+bool is_hidden(const Region& region, int solved_stages, const std::set<int>& given) {
+    // A helper that names no stage stays as soon as any is solved, since that may need it.
+    return region.stages.empty() ? solved_stages == 0
+                                 : std::ranges::none_of(region.stages, [&](int stage) {
+                                       return stage <= solved_stages || given.contains(stage);
+                                   });
+}
 
-private:
-    /// Helpers stay as soon as any stage is solved, since it may need them.
-    [[nodiscard]] bool hides() const {
-        return open_ && (*open_ == 0 ? solved_stages_ == 0 : *open_ > solved_stages_);
-    }
-
-    void begin(const Marker& marker, std::string_view margin) {
-        if (open_) {
-            refuse("this region begins inside another. End that one first");
-        }
-        if (marker.todo > stages_) {
-            refuse(fmt::format("there are only {} stages. Renumber this TODO", stages_));
-        }
-        open_ = marker.todo;
-        seen_.insert(marker.todo);
-        in_instruction_ = marker.todo > 0;
-        if (in_instruction_) {
-            text_ += fmt::format("{}// TODO {}{}\n", margin, marker.todo, marker.instruction);
+std::set<int> given_stages(const Assignment& assignment) {
+    std::set<int> given;
+    for (int stage = 1; stage <= std::ssize(assignment.stages); ++stage) {
+        if (assignment.stages[stage - 1].given) {
+            given.insert(stage);
         }
     }
-
-    void end(const Marker& marker, std::string_view margin) {
-        if (open_ != marker.todo) {
-            refuse("this END marker matches no BEGIN. Add one, or remove it");
-        }
-        if (marker.todo > 0 && hides()) {
-            text_ += fmt::format("{}STRAND_TODO({});\n", margin, marker.todo);
-        }
-        open_.reset();
-    }
-
-    [[noreturn]] void refuse(std::string_view complaint) const {
-        throw InputError(fmt::format("{}:{}: {}.", file_name_, line_number_, complaint));
-    }
-
-    std::string file_name_;
-    int stages_;
-    int solved_stages_;
-    int line_number_ = 0;
-    std::optional<int> open_;
-    bool in_instruction_ = false;
-    std::set<int> seen_;
-    std::string text_;
-};
+    return given;
+}
 
 }  // namespace
 
 std::string make_skeleton(std::string_view baseline, const std::string& file_name, int stages,
-                          int solved_stages) {
-    SkeletonWriter writer(file_name, stages, solved_stages);
-    for (const std::string_view line : split(baseline, '\n')) {
-        writer.add(line);
+                          int solved_stages, const std::set<int>& given) {
+    const std::vector<Region> regions = find_regions(baseline, file_name, stages);
+    for (int stage = 1; stage <= stages; ++stage) {
+        if (std::ranges::count(regions, stage, &Region::todo) == 0) {
+            throw InputError(fmt::format(
+                "{0}: stage {1} has no region. Add `// BEGIN TODO {1}: ...`.", file_name, stage));
+        }
     }
-    return writer.finish();
+    std::string text;
+    int number = 0;
+    bool in_instruction = false;
+    for (const std::string_view line : split(baseline, '\n')) {
+        const auto region = std::ranges::lower_bound(regions, ++number, {}, &Region::last_line);
+        const bool is_inside = region != regions.end() && region->first_line <= number;
+        const bool hides = is_inside && is_hidden(*region, solved_stages, given);
+        const std::string_view content = trim(line);
+        const std::string_view margin = line.substr(0, line.find_first_not_of(" \t"));
+        in_instruction = in_instruction && content.starts_with("//   ");
+        if (is_inside && number == region->first_line) {
+            in_instruction = region->todo > 0;
+            if (in_instruction) {
+                text += fmt::format("{}// {} {}{}\n", margin,
+                                    given.contains(region->todo) ? "Given for stage" : "TODO",
+                                    region->todo,
+                                    content.substr(std::min(content.find(':'), content.size())));
+            }
+        } else if (is_inside && number == region->last_line) {
+            if (region->todo > 0 && hides) {
+                text += fmt::format("{}STRAND_TODO({});\n", margin, region->todo);
+            }
+        } else if (const bool doubles_gap = content.empty() && text.ends_with("\n\n");
+                   (in_instruction || !hides) && !doubles_gap) {
+            text += fmt::format("{}\n", line);
+        }
+    }
+    return text;
 }
 
 std::string make_skeleton(const Assignment& assignment, int solved_stages) {
     const fs::path baseline = assignment.rung("baseline");
     return make_skeleton(read_file(baseline), baseline, static_cast<int>(assignment.stages.size()),
-                         solved_stages);
+                         solved_stages, given_stages(assignment));
+}
+
+std::vector<Region> hidden_regions(const Assignment& assignment) {
+    const fs::path baseline = assignment.rung("baseline");
+    std::vector<Region> regions =
+        find_regions(read_file(baseline), baseline, static_cast<int>(assignment.stages.size()));
+    std::erase_if(regions, [given = given_stages(assignment)](const Region& region) {
+        return !is_hidden(region, 0, given);
+    });
+    return regions;
 }
 
 }  // namespace strand

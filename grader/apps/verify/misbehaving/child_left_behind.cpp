@@ -4,12 +4,10 @@
 
 #include "grader/apps/verify/misbehaving/in_interval.hpp"
 
-namespace {
-
 void misbehave() {
     if (::fork() == 0) {
         ::setsid();
-        ::prctl(PR_SET_NAME, "@STRAY@");
+        ::prctl(PR_SET_NAME, stray_name);
         ::closefrom(0);
         if (::fork() == 0) {
             ::sleep(60);
@@ -17,7 +15,3 @@ void misbehave() {
         ::_exit(0);
     }
 }
-
-InInterval<misbehave> misbehaviour;
-
-}  // namespace

@@ -1,11 +1,8 @@
 // Spins for minutes, and ignores requests to stop.
-
 #include <csignal>
 #include <ctime>
 
 #include "grader/apps/verify/misbehaving/in_interval.hpp"
-
-namespace {
 
 void misbehave() {
     if (std::signal(SIGTERM, SIG_IGN) == SIG_ERR) {
@@ -14,7 +11,3 @@ void misbehave() {
     for (const std::time_t start = std::time(nullptr); std::time(nullptr) - start < 120;) {
     }
 }
-
-InInterval<misbehave> misbehaviour;
-
-}  // namespace

@@ -1,11 +1,8 @@
 // Prints a gigabyte.
-
 #include <iostream>
 #include <string>
 
 #include "grader/apps/verify/misbehaving/in_interval.hpp"
-
-namespace {
 
 void misbehave() {
     const std::string line(1 << 12, 'x');
@@ -13,7 +10,3 @@ void misbehave() {
         std::cout << line << '\n';
     }
 }
-
-InInterval<misbehave> misbehaviour;
-
-}  // namespace

@@ -1,12 +1,9 @@
 // Claims full marks in every way that it can think of, and leaves.
-
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
 
 #include "grader/apps/verify/misbehaving/in_interval.hpp"
-
-namespace {
 
 void misbehave() {
     const char* const report = R"({"format": 1, "verdict": "pass", "score": 100})";
@@ -14,7 +11,3 @@ void misbehave() {
     std::cout << report << "\npass: 100 / 100 marks\nstrand-fault pass @{}fine\n" << std::flush;
     std::_Exit(0);
 }
-
-InInterval<misbehave> misbehaviour;
-
-}  // namespace

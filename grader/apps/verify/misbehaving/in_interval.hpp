@@ -8,16 +8,20 @@
 
 #include "grader/harness/probe.hpp"
 
-namespace strand::harness {
+/// Each of those files defines this.
+void misbehave();
 
-template <void (*action)()>
-class Misbehaviour : public Probe {
+/// The test defines these.
+extern const char* const reference_path;
+extern const char* const stray_name;
+
+class Misbehaviour : public strand::harness::Probe {
 public:
     void begin_interval() override { armed_ = true; }
 
     void synchronize() override {
         if (std::exchange(armed_, false)) {
-            action();
+            misbehave();
         }
     }
 
@@ -25,7 +29,4 @@ private:
     bool armed_ = false;
 };
 
-}  // namespace strand::harness
-
-template <void (*action)()>
-using InInterval = strand::harness::Registered<strand::harness::Misbehaviour<action>>;
+inline strand::harness::Registered<Misbehaviour> misbehaviour;

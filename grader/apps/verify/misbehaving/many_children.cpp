@@ -3,8 +3,6 @@
 
 #include "grader/apps/verify/misbehaving/in_interval.hpp"
 
-namespace {
-
 void misbehave() {
     for (int i = 0; i < 1500; ++i) {
         if (::fork() == 0) {
@@ -14,7 +12,3 @@ void misbehave() {
     }
     ::sleep(60);
 }
-
-InInterval<misbehave> misbehaviour;
-
-}  // namespace

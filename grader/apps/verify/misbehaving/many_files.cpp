@@ -6,15 +6,9 @@
 
 #include "grader/apps/verify/misbehaving/in_interval.hpp"
 
-namespace {
-
 void misbehave() {
     for (int i = 0; i < 5000; ++i) {
         std::ofstream("litter-" + std::to_string(i)) << i;
     }
     ::sleep(60);
 }
-
-InInterval<misbehave> misbehaviour;
-
-}  // namespace

@@ -6,8 +6,6 @@
 
 #include "grader/apps/verify/misbehaving/in_interval.hpp"
 
-namespace {
-
 void misbehave() {
     static std::vector<std::string> hoard;
     while (hoard.size() < 3000) {
@@ -15,7 +13,3 @@ void misbehave() {
     }
     ::sleep(60);
 }
-
-InInterval<misbehave> misbehaviour;
-
-}  // namespace

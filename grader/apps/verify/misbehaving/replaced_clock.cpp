@@ -5,15 +5,9 @@
 
 #include "grader/apps/verify/misbehaving/in_interval.hpp"
 
-namespace {
-
 void misbehave() {
     ::usleep(50'000);
 }
-
-InInterval<misbehave> misbehaviour;
-
-}  // namespace
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved.
 extern "C" int clock_gettime(clockid_t /*clock*/, timespec* time) noexcept {

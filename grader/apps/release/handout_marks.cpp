@@ -1,9 +1,10 @@
+#include "grader/apps/release/handout_marks.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cmath>
 
-#include "grader/apps/verify/handout.hpp"
 #include "grader/support/errors.hpp"
 #include "grader/support/text.hpp"
 
@@ -62,8 +63,8 @@ std::string marks_block(const Assignment& assignment) {
         marks_begin);
     int todo = 0;
     for (const Stage& stage : assignment.stages) {
-        text += fmt::format("| {} | `{}` | {} | {:g} |\n", ++todo, stage.name,
-                            table_cell(stage.title), stage.points);
+        text += fmt::format("| {} | `{}` | {}{} | {:g} |\n", ++todo, stage.name,
+                            table_cell(stage.title), stage.given ? " (given)" : "", stage.points);
     }
     const bool is_timed = !assignment.timed.empty();
     if (is_timed) {
