@@ -67,7 +67,7 @@ struct Costs {
     }
 };
 
-/// The members of Costs, by their names in stored files.
+/// The members of Costs, by their names in stored files and in the order of the log's channels.
 inline constexpr std::array<std::pair<const char*, Traffic Costs::*>, 4> kinds_of_traffic = {{
     {"global_loads", &Costs::global_loads},
     {"global_stores", &Costs::global_stores},

@@ -33,7 +33,7 @@ struct RawFinding {
 struct RawTraffic {
     std::string kernel;
     std::uint64_t address;
-    unsigned channel;
+    Traffic Costs::* channel;
     Traffic traffic;
 };
 
@@ -43,11 +43,6 @@ std::string clean(std::string_view text) {
 
 std::uint64_t number(std::string_view field) {
     return parse_number<std::uint64_t>(field).value_or(0);
-}
-
-void add(Costs& costs, unsigned channel, const Traffic& more) {
-    *std::array{&costs.global_loads, &costs.global_stores, &costs.shared_loads,
-                &costs.shared_stores}[channel] += more;
 }
 
 /// The innermost frame of the highest of these is the one that a finding names.
@@ -127,10 +122,10 @@ public:
         } else if (type == "traffic" && fields.size() == 7 && number(fields[3]) < channel_count) {
             const RawTraffic raw{clean(fields[1]),
                                  number(fields[2]),
-                                 static_cast<unsigned>(number(fields[3])),
+                                 kinds_of_traffic[number(fields[3])].second,
                                  {number(fields[4]), number(fields[5]), number(fields[6])}};
             if (KernelCosts* kernel = find_kernel(raw.kernel)) {
-                add(kernel->costs, raw.channel, raw.traffic);
+                kernel->costs.*raw.channel += raw.traffic;
                 traffic_.push_back(raw);
             }
         } else if (type == "failure" && fields.size() == 2) {
@@ -220,7 +215,7 @@ private:
         std::map<std::tuple<std::string, std::string, int>, Costs> by_line;
         for (const RawTraffic& raw : traffic_) {
             if (const auto lines = locator_.lines_at(raw.address); !lines.empty()) {
-                add(by_line[{raw.kernel, lines[0].file, lines[0].line}], raw.channel, raw.traffic);
+                by_line[{raw.kernel, lines[0].file, lines[0].line}].*raw.channel += raw.traffic;
             }
         }
         for (const auto& [key, costs] : by_line) {

@@ -52,11 +52,10 @@ cudaError_t refuse_to_free(const Region* region, Address address, bool expects_p
                   "Pass the very pointer that the allocation returned, once: to cudaFree() for "
                   "device memory, and to cudaFreeHost() for pinned memory."};
     if (region != nullptr && region->owner == Owner::runtime) {
-        report.origin = region->origin_stack();
+        report = report_on(region, report);
         report.message = "this call frees " + region->describe();
         if (region->freed) {
             report.message += ", which was already freed at {other}";
-            report.other = *region->release;
         } else if (address != region->begin) {
             report.message += " by a pointer that is not to its start";
         } else {
@@ -132,18 +131,13 @@ std::size_t allocated_device_bytes() {
     return total_bytes;
 }
 
-PointerInfo inspect(const volatile void* pointer) {
-    const Address address = address_of(pointer);
-    if (is_local(address)) {
-        return {Space::local, SIZE_MAX};
+Space space_of(const void* pointer) {
+    if (is_local(address_of(pointer))) {
+        return Space::local;
     }
     const RuntimeLock lock;
-    const Region* region = find_region(address);
-    if (region == nullptr) {
-        return {Space::host, SIZE_MAX};
-    }
-    const bool is_usable = !region->freed && region->holds(address, 0);
-    return {region->space, is_usable ? region->begin + region->size - address : 0};
+    const Region* region = find_region(address_of(pointer));
+    return region == nullptr ? Space::host : region->space;
 }
 
 }  // namespace strand::sim
@@ -155,10 +149,7 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-    return api_call([&] {
-        return find_stream(stream) == nullptr ? cudaErrorInvalidResourceHandle
-                                              : allocate(pointer, bytes, Space::global);
-    });
+    return with_stream(stream, [&](Stream&) { return allocate(pointer, bytes, Space::global); });
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
@@ -167,8 +158,7 @@ cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) 
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
     return api_call([&] {
-        const std::size_t padded =
-            (width + pitch_alignment - 1) / pitch_alignment * pitch_alignment;
+        const std::size_t padded = round_up(width, pitch_alignment);
         std::size_t bytes = 0;
         if (padded < width || __builtin_mul_overflow(padded, height, &bytes)) {
             return cudaErrorMemoryAllocation;
@@ -278,10 +268,8 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
-    return api_call([&] {
-        return device < 0 || device >= device_count()
-                   ? cudaErrorInvalidDevice
-                   : answer(pool, reinterpret_cast<cudaMemPool_t>(&device_numbered(device)));
+    return with_device(device, [&] {
+        return answer(pool, reinterpret_cast<cudaMemPool_t>(&device_numbered(device)));
     });
 }
 

@@ -1,11 +1,9 @@
 #include "grader/sim/runtime/api.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <utility>
 
 #include "grader/sim/runtime/device_output.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 
 namespace strand::sim {
 namespace {
@@ -14,15 +12,19 @@ using Devices = std::array<Device, most_devices>;
 
 thread_local cudaError_t last_error = cudaSuccess;
 
+/// The name of an error, and its text.
+std::pair<const char*, const char*> words_for(cudaError_t error) {
+    switch (error) {
+#define STRAND_SIM_ERROR(name, number, text) \
+    case name:                               \
+        return {#name, text};
+#include <strand_sim/errors.inc>
+#undef STRAND_SIM_ERROR
+    }
+    return {"unrecognized error code", "unrecognized error code"};
+}
+
 }  // namespace
-
-RuntimeLock::RuntimeLock() {
-    lasting<std::recursive_mutex>().lock();
-}
-
-RuntimeLock::~RuntimeLock() {
-    lasting<std::recursive_mutex>().unlock();
-}
 
 int device_count() {
     static const auto count =
@@ -97,23 +99,9 @@ cudaError_t cudaGetLastError() {
 }
 
 const char* cudaGetErrorName(cudaError_t error) {
-    switch (error) {
-#define STRAND_SIM_ERROR(name, number, text) \
-    case name:                               \
-        return #name;
-#include <strand_sim/errors.inc>
-#undef STRAND_SIM_ERROR
-    }
-    return "unrecognized error code";
+    return words_for(error).first;
 }
 
 const char* cudaGetErrorString(cudaError_t error) {
-    switch (error) {
-#define STRAND_SIM_ERROR(name, number, text) \
-    case name:                               \
-        return text;
-#include <strand_sim/errors.inc>
-#undef STRAND_SIM_ERROR
-    }
-    return "unrecognized error code";
+    return words_for(error).second;
 }

@@ -7,8 +7,10 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <mutex>
 
 #include "grader/sim/runtime/findings.hpp"
+#include "grader/sim/runtime/lasting.hpp"
 
 /// The card that the program was compiled for, as in sm_90. `markers.hpp` defines it.
 extern "C" const int strand_sim_architecture;
@@ -16,12 +18,8 @@ extern "C" const int strand_sim_architecture;
 namespace strand::sim {
 
 /// Host threads take turns in the simulator. The holder may take it again.
-class RuntimeLock {
-public:
-    RuntimeLock();
-    RuntimeLock(const RuntimeLock&) = delete;
-    RuntimeLock& operator=(const RuntimeLock&) = delete;
-    ~RuntimeLock();
+struct RuntimeLock : std::lock_guard<std::recursive_mutex> {
+    RuntimeLock() : lock_guard(lasting<std::recursive_mutex>()) {}
 };
 
 struct Device {
@@ -62,6 +60,21 @@ cudaError_t api_call(Body body) {
     const RuntimeLock lock;
     const cudaError_t error = sticky_error() != cudaSuccess ? sticky_error() : body();
     return remember(sticky_error() != cudaSuccess ? sticky_error() : error);
+}
+
+/// An API call that has nothing to do in the simulator.
+inline cudaError_t succeed() {
+    return api_call([] { return cudaSuccess; });
+}
+
+inline bool device_exists(int device) {
+    return device >= 0 && device < device_count();
+}
+
+/// An API call about one device.
+template <class Body>
+cudaError_t with_device(int device, Body body) {
+    return api_call([&] { return device_exists(device) ? body() : cudaErrorInvalidDevice; });
 }
 
 /// Stores the answer of an API function.

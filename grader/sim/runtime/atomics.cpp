@@ -54,10 +54,9 @@ void check_atomic(const Access& access) {
         return;
     }
     if (is_local(access.address)) {
-        const Report report{Kind::wrong_memory,
-                            describe_running() + " uses an atomic on a local variable",
-                            "Atomics work only on global and shared memory.", running_stack()};
-        abort_kernel(cudaErrorIllegalAddress, &report);
+        abort_kernel(cudaErrorIllegalAddress, Kind::wrong_memory,
+                     " uses an atomic on a local variable",
+                     "Atomics work only on global and shared memory.");
     }
     acquire();
     check_kernel_access(access);

@@ -46,24 +46,8 @@ void check_attendance(const Block& block) {
                         kernel_stack(caller)});
 }
 
-void combine_records(Block& block) {
-    const Arrival& arrival = block.barrier.first->arrival;
-    if (arrival.combine == nullptr) {
-        return;
-    }
-    std::vector<void*> records;
-    records.reserve(block.threads.size());
-    for (const Thread& thread : block.threads) {
-        const bool takes_part = is_live(block, thread) && thread.arrival.combine == arrival.combine;
-        records.push_back(takes_part ? thread.arrival.record : nullptr);
-    }
-    const Unchecked unchecked;
-    arrival.combine(records.data(), records.size(), arrival.context);
-}
-
 void complete_barrier(Block& block) {
     check_attendance(block);
-    combine_records(block);
     block.votes = {block.barrier.yes, block.barrier.waiting - block.barrier.yes};
     if (block.barrier.is_grid_wide) {
         block.waits_for_grid = true;
@@ -79,19 +63,17 @@ bool is_same(Site a, Site b) {
 void report_split(const Block& block, Address caller) {
     const Thread& first = *block.barrier.first;
     if (is_new_in_launch(Topic::split_barrier, caller, first.arrival.caller)) {
-        submit_barrier_fault({Kind::barrier,
-                              describe_running() + " waits at this barrier while " +
-                                  describe_thread(first.rank, block.number) +
-                                  " waits at the one at {other}",
-                              barrier_cure,
-                              running_stack(),
-                              {},
-                              kernel_stack(first.arrival.caller)});
+        const std::string what = " waits at this barrier while " +
+                                 describe_thread(first.rank, block.number) +
+                                 " waits at the one at {other}";
+        Report report = report_on_running(Kind::barrier, what, barrier_cure);
+        report.other = kernel_stack(first.arrival.caller);
+        submit_barrier_fault(report);
     }
 }
 
-/// The thread's `arrival` must be filled in.
-void arrive(Thread& thread, bool vote, Site site, bool is_grid_wide = false) {
+void arrive(Thread& thread, Address caller, bool vote, Site site, bool is_grid_wide) {
+    thread.arrival.caller = caller;
     Block& block = *now.block;
     Barrier& barrier = block.barrier;
     if (barrier.waiting++ == 0) {
@@ -99,21 +81,13 @@ void arrive(Thread& thread, bool vote, Site site, bool is_grid_wide = false) {
         barrier.site = site;
         barrier.is_grid_wide = is_grid_wide;
     } else if (!is_same(site, barrier.site)) {
-        report_split(block, thread.arrival.caller);
+        report_split(block, caller);
     }
     barrier.yes += vote ? 1 : 0;
     if (barrier.waiting == block.live) {
         complete_barrier(block);
     }
     wait_until_woken();
-}
-
-Thread& arriving(const char* what, Address caller, bool orders_memory) {
-    Thread& thread = thread_for(what);
-    thread.arrival.caller = caller;
-    thread.arrival.orders_memory = orders_memory;
-    thread.arrival.combine = nullptr;
-    return thread;
 }
 
 }  // namespace
@@ -130,9 +104,7 @@ Thread& thread_for(const char* what) {
 }
 
 void open_barrier(Block& block) {
-    if (block.barrier.first->arrival.orders_memory) {
-        order_block(block);
-    }
+    order_block(block);
     block.barrier.waiting = 0;
     block.barrier.yes = 0;
     wake_block();
@@ -188,27 +160,18 @@ void report_missed_grid_barrier(const Block& block) {
 }
 
 BarrierVotes barrier(bool vote, Site site) {
-    arrive(arriving("__syncthreads()", STRAND_SIM_CALLER, true), vote, site);
+    arrive(thread_for("__syncthreads()"), STRAND_SIM_CALLER, vote, site, false);
     return now.block->votes;
 }
 
-void meet_block(void* record, Combiner combine, void* context, bool orders_memory, Site site) {
-    Thread& thread = arriving("a block-wide function", STRAND_SIM_CALLER, orders_memory);
-    thread.arrival.record = record;
-    thread.arrival.combine = combine;
-    thread.arrival.context = context;
-    arrive(thread, false, site);
-}
-
 void meet_grid(Site site) {
-    Thread& thread = arriving("grid.sync()", STRAND_SIM_CALLER, true);
+    Thread& thread = thread_for("grid.sync()");
     if (!current_launch().is_cooperative) {
-        const Report report{
-            Kind::launch, describe_running() + " waits for the grid in an ordinary launch",
-            "Launch this kernel with cudaLaunchCooperativeKernel().", running_stack()};
-        abort_kernel(cudaErrorLaunchFailure, &report);
+        abort_kernel(cudaErrorLaunchFailure, Kind::launch,
+                     " waits for the grid in an ordinary launch",
+                     "Launch this kernel with cudaLaunchCooperativeKernel().");
     }
-    arrive(thread, false, site, true);
+    arrive(thread, STRAND_SIM_CALLER, false, site, true);
 }
 
 }  // namespace strand::sim

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "grader/sim/costs.hpp"
 #include "grader/sim/runtime/lasting.hpp"
 
 namespace strand::sim {
@@ -22,19 +23,13 @@ constexpr unsigned sampled_share = 16;
 constexpr unsigned sector_bytes = 32;
 constexpr unsigned bank_count = 32;
 
-struct Traffic {
-    std::uint64_t requests = 0;
-    std::uint64_t units = 0;
-    std::uint64_t ideal_units = 0;
-};
-
 struct KernelTotals {
     std::string name;
     std::uint64_t launches = 0;
     std::map<std::pair<Address, unsigned>, Traffic> traffic = {};  ///< By caller and channel.
 };
 
-struct Costs {
+struct Counting {
     std::unique_ptr<Request[]> requests =
         std::make_unique_for_overwrite<Request[]>(most_open_requests);
     /// A hash table of indices into `requests`, each plus one, and the slots that are in use.
@@ -112,7 +107,7 @@ void count_wavefronts(const Request& request, Tally& tally) {
     }
 }
 
-void close_requests(Costs& costs) {
+void close_requests(Counting& costs) {
     for (const Request& request : std::span(open_requests.list, open_requests.count)) {
         Tally& tally = *request.tally;
         ++tally.requests;
@@ -131,7 +126,7 @@ void close_requests(Costs& costs) {
 
 Request* find_request(std::uint64_t key, Tally& tally, unsigned bytes, bool is_shared,
                       bool is_write) {
-    Costs& costs = lasting<Costs>();
+    Counting& costs = lasting<Counting>();
     const std::size_t slot_mask = costs.slots.size() - 1;
     std::size_t slot = (key * 0xbf58476d1ce4e5b9 >> 40) & slot_mask;
     for (; costs.slots[slot] != 0; slot = (slot + 1) & slot_mask) {
@@ -161,7 +156,7 @@ Request* find_request(std::uint64_t key, Tally& tally, unsigned bytes, bool is_s
 }
 
 void begin_warp_costs() {
-    Costs& costs = lasting<Costs>();
+    Counting& costs = lasting<Counting>();
     close_requests(costs);
     // The golden ratio spreads the sample over the warps of a block and the phases of a kernel.
     now.counts_warp_costs =
@@ -171,7 +166,7 @@ void begin_warp_costs() {
 }
 
 void end_launch_costs(const std::string& kernel) {
-    Costs& costs = lasting<Costs>();
+    Counting& costs = lasting<Counting>();
     close_requests(costs);
     costs.counted_in_launch = 0;
     costs.turns = 0;
@@ -197,7 +192,7 @@ void end_launch_costs(const std::string& kernel) {
 
 void log_costs() {
     std::string lines;
-    for (const KernelTotals& kernel : lasting<Costs>().kernels) {
+    for (const KernelTotals& kernel : lasting<Counting>().kernels) {
         lines += "kernel\t" + kernel.name + text("\t%lu\n", kernel.launches);
         for (const auto& [place, traffic] : kernel.traffic) {
             lines += "traffic\t" + kernel.name +
@@ -211,7 +206,7 @@ void log_costs() {
 }
 
 void clear_costs() {
-    lasting<Costs>().kernels.clear();
+    lasting<Counting>().kernels.clear();
 }
 
 }  // namespace strand::sim

@@ -11,20 +11,6 @@
 namespace strand::sim {
 namespace {
 
-bool exists(int device) {
-    return device >= 0 && device < device_count();
-}
-
-/// An API call about one device.
-template <class Body>
-cudaError_t with_device(int device, Body body) {
-    return api_call([&] { return exists(device) ? body() : cudaErrorInvalidDevice; });
-}
-
-cudaError_t succeed() {
-    return api_call([] { return cudaSuccess; });
-}
-
 cudaDeviceProp properties_of(int device) {
     cudaDeviceProp properties{};
     std::snprintf(properties.name, sizeof properties.name, "Strand simulator");
@@ -63,63 +49,11 @@ cudaDeviceProp properties_of(int device) {
 std::int64_t attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
     constexpr int clock_kilohertz = 1'000'000;
     switch (attribute) {
-        case cudaDevAttrMaxThreadsPerBlock:
-            return device.maxThreadsPerBlock;
-        case cudaDevAttrMaxBlockDimX:
-        case cudaDevAttrMaxBlockDimY:
-        case cudaDevAttrMaxBlockDimZ:
-            return device.maxThreadsDim[attribute - cudaDevAttrMaxBlockDimX];
-        case cudaDevAttrMaxGridDimX:
-        case cudaDevAttrMaxGridDimY:
-        case cudaDevAttrMaxGridDimZ:
-            return device.maxGridSize[attribute - cudaDevAttrMaxGridDimX];
-        case cudaDevAttrMaxSharedMemoryPerBlock:
-            return device.sharedMemPerBlock;
-        case cudaDevAttrMaxSharedMemoryPerBlockOptin:
-            return device.sharedMemPerBlockOptin;
-        case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
-            return device.sharedMemPerMultiprocessor;
-        case cudaDevAttrTotalConstantMemory:
-            return device.totalConstMem;
-        case cudaDevAttrWarpSize:
-            return device.warpSize;
-        case cudaDevAttrMaxPitch:
-            return device.memPitch;
-        case cudaDevAttrMaxRegistersPerBlock:
-        case cudaDevAttrMaxRegistersPerMultiprocessor:
-            return device.regsPerBlock;
-        case cudaDevAttrClockRate:
-        case cudaDevAttrMemoryClockRate:
-            return clock_kilohertz;
-        case cudaDevAttrMultiProcessorCount:
-            return device.multiProcessorCount;
-        case cudaDevAttrGlobalMemoryBusWidth:
-            return device.memoryBusWidth;
-        case cudaDevAttrL2CacheSize:
-            return device.l2CacheSize;
-        case cudaDevAttrMaxThreadsPerMultiProcessor:
-            return device.maxThreadsPerMultiProcessor;
-        case cudaDevAttrMaxBlocksPerMultiprocessor:
-            return device.maxBlocksPerMultiProcessor;
-        case cudaDevAttrAsyncEngineCount:
-            return device.asyncEngineCount;
-        case cudaDevAttrComputeCapabilityMajor:
-            return device.major;
-        case cudaDevAttrComputeCapabilityMinor:
-            return device.minor;
-        case cudaDevAttrKernelExecTimeout:
-        case cudaDevAttrIntegrated:
-        case cudaDevAttrComputeMode:
-        case cudaDevAttrEccEnabled:
-            return 0;
-        case cudaDevAttrCanMapHostMemory:
-        case cudaDevAttrConcurrentKernels:
-        case cudaDevAttrUnifiedAddressing:
-        case cudaDevAttrManagedMemory:
-        case cudaDevAttrConcurrentManagedAccess:
-        case cudaDevAttrCooperativeLaunch:
-        case cudaDevAttrMemoryPoolsSupported:
-            return 1;
+#define STRAND_SIM_ATTRIBUTE(name, number, value) \
+    case name:                                    \
+        return value;
+#include <strand_sim/attributes.inc>  // NOLINT(bugprone-branch-clone): a table repeats values
+#undef STRAND_SIM_ATTRIBUTE
     }
     return -1;
 }
@@ -154,7 +88,7 @@ cudaError_t cudaGetDevice(int* device) {
 }
 
 cudaError_t cudaSetDevice(int device) {
-    if (!exists(device)) {
+    if (!device_exists(device)) {
         return remember(device_count() == 0 ? cudaErrorNoDevice : cudaErrorInvalidDevice);
     }
     current_device_number() = device;
@@ -215,7 +149,8 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
 
 cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
     return with_device(device, [&] {
-        return exists(peer) ? answer(can_access, device != peer ? 1 : 0) : cudaErrorInvalidDevice;
+        return device_exists(peer) ? answer(can_access, device != peer ? 1 : 0)
+                                   : cudaErrorInvalidDevice;
     });
 }
 

@@ -17,9 +17,7 @@ namespace {
 /// A GPU would drop the oldest output. Here it is only shown early.
 constexpr std::size_t most_bytes_held = std::size_t{8} << 20;
 
-struct Output {
-    std::string held;
-};
+struct HeldOutput : std::string {};
 
 /// Device code's printf returns the number of its arguments, not of characters.
 int count_conversions(std::string_view format) {
@@ -35,7 +33,7 @@ void hold(const char* format, std::va_list arguments) {
     va_copy(again, arguments);
     const int length = std::max(std::vsnprintf(nullptr, 0, format, again), 0);
     va_end(again);
-    std::string& held = lasting<Output>().held;
+    std::string& held = lasting<HeldOutput>();
     held.resize(held.size() + length);
     std::vsnprintf(held.data() + held.size() - length, length + 1, format, arguments);
     if (held.size() > most_bytes_held) {
@@ -46,7 +44,7 @@ void hold(const char* format, std::va_list arguments) {
 }  // namespace
 
 void flush_device_output() {
-    if (std::string& held = lasting<Output>().held; !held.empty()) {
+    if (std::string& held = lasting<HeldOutput>(); !held.empty()) {
         std::fwrite(held.data(), 1, held.size(), stdout);
         held.clear();
     }

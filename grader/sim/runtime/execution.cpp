@@ -43,6 +43,11 @@ Stack running_stack() {
     return Stack::here().within(current_launch().origin);
 }
 
+Report report_on_running(Kind kind, const std::string& what, const char* cure,
+                         const Region* region) {
+    return report_on(region, {kind, describe_running() + what, cure, running_stack()});
+}
+
 Stack kernel_stack(Address caller) {
     return Stack(caller).within(current_launch().origin);
 }

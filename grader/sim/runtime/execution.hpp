@@ -30,20 +30,20 @@ void for_each_lane(Lanes lanes, Visit visit) {
     }
 }
 
+inline std::uint64_t volume(dim3 extent) {
+    return std::uint64_t{extent.x} * extent.y * extent.z;
+}
+
 struct AccessSite;
 
 /// What a thread brought to the barrier or warp operation that it waits in.
 struct Arrival {
     WarpOperation operation;
-    bool orders_memory;
     Lanes mask;
     int operand;
     int width;
     std::uint64_t value;  ///< Replaced by the result.
     Address caller;
-    void* record;
-    Combiner combine;
-    void* context;
 };
 
 /// The times that decide which earlier accesses are ordered before a thread's next one.
@@ -161,6 +161,10 @@ std::string describe_running();
 
 /// The stack of the running thread, followed by that of the launch.
 Stack running_stack();
+
+/// A finding at the running thread's line, in which `what` follows describe_running().
+Report report_on_running(Kind kind, const std::string& what, const char* cure,
+                         const Region* region = nullptr);
 
 /// The place of one call or access in the running kernel, followed by the stack of the launch.
 Stack kernel_stack(Address caller);

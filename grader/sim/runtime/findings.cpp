@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -15,6 +14,7 @@
 
 #include "grader/sim/log_format.hpp"
 #include "grader/sim/runtime/lasting.hpp"
+#include "grader/support/text.hpp"
 
 namespace strand::sim {
 namespace {
@@ -109,6 +109,11 @@ void submit(const Report& report) {
                   as_field(report.origin.text()) + as_field(report.other.text()) + '\n');
 }
 
+void submit_note(Report report) {
+    report.is_note = true;
+    submit(report);
+}
+
 void submit_and_exit(const Report& report) {
     lasting<Log>().faults = 0;
     submit(report);
@@ -148,16 +153,11 @@ std::string text(const char* format, ...) {
 
 std::uint64_t setting(const char* variable, std::uint64_t otherwise) {
     const char* value = std::getenv(variable);
-    if (value == nullptr) {
-        return otherwise;
-    }
-    const char* end = value + std::strlen(value);
-    std::uint64_t number = 0;
-    if (const auto result = std::from_chars(value, end, number);
-        result.ec != std::errc() || result.ptr != end) {
+    const auto number = value == nullptr ? otherwise : parse_number<std::uint64_t>(value);
+    if (!number) {
         machine_failed(text("%s is \"%s\". Set it to a whole number.", variable, value));
     }
-    return number;
+    return *number;
 }
 
 void machine_failed(const std::string& message) {

@@ -57,6 +57,9 @@ struct Report {
 /// Logs a finding, unless one of its kind came from the same places before.
 void submit(const Report& report);
 
+/// Logs what is worth knowing, but no fault.
+void submit_note(Report report);
+
 /// Logs a finding after which the program cannot go on, and ends it.
 [[noreturn]] void submit_and_exit(const Report& report);
 

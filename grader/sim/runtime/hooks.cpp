@@ -114,35 +114,27 @@ void __ubsan_handle_out_of_bounds(const BoundsData* data, std::uintptr_t index) 
     const std::string number =
         is_signed ? text("%ld", static_cast<std::int64_t>(index << unused_bits) >> unused_bits)
                   : text("%zu", index);
-    const Report report{
-        Kind::out_of_bounds,
-        describe_running() + " uses index " + number + " in an array of type " +
-            static_cast<const char*>(data->array_type->name),
-        "Check the index against the array's length, and that the block is no larger than the "
-        "array was made for.",
-        running_stack()};
-    abort_kernel(cudaErrorIllegalAddress, &report);
+    const std::string what = " uses index " + number + " in an array of type " +
+                             static_cast<const char*>(data->array_type->name);
+    abort_kernel(cudaErrorIllegalAddress, Kind::out_of_bounds, what,
+                 "Check the index against the array's length, and that the "
+                 "block is no larger than the array was made for.");
 }
 
 /// An access through a pointer that g++ can trace to an object too small for it.
 void __ubsan_handle_type_mismatch_v1(const void* /*data*/, const void* pointer) {
     if (mode == Mode::kernel && is_local(address_of(pointer))) {
-        const Report report{Kind::out_of_bounds, describe_running() + " goes outside a local array",
-                            local_cure, running_stack()};
-        abort_kernel(cudaErrorIllegalAddress, &report);
+        abort_kernel(cudaErrorIllegalAddress, Kind::out_of_bounds, " goes outside a local array",
+                     local_cure);
     }
 }
 
 void __ubsan_handle_float_cast_overflow(const void* /*data*/, const void* /*value*/) {
     if (mode == Mode::kernel && is_new_in_launch(Topic::conversion, STRAND_SIM_CALLER)) {
-        submit({Kind::unsupported,
-                describe_running() + " converts a number to an integer type that cannot hold it",
-                "A GPU gives the nearest value that fits, and the simulator does not. Clamp it "
-                "first, or use __float2int_rz() and its kin.",
-                running_stack(),
-                {},
-                {},
-                true});
+        submit_note(report_on_running(
+            Kind::unsupported, " converts a number to an integer type that cannot hold it",
+            "A GPU gives the nearest value that fits, and the simulator does not. Clamp it "
+            "first, or use __float2int_rz() and its kin."));
     }
 }
 
@@ -153,10 +145,9 @@ void __ubsan_handle_float_cast_overflow(const void* /*data*/, const void* /*valu
         __stack_chk_fail();
     }
     // The frames further out may be what was overwritten.
-    const Report report{Kind::out_of_bounds,
-                        describe_running() + " has written past the end of a local array",
-                        local_cure, kernel_stack(STRAND_SIM_CALLER)};
-    abort_kernel(cudaErrorIllegalAddress, &report);
+    submit({Kind::out_of_bounds, describe_running() + " has written past the end of a local array",
+            local_cure, kernel_stack(STRAND_SIM_CALLER)});
+    abort_kernel(cudaErrorIllegalAddress);
 }
 
 }  // extern "C"

@@ -6,7 +6,6 @@
 
 #include "grader/sim/runtime/access.hpp"
 #include "grader/sim/runtime/api.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 #include "grader/sim/runtime/streams.hpp"
 
 namespace strand::sim {
@@ -30,12 +29,10 @@ struct Hole {
     Stack copy;
 };
 
-struct Holes {
-    std::map<Address, Hole> by_begin;
-};
+using Holes = std::map<Address, Hole>;  ///< By where each begins.
 
 void check_holes(const Access& access) {
-    auto& holes = lasting<Holes>().by_begin;
+    auto& holes = lasting<Holes>();
     const auto after = holes.upper_bound(access.address);
     if (access.is_write || access.is_struct || access.bytes > 8 || after == holes.begin()) {
         return;
@@ -70,11 +67,9 @@ void check_holes(const Access& access) {
                   "with cudaMemcpyToSymbol() and cudaMemcpyFromSymbol(). A Thrust call on plain "
                   "pointers needs the policy thrust::device as its first argument."};
     if (region != nullptr) {
-        report.origin = region->origin_stack();
         report.message = what + region->describe();
         if (region->freed) {
             report.message += ", which was freed at {other}";
-            report.other = *region->release;
             report.cure = "Free memory only after its last use.";
         } else if (!region->is_device_only()) {
             report.kind = Kind::out_of_bounds;
@@ -85,7 +80,7 @@ void check_holes(const Access& access) {
             report.cure = "Check the index, and that the size of the allocation is in bytes.";
         }
     }
-    submit_and_exit(report);
+    submit_and_exit(report_on(region, report));
 }
 
 /// For memory that both sides may use.
@@ -140,7 +135,7 @@ void check_host_access_closely(const Access& access) {
 }
 
 void watch_unwritten_copy(Address to, const Region& from, Address from_address, std::size_t bytes) {
-    auto& holes = lasting<Holes>().by_begin;
+    auto& holes = lasting<Holes>();
     holes.erase(holes.lower_bound(to), holes.lower_bound(to + bytes));
     if (from.poison != poison_byte) {
         return;
@@ -159,7 +154,7 @@ void watch_unwritten_copy(Address to, const Region& from, Address from_address, 
 }
 
 void forget_unwritten_copies() {
-    lasting<Holes>().by_begin.clear();
+    lasting<Holes>().clear();
     unwritten_copies = {};
 }
 

@@ -49,19 +49,15 @@ bool is_mapped(Address address) {
     return ::msync(bytes_at(address / page_bytes * page_bytes), 1, MS_ASYNC) == 0;
 }
 
+/// " reads 4 bytes", to follow the thread's name.
 std::string describe(const Access& access) {
-    return describe_running() + text(" %s %zu byte%s", access.is_write ? "writes" : "reads",
-                                     access.bytes, access.bytes == 1 ? "" : "s");
+    return text(" %s %zu byte%s", access.is_write ? "writes" : "reads", access.bytes,
+                access.bytes == 1 ? "" : "s");
 }
 
-[[noreturn]] void abort_with(Kind kind, const std::string& message, const char* cure,
+[[noreturn]] void abort_with(Kind kind, const std::string& what, const char* cure,
                              const Region* region = nullptr) {
-    Report report{kind, message, cure, running_stack()};
-    if (region != nullptr) {
-        report.origin = region->origin_stack();
-        report.other = region->release ? *region->release : Stack();
-    }
-    abort_kernel(cudaErrorIllegalAddress, &report);
+    abort_kernel(cudaErrorIllegalAddress, kind, what, cure, region);
 }
 
 void report_out_of_bounds(const Region& region, const Access& access) {
@@ -86,7 +82,7 @@ void report_out_of_bounds(const Region& region, const Access& access) {
     if (!is_harmless) {
         abort_with(Kind::out_of_bounds, message, cure, &region);
     }
-    submit({Kind::out_of_bounds, message, cure, running_stack(), region.origin_stack()});
+    submit(report_on_running(Kind::out_of_bounds, message, cure, &region));
 }
 
 [[noreturn]] void report_host_memory(const Access& access) {
@@ -178,18 +174,17 @@ Region* resolve(AccessSite& site, const Access& access) {
 }
 
 void report_misaligned(const Region& region, const Access& access) {
-    const Report report{
-        Kind::wrong_memory,
-        describe(access) + text(" at byte %zu of ", access.address - region.begin) +
-            region.describe() + ", which is misaligned",
-        "A GPU needs each access to start at a multiple of its size. Pad rows and offsets before "
-        "casting to a wider type.",
-        running_stack(), region.origin_stack()};
-    abort_kernel(cudaErrorMisalignedAddress, &report);
+    const std::string what = describe(access) +
+                             text(" at byte %zu of ", access.address - region.begin) +
+                             region.describe() + ", which is misaligned";
+    abort_kernel(cudaErrorMisalignedAddress, Kind::wrong_memory, what,
+                 "A GPU needs each access to start at a multiple of its size. Pad rows and "
+                 "offsets before casting to a wider type.",
+                 &region);
 }
 
 void report_read_only(const Region& region) {
-    abort_with(Kind::wrong_memory, describe_running() + " writes to " + region.describe(),
+    abort_with(Kind::wrong_memory, " writes to " + region.describe(),
                "Kernels can only read constant memory. Make it a __device__ variable.");
 }
 

@@ -30,10 +30,6 @@ thread_local std::array<Configuration, 16> configurations;
 thread_local std::size_t configuration_count = 0;
 thread_local cudaError_t last_launch_error = cudaSuccess;
 
-std::uint64_t volume(dim3 extent) {
-    return std::uint64_t{extent.x} * extent.y * extent.z;
-}
-
 std::string describe(dim3 extent) {
     return extent.y == 1 && extent.z == 1 ? text("%u", extent.x)
                                           : text("%u x %u x %u", extent.x, extent.y, extent.z);
@@ -242,7 +238,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void* /*kernel*/, cudaFuncCache /*preference*/) {
-    return api_call([] { return cudaSuccess; });
+    return succeed();
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* /*kernel*/,

@@ -39,11 +39,9 @@ void free_on_device(void* pointer) {
     Region* region = find_region(address_of(pointer));
     if (region == nullptr || region->owner != Owner::device_heap ||
         region->begin != address_of(pointer)) {
-        const Report report{Kind::wrong_memory,
-                            describe_running() + " frees memory that is not from the device's heap",
-                            "Free once, and only what malloc() or new in device code returned.",
-                            running_stack()};
-        abort_kernel(cudaErrorIllegalAddress, &report);
+        abort_kernel(cudaErrorIllegalAddress, Kind::wrong_memory,
+                     " frees memory that is not from the device's heap",
+                     "Free once, and only what malloc() or new in device code returned.");
     }
     settle_writes();
     forget_regions();

@@ -41,9 +41,7 @@ struct Conflict {
 };
 
 /// Writes that race with a write, and are harmless if they turn out to store the same value.
-struct Unsettled {
-    std::vector<Conflict> writes;
-};
+using Unsettled = std::vector<Conflict>;
 
 const char* verb(const Record& record) {
     if (record.strength >= Strength::block_atomic) {
@@ -142,7 +140,7 @@ void judge_volatile_pair(const Conflict& conflict) {
 [[gnu::noinline]] void judge(Conflict conflict) {
     const auto& [region, word, earlier, later, value] = conflict;
     const auto [weaker, stronger] = conflict.strengths();
-    auto& unsettled = lasting<Unsettled>().writes;
+    auto& unsettled = lasting<Unsettled>();
     if (stronger == Strength::is_volatile && weaker == stronger) {
         judge_volatile_pair(conflict);
     } else if (weaker != Strength::plain) {
@@ -269,7 +267,7 @@ void track_against_records(Region& region, std::size_t word, Record access) {
 }
 
 void compare_unsettled_writes() {
-    auto& writes = lasting<Unsettled>().writes;
+    auto& writes = lasting<Unsettled>();
     for (const Conflict& conflict : writes) {
         bool is_same = true;
         for_each_lane(conflict.bytes(),
@@ -279,8 +277,7 @@ void compare_unsettled_writes() {
         } else if (is_new(Topic::same_value, conflict)) {
             Report report = describe(conflict);
             report.cure = "Both store the same value, so this is harmless as long as they do.";
-            report.is_note = true;
-            submit(report);
+            submit_note(report);
         }
     }
     writes.clear();

@@ -30,10 +30,6 @@ struct Registry {
     Address next = allocations_begin + gap;
 };
 
-constexpr std::size_t round_up(std::size_t number, std::size_t step) {
-    return (number + step - 1) / step * step;
-}
-
 /// The records, then the bytes of `written`, in units of records.
 std::size_t shadow_length(std::size_t words) {
     return words * record_planes + words / sizeof(Record) + 1;
@@ -80,21 +76,6 @@ Address map_next(std::size_t bytes) {
     return 0;
 }
 
-const char* name_of(Space space) {
-    switch (space) {
-        case Space::pinned:
-            return "pinned host";
-        case Space::managed:
-            return "managed";
-        case Space::constant:
-            return "constant";
-        case Space::shared:
-            return "shared";
-        default:
-            return "device";
-    }
-}
-
 }  // namespace
 
 void Region::clear() const {
@@ -138,10 +119,21 @@ std::size_t Region::unwritten(Address address, std::size_t bytes) const {
 }
 
 std::string Region::describe() const {
-    if (name != nullptr) {
-        return text("%s (%zu bytes of %s memory)", name, size, name_of(space));
+    // In the order of `Space`.
+    constexpr std::array names = {"host",     "pinned host", "managed", "device",
+                                  "constant", "shared",      "local"};
+    const std::string memory =
+        text("%zu bytes of %s memory", size, names[static_cast<std::size_t>(space)]);
+    return name != nullptr ? name + (" (" + memory + ")")
+                           : "the " + memory + " allocated at {origin}";
+}
+
+Report report_on(const Region* region, Report report) {
+    if (region != nullptr) {
+        report.origin = region->origin_stack();
+        report.other = region->release ? *region->release : Stack();
     }
-    return text("the %zu bytes of %s memory allocated at {origin}", size, name_of(space));
+    return report;
 }
 
 Region* allocate_region(std::size_t bytes, Space space, int device) {

@@ -51,6 +51,10 @@ inline bool among_allocations(Address address) {
     return address - allocations_begin < allocations_size;
 }
 
+constexpr std::size_t round_up(std::size_t number, std::size_t step) {
+    return (number + step - 1) / step * step;
+}
+
 /// Who made a region, and so who may free it.
 enum class Owner { runtime, variable, registration, device_heap };
 
@@ -109,6 +113,9 @@ struct Region {
     /// "`tile` (256 bytes of shared memory)", or its size and "{origin}".
     [[nodiscard]] std::string describe() const;
 };
+
+/// Makes "{origin}" and "{other}" the places where `region`, if any, was allocated and freed.
+Report report_on(const Region* region, Report report);
 
 /// Maps a new allocation. Null if the machine has no room.
 Region* allocate_region(std::size_t bytes, Space space, int device);

@@ -47,10 +47,6 @@ struct Scheduler {
 std::uint64_t patience = 0;
 Scheduler* scheduler = nullptr;
 
-std::uint64_t volume(dim3 extent) {
-    return std::uint64_t{extent.x} * extent.y * extent.z;
-}
-
 /// The lowest ready lane of the running warp, or else of the lowest warp that has one.
 Thread* take_ready_thread() {
     Block& block = *now.block;
@@ -342,12 +338,6 @@ void wait_until_woken() {
     switch_to(*thread.fiber, take_ready_thread());
 }
 
-void yield(Address caller) {
-    now.thread->arrival.caller = caller;
-    now.block->warps[now.thread->warp()].spinning |= now.thread->bit();
-    wait_until_woken();
-}
-
 bool poll(std::uint64_t what_it_saw, Address caller) {
     Thread& thread = *now.thread;
     const std::uint64_t look =
@@ -357,18 +347,23 @@ bool poll(std::uint64_t what_it_saw, Address caller) {
     const bool is_spinning = std::find(recent.data(), end, look) != end;
     recent[thread.polls++ % recent.size()] = look;
     if (is_spinning || thread.polls % polls_per_yield == 0) {
-        yield(caller);
+        thread.arrival.caller = caller;
+        now.block->warps[thread.warp()].spinning |= thread.bit();
+        wait_until_woken();
     }
     return is_spinning;
 }
 
-void abort_kernel(cudaError_t error, const Report* report) {
-    if (report != nullptr) {
-        submit(*report);
-    }
+void abort_kernel(cudaError_t error) {
     current_launch().error = error;
     switch_fiber(*now.thread->fiber, scheduler->host);
     __builtin_unreachable();
+}
+
+void abort_kernel(cudaError_t error, Kind kind, const std::string& what, const char* cure,
+                  const Region* region) {
+    submit(report_on_running(kind, what, cure, region));
+    abort_kernel(error);
 }
 
 void reach_end_of_kernel() noexcept {

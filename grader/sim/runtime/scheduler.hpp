@@ -31,13 +31,14 @@ void wait_until_woken();
 /// the same before, it is spinning, and the others get their turn first. Returns whether it is.
 bool poll(std::uint64_t what_it_saw, Address caller);
 
-/// Gives the others a turn, as a spinning thread does.
-void yield(Address caller);
-
 /// Whether `address` is in `threadIdx` or one of its kin.
 bool is_built_in_variable(Address address);
 
 /// Ends the running kernel as a GPU does after a fault.
-[[noreturn]] void abort_kernel(cudaError_t error, const Report* report = nullptr);
+[[noreturn]] void abort_kernel(cudaError_t error);
+
+/// The same, with a finding as report_on_running() makes it.
+[[noreturn]] void abort_kernel(cudaError_t error, Kind kind, const std::string& what,
+                               const char* cure, const Region* region = nullptr);
 
 }  // namespace strand::sim

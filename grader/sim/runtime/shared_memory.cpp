@@ -98,15 +98,15 @@ void use_shared_variable(Region& region) {
     const std::size_t limit =
         launch.shared_limit == default_shared_limit ? default_shared_limit : highest_shared_limit();
     if (fixed > default_shared_limit || fixed + launch.shape.shared_bytes > limit) {
-        const Report report{
-            Kind::launch,
-            text("kernel `%s` needs %zu bytes of static and %zu of dynamic shared memory, but a "
-                 "block can have %zu",
-                 launch.name.c_str(), fixed, launch.shape.shared_bytes, limit),
-            "Use smaller tiles. Only dynamic shared memory can go past 48 KB, after "
-            "cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes).",
-            launch.origin};
-        abort_kernel(cudaErrorInvalidValue, &report);
+        submit(
+            {Kind::launch,
+             text("kernel `%s` needs %zu bytes of static and %zu of dynamic shared memory, but a "
+                  "block can have %zu",
+                  launch.name.c_str(), fixed, launch.shape.shared_bytes, limit),
+             "Use smaller tiles. Only dynamic shared memory can go past 48 KB, after "
+             "cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes).",
+             launch.origin});
+        abort_kernel(cudaErrorInvalidValue);
     }
 }
 

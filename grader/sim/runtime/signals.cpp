@@ -22,23 +22,17 @@ void handle(int signal, siginfo_t* details, void* /*context*/) {
         submit_deferred();
         flush_device_output();
         if (signal == SIGFPE) {
-            submit(
-                {Kind::unsupported,
-                 describe_running() + " divides an integer by zero",
-                 "A GPU carries on with a meaningless result, but a CPU stops. Test the divisor.",
-                 running_stack(),
-                 {},
-                 {},
-                 true});
+            submit_note(report_on_running(
+                Kind::unsupported, " divides an integer by zero",
+                "A GPU carries on with a meaningless result, but a CPU stops. Test the divisor."));
         } else if (is_local(address)) {
-            submit_and_exit(
-                {Kind::out_of_bounds, describe_running() + " overflows its local memory",
-                 "Look for endless recursion, and for a stray index into a local array.",
-                 running_stack()});
+            submit_and_exit(report_on_running(
+                Kind::out_of_bounds, " overflows its local memory",
+                "Look for endless recursion, and for a stray index into a local array."));
         } else {
-            submit_and_exit({Kind::wrong_memory, describe_running() + " uses an invalid address",
-                             "Check the pointers that it passes on or calls through.",
-                             running_stack()});
+            submit_and_exit(
+                report_on_running(Kind::wrong_memory, " uses an invalid address",
+                                  "Check the pointers that it passes on or calls through."));
         }
     } else if (signal == SIGSEGV && among_allocations(address)) {
         submit_and_exit({Kind::wrong_memory, "the host uses device memory that is not allocated",

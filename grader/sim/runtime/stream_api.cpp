@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "grader/sim/runtime/api.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 #include "grader/sim/runtime/streams.hpp"
 
 struct CUevent_st {
@@ -18,21 +17,21 @@ namespace strand::sim {
 namespace {
 
 using Event = CUevent_st;
-
-struct Events {
-    std::map<Event*, std::unique_ptr<Event>> live;
-};
+using LiveEvents = std::map<Event*, std::unique_ptr<Event>>;
 
 bool is_valid(cudaEvent_t event) {
-    return lasting<Events>().live.contains(event);
+    return lasting<LiveEvents>().contains(event);
 }
 
-/// An API call that needs a valid stream.
+/// An API call that needs a valid event as well as a valid stream.
 template <class Body>
-cudaError_t with_stream(cudaStream_t handle, Body body) {
-    return api_call([&] {
-        Stream* stream = find_stream(handle);
-        return stream == nullptr ? cudaErrorInvalidResourceHandle : body(*stream);
+cudaError_t with_event(cudaEvent_t event, cudaStream_t stream, Body body) {
+    return with_stream(stream, [&](Stream& found) {
+        if (!is_valid(event)) {
+            return cudaErrorInvalidResourceHandle;
+        }
+        body(found);
+        return cudaSuccess;
     });
 }
 
@@ -85,13 +84,7 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-    return with_stream(stream, [&](Stream& found) {
-        if (!is_valid(event)) {
-            return cudaErrorInvalidResourceHandle;
-        }
-        wait_in_stream(found, event->after);
-        return cudaSuccess;
-    });
+    return with_event(event, stream, [&](Stream& found) { wait_in_stream(found, event->after); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
@@ -128,25 +121,21 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
         }
         auto created = std::make_unique<Event>(Event{flags});
         *event = created.get();
-        lasting<Events>().live[*event] = std::move(created);
+        lasting<LiveEvents>()[*event] = std::move(created);
         return cudaSuccess;
     });
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
     return api_call([&] {
-        return lasting<Events>().live.erase(event) == 0 ? cudaErrorInvalidResourceHandle
-                                                        : cudaSuccess;
+        return lasting<LiveEvents>().erase(event) == 0 ? cudaErrorInvalidResourceHandle
+                                                       : cudaSuccess;
     });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    return with_stream(stream, [&](Stream& found) {
-        if (!is_valid(event)) {
-            return cudaErrorInvalidResourceHandle;
-        }
+    return with_event(event, stream, [&](Stream& found) {
         *event = {event->flags, true, progress_of(found), std::chrono::steady_clock::now()};
-        return cudaSuccess;
     });
 }
 

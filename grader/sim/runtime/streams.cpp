@@ -6,7 +6,6 @@
 
 #include "grader/sim/runtime/api.hpp"
 #include "grader/sim/runtime/execution.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 
 namespace strand::sim {
 

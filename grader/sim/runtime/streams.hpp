@@ -9,6 +9,7 @@
 #include <map>
 #include <string>
 
+#include "grader/sim/runtime/api.hpp"
 #include "grader/sim/runtime/regions.hpp"
 
 namespace strand::sim {
@@ -42,6 +43,15 @@ void destroy_stream(Stream& stream);
 
 /// The stream that a handle stands for on the current device, or null if it is not valid.
 Stream* find_stream(cudaStream_t handle);
+
+/// An API call that needs a valid stream.
+template <class Body>
+cudaError_t with_stream(cudaStream_t handle, Body body) {
+    return api_call([&] {
+        Stream* stream = find_stream(handle);
+        return stream == nullptr ? cudaErrorInvalidResourceHandle : body(*stream);
+    });
+}
 
 /// Whether the program has more than one stream that work could be in.
 bool has_several_streams();

@@ -40,12 +40,7 @@ struct Side {
 };
 
 cudaError_t refuse(Kind kind, const std::string& message, const char* cure, const Region* region) {
-    Report report{kind, message, cure};
-    if (region != nullptr) {
-        report.origin = region->origin_stack();
-        report.other = region->release ? *region->release : Stack();
-    }
-    submit(report);
+    submit(report_on(region, {kind, message, cure}));
     return cudaErrorInvalidValue;
 }
 
@@ -296,8 +291,7 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) {
 cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
                            size_t bytes) {
     const cudaError_t error = api_call([&] {
-        if (std::min(to_device, from_device) < 0 ||
-            std::max(to_device, from_device) >= device_count()) {
+        if (!device_exists(to_device) || !device_exists(from_device)) {
             return cudaErrorInvalidDevice;
         }
         finish_device(to_device);

@@ -5,7 +5,6 @@
 
 #include "grader/sim/runtime/access.hpp"
 #include "grader/sim/runtime/api.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 
 namespace strand::sim {
 namespace {

@@ -25,8 +25,6 @@ public:
         switch (first.operation) {
             case WarpOperation::sync:
                 return;
-            case WarpOperation::combine:
-                return combine(first);
             case WarpOperation::shuffle:
             case WarpOperation::shuffle_up:
             case WarpOperation::shuffle_down:
@@ -84,17 +82,6 @@ private:
             default:
                 return fold(std::bit_xor<>());
         }
-    }
-
-    void combine(const Arrival& first) const {
-        if (first.combine == nullptr) {
-            return;
-        }
-        std::array<void*, 32> records{};
-        for_each_lane(lanes_,
-                      [&](unsigned lane) { records[lane] = threads_[lane].arrival.record; });
-        const Unchecked unchecked;
-        first.combine(records.data(), records.size(), first.context);
     }
 
     /// The lane that a shuffle reads, by the rules of PTX's `shfl.sync`.
@@ -170,28 +157,10 @@ void try_to_complete(const Thread& thread) {
     });
     if (all_agree) {
         Meeting(thread.warp(), lanes).compute();
-        order_warp(thread.warp(), lanes, mine.orders_memory);
+        order_warp(thread.warp(), lanes, mine.operation == WarpOperation::sync);
         warp.exchanging &= ~lanes;
         wake(thread.warp(), lanes);
     }
-}
-
-/// The thread's `arrival` must be filled in.
-std::uint64_t exchange(Thread& thread) {
-    if ((thread.arrival.mask & thread.bit()) == 0) {
-        const Report report{
-            Kind::barrier,
-            describe_running() + text(" is lane %u, which its mask 0x%08x leaves out",
-                                      thread.lane(), thread.arrival.mask),
-            "The mask must name exactly the lanes that make the call. Get it from "
-            "__ballot_sync() before the branch.",
-            running_stack()};
-        abort_kernel(cudaErrorIllegalInstruction, &report);
-    }
-    now.block->warps[thread.warp()].exchanging |= thread.bit();
-    try_to_complete(thread);
-    wait_until_woken();
-    return thread.arrival.value;
 }
 
 }  // namespace
@@ -247,24 +216,17 @@ unsigned converge(Site site) {
 std::uint64_t warp_operation(WarpOperation operation, unsigned mask, std::uint64_t value,
                              int operand, int width) {
     Thread& thread = thread_for("a warp function");
-    thread.arrival = {operation,
-                      operation == WarpOperation::sync,
-                      mask,
-                      operand,
-                      width,
-                      value,
-                      STRAND_SIM_CALLER,
-                      nullptr,
-                      nullptr,
-                      nullptr};
-    return exchange(thread);
-}
-
-void meet_warp(unsigned mask, void* record, Combiner combine, void* context, bool orders_memory) {
-    Thread& thread = thread_for("a warp-wide function");
-    thread.arrival = {WarpOperation::combine, orders_memory, mask,    0,      0, 0,
-                      STRAND_SIM_CALLER,      record,        combine, context};
-    exchange(thread);
+    if ((mask & thread.bit()) == 0) {
+        abort_kernel(cudaErrorIllegalInstruction, Kind::barrier,
+                     text(" is lane %u, which its mask 0x%08x leaves out", thread.lane(), mask),
+                     "The mask must name exactly the lanes that make the call. Get it from "
+                     "__ballot_sync() before the branch.");
+    }
+    thread.arrival = {operation, mask, operand, width, value, STRAND_SIM_CALLER};
+    now.block->warps[thread.warp()].exchanging |= thread.bit();
+    try_to_complete(thread);
+    wait_until_woken();
+    return thread.arrival.value;
 }
 
 }  // namespace strand::sim

@@ -16,18 +16,18 @@ void __nanosleep(unsigned nanoseconds);
 long long clock64();
 
 STRAND_SIM_INLINE unsigned __isGlobal(const void* pointer) {
-    const strand::sim::Space space = strand::sim::inspect(pointer).space;
+    const strand::sim::Space space = strand::sim::space_of(pointer);
     return space != strand::sim::Space::shared && space != strand::sim::Space::constant &&
            space != strand::sim::Space::local;
 }
 STRAND_SIM_INLINE unsigned __isShared(const void* pointer) {
-    return strand::sim::inspect(pointer).space == strand::sim::Space::shared;
+    return strand::sim::space_of(pointer) == strand::sim::Space::shared;
 }
 STRAND_SIM_INLINE unsigned __isConstant(const void* pointer) {
-    return strand::sim::inspect(pointer).space == strand::sim::Space::constant;
+    return strand::sim::space_of(pointer) == strand::sim::Space::constant;
 }
 STRAND_SIM_INLINE unsigned __isLocal(const void* pointer) {
-    return strand::sim::inspect(pointer).space == strand::sim::Space::local;
+    return strand::sim::space_of(pointer) == strand::sim::Space::local;
 }
 
 #ifndef __clang__

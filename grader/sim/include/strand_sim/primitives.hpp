@@ -40,13 +40,7 @@ bool on_device();
 /// The kinds of memory. Managed and pinned memory may be used from both sides.
 enum class Space { host, pinned, managed, global, constant, shared, local };
 
-struct PointerInfo {
-    Space space;
-    std::size_t bytes_left;  ///< Up to the end of the allocation; SIZE_MAX where that is unknown.
-};
-
-/// What `pointer` points into. Freed memory and red zones have no bytes left.
-PointerInfo inspect(const volatile void* pointer);
+Space space_of(const void* pointer);
 
 /// Nothing that happens while one of these lives is checked or counted. It must not span a barrier.
 class Unchecked {
@@ -100,13 +94,6 @@ __attribute__((flatten)) void run_thread(const void* body) {
     }
 }
 
-/// Calls `body()` in every thread of a grid. It must capture by value: the host's stack is host
-/// memory.
-template <class Body>
-void launch(const char* name, const LaunchShape& shape, const Body& body) {
-    launch_bound(shape, {name, &run_thread<Body>, __builtin_addressof(body), sizeof(Body)});
-}
-
 }  // namespace strand::sim
 
 extern "C" {
@@ -120,7 +107,7 @@ inline constexpr int warpSize = 32;
 namespace strand::sim {
 
 /// Calls `body(i)` for each i below `count`, each in a thread of its own. Inside device code it is
-/// a plain loop.
+/// a plain loop. It must capture by value: the host's stack is host memory.
 template <class Body>
 void launch_each(const char* name, std::size_t count, Body body, cudaStream_t stream = nullptr) {
     constexpr unsigned block = 256;
@@ -130,12 +117,14 @@ void launch_each(const char* name, std::size_t count, Body body, cudaStream_t st
         }
     } else if (count > 0) {
         const auto blocks = static_cast<unsigned>((count + block - 1) / block);
-        launch(name, {dim3(blocks), dim3(block), 0, stream}, [count, body]() mutable {
+        auto thread = [count, body]() mutable {
             const std::size_t i = std::size_t{blockIdx.x} * block + threadIdx.x;
             if (i < count) {
                 body(i);
             }
-        });
+        };
+        launch_bound({dim3(blocks), dim3(block), 0, stream},
+                     {name, &run_thread<decltype(thread)>, &thread, sizeof thread});
     }
 }
 
@@ -152,49 +141,8 @@ struct Site {
     int line;
 };
 
-/// Runs once when all have arrived, unchecked. `records[i]` is what thread or lane i brought, or
-/// null if it takes no part.
-using Combiner = void (*)(void* const* records, unsigned count, void* context);
-
-/// Waits for the block. All its threads must come with the same `site`. With `orders_memory` this
-/// is a `__syncthreads()`; without, it hides no race. `combine` may be null.
-void meet_block(void* record, Combiner combine, void* context, bool orders_memory, Site site);
-
-/// Waits for the lanes in `mask`; `count` is 32. With `orders_memory` this is a `__syncwarp()`.
-void meet_warp(unsigned mask, void* record, Combiner combine, void* context, bool orders_memory);
-
 /// Waits for every thread of a cooperative launch, and orders memory among them.
 void meet_grid(Site site);
-
-/// The records of those who met, by thread rank or by lane.
-template <class Record>
-struct Records {
-    void* const* pointers;
-    unsigned count;
-
-    [[nodiscard]] bool has(unsigned i) const { return pointers[i] != nullptr; }
-    Record& operator[](unsigned i) const { return *static_cast<Record*>(pointers[i]); }
-};
-
-template <class Record, class Combine>
-void combine_records(void* const* records, unsigned count, void* context) {
-    (*static_cast<Combine*>(context))(Records<Record>{records, count});
-}
-
-/// Every thread of the block brings a record; one of them calls `combine(Records<Record>)`, which
-/// reads and writes all the records; then all go on.
-template <class Record, class Combine>
-STRAND_SIM_INLINE void exchange_in_block(Record& mine, Combine combine, bool orders_memory,
-                                         Site site = {}) {
-    meet_block(&mine, &combine_records<Record, Combine>, &combine, orders_memory, site);
-}
-
-/// The same among the lanes in `mask`.
-template <class Record, class Combine>
-STRAND_SIM_INLINE void exchange_in_warp(unsigned mask, Record& mine, Combine combine,
-                                        bool orders_memory = false) {
-    meet_warp(mask, &mine, &combine_records<Record, Combine>, &combine, orders_memory);
-}
 
 /// The new value of an atomic location, from its old one and two operands, all as raw bits.
 using AtomicOperation = std::uint64_t (*)(std::uint64_t old, std::uint64_t a, std::uint64_t b);

@@ -23,8 +23,7 @@ enum class WarpOperation {
     max,
     bit_and,
     bit_or,
-    bit_xor,
-    combine
+    bit_xor
 };
 
 /// Waits for the lanes in `mask` and returns this lane's result. `operand` and `width` are a
