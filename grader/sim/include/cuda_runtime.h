@@ -11,13 +11,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <vector_functions.h>
 #include <vector_types.h>
 
 #include <new>
 #include <strand_sim/atomics.hpp>
 #include <strand_sim/device_functions.hpp>
-#include <strand_sim/intrinsics.hpp>
+#include <strand_sim/intrinsics_cache.hpp>
+#include <strand_sim/intrinsics_float.hpp>
+#include <strand_sim/intrinsics_integer.hpp>
+#include <strand_sim/intrinsics_simd.hpp>
 #include <strand_sim/math.hpp>
 #include <strand_sim/primitives.hpp>
 #include <strand_sim/typed_api.hpp>

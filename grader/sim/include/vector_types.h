@@ -1,31 +1,43 @@
 /// @file
-/// CUDA's vector types (`int2`, `float4`, ...) and `dim3`, with the sizes and alignments that they
-/// have on a GPU.
+/// CUDA's vector types (`int2`, `float4`, ...) with the sizes and alignments that they have on a
+/// GPU, the functions that make them, and `dim3`.
 #pragma once
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of types.
-#define STRAND_SIM_VECTOR4(name, Element, alignment) \
+#define STRAND_SIM_VECTOR4(name, T, alignment)       \
     struct alignas(alignment) name {                 \
-        Element x, y, z, w;                          \
-    };
+        T x, y, z, w;                                \
+    };                                               \
+    constexpr name make_##name(T x, T y, T z, T w) { \
+        return {x, y, z, w};                         \
+    }
 
 // Two and four elements are aligned to their size, up to the 16 bytes of the widest load.
-#define STRAND_SIM_VECTORS(name, Element)         \
-    struct name##1 {                              \
-        Element x;                                \
-    };                                            \
-    struct alignas(2 * sizeof(Element)) name##2 { \
-        Element x, y;                             \
-    };                                            \
-    struct name##3 {                              \
-        Element x, y, z;                          \
-    };                                            \
-    STRAND_SIM_VECTOR4(name##4, Element, sizeof(Element) < 4 ? 4 * sizeof(Element) : 16)
+#define STRAND_SIM_VECTORS(name, T)                   \
+    struct name##1 {                                  \
+        T x;                                          \
+    };                                                \
+    struct alignas(2 * sizeof(T)) name##2 {           \
+        T x, y;                                       \
+    };                                                \
+    struct name##3 {                                  \
+        T x, y, z;                                    \
+    };                                                \
+    constexpr name##1 make_##name##1(T x) {           \
+        return {x};                                   \
+    }                                                 \
+    constexpr name##2 make_##name##2(T x, T y) {      \
+        return {x, y};                                \
+    }                                                 \
+    constexpr name##3 make_##name##3(T x, T y, T z) { \
+        return {x, y, z};                             \
+    }                                                 \
+    STRAND_SIM_VECTOR4(name##4, T, sizeof(T) < 4 ? 4 * sizeof(T) : 16)
 
-#define STRAND_SIM_WIDE_VECTORS(name, Element)   \
-    STRAND_SIM_VECTORS(name, Element)            \
-    STRAND_SIM_VECTOR4(name##4_16a, Element, 16) \
-    STRAND_SIM_VECTOR4(name##4_32a, Element, 32)
+#define STRAND_SIM_WIDE_VECTORS(name, T)   \
+    STRAND_SIM_VECTORS(name, T)            \
+    STRAND_SIM_VECTOR4(name##4_16a, T, 16) \
+    STRAND_SIM_VECTOR4(name##4_32a, T, 32)
 // NOLINTEND(bugprone-macro-parentheses)
 
 STRAND_SIM_VECTORS(char, signed char)

@@ -26,6 +26,26 @@ macro(write_header name content)
     endif()
 endmacro()
 
+# Programs include these out of habit. All that the simulator has of them is in the runtime's header.
+foreach(name cuda_profiler_api device_atomic_functions device_functions device_launch_parameters
+        driver_types math_functions vector_functions)
+    write_header(${name}.h "#include <cuda_runtime.h>")
+endforeach()
+write_header(cuda.h "#include <cuda_runtime.h>\n#define CUDA_VERSION CUDART_VERSION")
+write_header(cuda/std/atomic "#include <cuda/atomic>")
+
+file(GLOB parts RELATIVE ${stand_ins} ${stand_ins}/cub/util_*.cuh ${stand_ins}/cub/*/*.cuh)
+list(TRANSFORM parts REPLACE ".+" "#include <\\0>")
+list(JOIN parts "\n" includes)
+write_header(cub/detail/all.cuh "${includes}")
+
+function(write_vector vector allocator allocator_header)
+    configure_file(${CMAKE_CURRENT_LIST_DIR}/vector.h.in ${generated}/thrust/${vector}.h @ONLY)
+    set(written ${written} thrust/${vector}.h PARENT_SCOPE)
+endfunction()
+write_vector(device_vector device_allocator thrust/device_allocator.h)
+write_vector(host_vector std::allocator memory)
+
 # The simulator's device system takes the place of each header of Thrust's CUDA back end.
 set(back_end thrust/system/cuda/detail)
 write_header(${back_end}/execution_policy.h "#include <strand_sim/thrust/policy.hpp>")

@@ -120,6 +120,26 @@ TEST(SimulatedLibraries, EachMistakeIsFoundAtItsLine) {
     EXPECT_EQ(mistakes, 20);
 }
 
+TEST(SimulatedLibraries, TheHeadersThatTheBuildWritesServeAProgram) {
+    const TemporaryDirectory folder;
+    std::string code;
+    for (const char* header :
+         {"cuda.h", "cuda_profiler_api.h", "device_atomic_functions.h", "device_functions.h",
+          "device_launch_parameters.h", "driver_types.h", "math_functions.h", "vector_functions.h",
+          "cuda/std/atomic", "thrust/host_vector.h", "thrust/system/cuda/vector.h"}) {
+        code += std::string("#include <") + header + ">\n";
+    }
+    write_file(folder.path() / "headers.cu", code + R"(int main() {
+        const thrust::host_vector<int> on_host{3, 7};
+        const thrust::cuda::vector<int> on_device(on_host);
+        const cuda::std::atomic<int> sum = thrust::reduce(on_device.begin(), on_device.end());
+        printf("%d %d %d", CUDA_VERSION, sum.load(), make_int3(4, 5, 6).z);
+    })");
+    const Program program(folder.path() / "headers.cu");
+    ASSERT_TRUE(program.compilation().succeeded()) << program.compilation().output;
+    EXPECT_EQ(program.simulate().output, "13000 10 6");
+}
+
 TEST(SimulatedLibraries, WhatIsMissingIsRefusedByName) {
     const std::pair<const char*, const char*> cases[] = {
         {"#include <cub/device/device_memcpy.cuh>", "device_memcpy.cuh"},

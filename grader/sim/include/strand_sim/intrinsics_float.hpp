@@ -7,24 +7,18 @@
 #include <cfenv>
 #include <cmath>
 
-inline int __float_as_int(float x) {
-    return __builtin_bit_cast(int, x);
-}
-inline unsigned __float_as_uint(float x) {
-    return __builtin_bit_cast(unsigned, x);
-}
-inline float __int_as_float(int x) {
-    return __builtin_bit_cast(float, x);
-}
-inline float __uint_as_float(unsigned x) {
-    return __builtin_bit_cast(float, x);
-}
-inline long long __double_as_longlong(double x) {
-    return __builtin_bit_cast(long long, x);
-}
-inline double __longlong_as_double(long long x) {
-    return __builtin_bit_cast(double, x);
-}
+#define STRAND_SIM_SAME_BITS(name, From, To) \
+    inline To name(From x) {                 \
+        return __builtin_bit_cast(To, x);    \
+    }
+STRAND_SIM_SAME_BITS(__float_as_int, float, int)
+STRAND_SIM_SAME_BITS(__float_as_uint, float, unsigned)
+STRAND_SIM_SAME_BITS(__int_as_float, int, float)
+STRAND_SIM_SAME_BITS(__uint_as_float, unsigned, float)
+STRAND_SIM_SAME_BITS(__double_as_longlong, double, long long)
+STRAND_SIM_SAME_BITS(__longlong_as_double, long long, double)
+#undef STRAND_SIM_SAME_BITS
+
 inline int __double2hiint(double x) {
     return __double_as_longlong(x) >> 32;
 }
@@ -151,33 +145,20 @@ inline float __fdividef(float x, float y) {
 
 // The C library declares these names, for its own use, without exporting them.
 extern "C" {
-inline float __cosf(float x) noexcept {
-    return std::cos(x);
-}
-inline float __sinf(float x) noexcept {
-    return std::sin(x);
-}
-inline float __tanf(float x) noexcept {
-    return std::tan(x);
-}
-inline float __tanhf(float x) noexcept {
-    return std::tanh(x);
-}
-inline float __expf(float x) noexcept {
-    return std::exp(x);
-}
-inline float __exp10f(float x) noexcept {
-    return exp10f(x);
-}
-inline float __logf(float x) noexcept {
-    return std::log(x);
-}
-inline float __log2f(float x) noexcept {
-    return std::log2(x);
-}
-inline float __log10f(float x) noexcept {
-    return std::log10(x);
-}
+#define STRAND_SIM_FAST(exact)                 \
+    inline float __##exact(float x) noexcept { \
+        return exact(x);                       \
+    }
+STRAND_SIM_FAST(cosf)
+STRAND_SIM_FAST(sinf)
+STRAND_SIM_FAST(tanf)
+STRAND_SIM_FAST(tanhf)
+STRAND_SIM_FAST(expf)
+STRAND_SIM_FAST(exp10f)
+STRAND_SIM_FAST(logf)
+STRAND_SIM_FAST(log2f)
+STRAND_SIM_FAST(log10f)
+#undef STRAND_SIM_FAST
 
 /// A GPU computes this as 2^(y log x), so a negative base gives NaN even for a whole exponent.
 inline float __powf(float x, float y) noexcept {

@@ -97,31 +97,25 @@ long double length(int dimensions, const Real* coordinates) {
         return name##f(x);                                    \
     }
 
-#define STRAND_SIM_SEVERAL_ARGUMENTS(f, Real)                   \
-    inline Real rhypot##f(Real a, Real b) {                     \
-        return 1 / strand::sim::detail::length(a, b, 0, 0);     \
-    }                                                           \
-    inline Real norm3d##f(Real a, Real b, Real c) {             \
-        return strand::sim::detail::length(a, b, c, 0);         \
-    }                                                           \
-    inline Real rnorm3d##f(Real a, Real b, Real c) {            \
-        return 1 / strand::sim::detail::length(a, b, c, 0);     \
-    }                                                           \
-    inline Real norm4d##f(Real a, Real b, Real c, Real d) {     \
-        return strand::sim::detail::length(a, b, c, d);         \
-    }                                                           \
-    inline Real rnorm4d##f(Real a, Real b, Real c, Real d) {    \
-        return 1 / strand::sim::detail::length(a, b, c, d);     \
-    }                                                           \
-    inline Real norm##f(int dimensions, const Real* x) {        \
-        return strand::sim::detail::length(dimensions, x);      \
-    }                                                           \
-    inline Real rnorm##f(int dimensions, const Real* x) {       \
-        return 1 / strand::sim::detail::length(dimensions, x);  \
-    }                                                           \
-    inline void sincospi##f(Real x, Real* sine, Real* cosine) { \
-        *sine = sinpi(x);                                       \
-        *cosine = cospi(x);                                     \
+// A norm and its reciprocal.
+#define STRAND_SIM_NORM(name, Real, parameters, ...)         \
+    inline Real name parameters {                            \
+        return strand::sim::detail::length(__VA_ARGS__);     \
+    }                                                        \
+    inline Real r##name parameters {                         \
+        return 1 / strand::sim::detail::length(__VA_ARGS__); \
+    }
+
+#define STRAND_SIM_SEVERAL_ARGUMENTS(f, Real)                                      \
+    STRAND_SIM_NORM(norm3d##f, Real, (Real a, Real b, Real c), a, b, c, 0)         \
+    STRAND_SIM_NORM(norm4d##f, Real, (Real a, Real b, Real c, Real d), a, b, c, d) \
+    STRAND_SIM_NORM(norm##f, Real, (int dimensions, const Real* x), dimensions, x) \
+    inline Real rhypot##f(Real a, Real b) {                                        \
+        return 1 / strand::sim::detail::length(a, b, 0, 0);                        \
+    }                                                                              \
+    inline void sincospi##f(Real x, Real* sine, Real* cosine) {                    \
+        *sine = sinpi(x);                                                          \
+        *cosine = cospi(x);                                                        \
     }
 
 // NOLINTEND(bugprone-macro-parentheses)
@@ -142,6 +136,7 @@ STRAND_SIM_SEVERAL_ARGUMENTS(, double)
 STRAND_SIM_SEVERAL_ARGUMENTS(f, float)
 
 #undef STRAND_SIM_SEVERAL_ARGUMENTS
+#undef STRAND_SIM_NORM
 #undef STRAND_SIM_SPECIAL
 
 inline void sincospi(float x, float* sine, float* cosine) {

@@ -14,6 +14,10 @@ namespace strand::sim {
 /// A number of items, or a position among them.
 using Count = std::ptrdiff_t;
 
+/// The type in which CUDA 13 accumulates `Initial` and the items of `Input`.
+template <class Op, class Initial, class Input>
+using Accumulator = std::decay_t<std::invoke_result_t<Op&, Initial&, ValueOf<Input>&>>;
+
 /// Calls `body()` as a kernel that deals with `count` items. It must capture by value.
 template <class Body>
 void launch_serial(const char* name, Count count, cudaStream_t stream, const Body& body) {

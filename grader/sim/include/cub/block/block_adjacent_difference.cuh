@@ -15,60 +15,48 @@ public:
 
     template <int Items, class Out, class Op>
     STRAND_SIM_INLINE void SubtractLeft(T (&input)[Items], Out (&output)[Items], Op op) {
-        left(input, output, op, all, nullptr);
+        subtract<-1>(input, output, op, all, nullptr, nullptr);
     }
     template <int Items, class Out, class Op>
     STRAND_SIM_INLINE void SubtractLeft(T (&input)[Items], Out (&output)[Items], Op op, T before) {
-        left(input, output, op, all, &before);
+        subtract<-1>(input, output, op, all, &before, nullptr);
     }
     template <int Items, class Out, class Op>
     STRAND_SIM_INLINE void SubtractLeftPartialTile(T (&input)[Items], Out (&output)[Items], Op op,
                                                    int valid) {
-        left(input, output, op, valid, nullptr);
+        subtract<-1>(input, output, op, valid, nullptr, nullptr);
     }
     template <int Items, class Out, class Op>
     STRAND_SIM_INLINE void SubtractLeftPartialTile(T (&input)[Items], Out (&output)[Items], Op op,
                                                    int valid, T before) {
-        left(input, output, op, valid, &before);
+        subtract<-1>(input, output, op, valid, &before, nullptr);
     }
 
     template <int Items, class Out, class Op>
     STRAND_SIM_INLINE void SubtractRight(T (&input)[Items], Out (&output)[Items], Op op) {
-        right(input, output, op, all, nullptr);
+        subtract<1>(input, output, op, all, nullptr, nullptr);
     }
     template <int Items, class Out, class Op>
     STRAND_SIM_INLINE void SubtractRight(T (&input)[Items], Out (&output)[Items], Op op, T after) {
-        right(input, output, op, all, &after);
+        subtract<1>(input, output, op, all, nullptr, &after);
     }
     template <int Items, class Out, class Op>
     STRAND_SIM_INLINE void SubtractRightPartialTile(T (&input)[Items], Out (&output)[Items], Op op,
                                                     int valid) {
-        right(input, output, op, valid, nullptr);
+        subtract<1>(input, output, op, valid, nullptr, nullptr);
     }
 
 private:
     static constexpr int all = __INT_MAX__;
 
-    template <int Items, class Out, class Op>
-    STRAND_SIM_INLINE void left(T (&input)[Items], Out (&output)[Items], Op op, int valid,
-                                const T* before) {
-        auto items = this->storage.share(input, before, nullptr);
+    /// An item's neighbour lies `Step` from it, and both must be among the first `valid`.
+    template <int Step, int Items, class Out, class Op>
+    STRAND_SIM_INLINE void subtract(T (&input)[Items], Out (&output)[Items], Op op, int valid,
+                                    const T* before, const T* after) {
+        auto items = this->storage.share(input, before, after);
         for (int i = 0; i < Items; ++i) {
-            if (items.offset + i < valid && (i > 0 || items.has_left)) {
-                output[i] = op(items[i], items[i - 1]);
-            } else {
-                output[i] = items[i];
-            }
-        }
-    }
-
-    template <int Items, class Out, class Op>
-    STRAND_SIM_INLINE void right(T (&input)[Items], Out (&output)[Items], Op op, int valid,
-                                 const T* after) {
-        auto items = this->storage.share(input, nullptr, after);
-        for (int i = 0; i < Items; ++i) {
-            if (items.offset + i + 1 < valid && (i + 1 < Items || items.has_right)) {
-                output[i] = op(items[i], items[i + 1]);
+            if (items.offset + max(i, i + Step) < valid && items.has(i + Step)) {
+                output[i] = op(items[i], items[i + Step]);
             } else {
                 output[i] = items[i];
             }

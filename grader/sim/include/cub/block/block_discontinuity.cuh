@@ -68,10 +68,10 @@ private:
         auto items = this->storage.share(input, before, after);
         for (int i = 0; i < Items; ++i) {
             if (heads != nullptr) {
-                heads[i] = (i == 0 && !items.has_left) || differ(items, i, op);
+                heads[i] = !items.has(i - 1) || differ(items, i, op);
             }
             if (tails != nullptr) {
-                tails[i] = (i == Items - 1 && !items.has_right) || differ(items, i + 1, op);
+                tails[i] = !items.has(i + 1) || differ(items, i + 1, op);
             }
         }
     }

@@ -8,9 +8,6 @@ namespace cub {
 
 template <class T, int X, int Items, bool TimeSliced = false, int Y = 1, int Z = 1,
           int LegacyArch = 0>
-class BlockExchange : public detail::Exchanger<T, detail::BlockTeam<X, Y, Z>, Items> {
-public:
-    using BlockExchange::Exchanger::Exchanger;
-};
+using BlockExchange = detail::Exchanger<T, detail::BlockTeam<X, Y, Z>, Items>;
 
 }  // namespace cub

@@ -18,12 +18,9 @@ enum BlockLoadAlgorithm {
 
 template <class T, int X, int Items, BlockLoadAlgorithm Algorithm = BLOCK_LOAD_DIRECT, int Y = 1,
           int Z = 1, int LegacyArch = 0>
-class BlockLoad : public detail::Loader<T, detail::BlockTeam<X, Y, Z>, Items,
-                                        detail::layout_in_memory(Algorithm),
-                                        detail::layout_in_threads(Algorithm)> {
-public:
-    using BlockLoad::Loader::Loader;
-};
+using BlockLoad =
+    detail::Loader<T, detail::BlockTeam<X, Y, Z>, Items, detail::layout_in_memory(Algorithm),
+                   detail::layout_in_threads(Algorithm)>;
 
 template <class Iterator, class T, int Items, class... Limits>
 STRAND_SIM_INLINE void LoadDirectBlocked(int rank, Iterator tile, T (&items)[Items],

@@ -7,9 +7,6 @@
 namespace cub {
 
 template <class Key, int X, int Items, class Value = NullType, int Y = 1, int Z = 1>
-class BlockMergeSort : public detail::MergeSorter<Key, Value, detail::BlockTeam<X, Y, Z>, Items> {
-public:
-    using BlockMergeSort::MergeSorter::MergeSorter;
-};
+using BlockMergeSort = detail::MergeSorter<Key, Value, detail::BlockTeam<X, Y, Z>, Items>;
 
 }  // namespace cub

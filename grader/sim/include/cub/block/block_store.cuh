@@ -18,12 +18,9 @@ enum BlockStoreAlgorithm {
 
 template <class T, int X, int Items, BlockStoreAlgorithm Algorithm = BLOCK_STORE_DIRECT, int Y = 1,
           int Z = 1, int LegacyArch = 0>
-class BlockStore : public detail::Storer<T, detail::BlockTeam<X, Y, Z>, Items,
-                                         detail::layout_in_memory(Algorithm),
-                                         detail::layout_in_threads(Algorithm)> {
-public:
-    using BlockStore::Storer::Storer;
-};
+using BlockStore =
+    detail::Storer<T, detail::BlockTeam<X, Y, Z>, Items, detail::layout_in_memory(Algorithm),
+                   detail::layout_in_threads(Algorithm)>;
 
 template <class Iterator, class T, int Items, class... Valid>
 STRAND_SIM_INLINE void StoreDirectBlocked(int rank, Iterator tile, T (&items)[Items],

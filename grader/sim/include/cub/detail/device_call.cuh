@@ -9,14 +9,11 @@
 
 namespace cub::detail {
 
+using strand::sim::Accumulator;
 using strand::sim::at;
 using strand::sim::Count;
 using strand::sim::value_at;
 using strand::sim::ValueOf;
-
-/// The type in which CUB accumulates `Initial` and the items of `Input`.
-template <class Op, class Initial, class Input>
-using Accumulator = ::std::decay_t<::std::invoke_result_t<Op&, Initial&, ValueOf<Input>&>>;
 
 /// What `Output` holds, or `Otherwise` if it does not say.
 template <class Output, class Otherwise>

@@ -15,6 +15,9 @@ struct Window {
     bool has_right;
 
     T& operator[](int index) { return slots[index + 1]; }
+    [[nodiscard]] bool has(int index) const {
+        return index < 0 ? has_left : index < Items || has_right;
+    }
 };
 
 /// The shared memory through which threads pass their first and last items.

@@ -2,6 +2,8 @@
 /// Stand-in for `cub::DeviceHistogram`, for samples of one channel.
 #pragma once
 
+#include <algorithm>
+
 #include "../detail/device_call.cuh"
 
 namespace cub {
@@ -34,15 +36,7 @@ struct DeviceHistogram {
                                       detail::Count rows, size_t row_bytes,
                                       cudaStream_t stream = nullptr) {
         const auto bin_of = [=](Level sample) {
-            int below = 0;
-            for (int above = levels; below < above;) {
-                const int middle = (below + above) / 2;
-                if (sample < edges[middle]) {
-                    above = middle;
-                } else {
-                    below = middle + 1;
-                }
-            }
+            const int below = ::std::upper_bound(edges, edges + levels, sample) - edges;
             return below == levels ? -1 : below - 1;
         };
         return count({name, storage, bytes, width * rows, stream}, samples,

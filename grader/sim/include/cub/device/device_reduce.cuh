@@ -30,25 +30,11 @@ struct DeviceReduce {
             stream);
     }
 
-    template <class In, class Out>
-    static cudaError_t Sum(void* storage, size_t& bytes, In input, Out output, detail::Count count,
-                           cudaStream_t stream = nullptr) {
-        return Reduce(storage, bytes, input, output, count, cub::Sum{},
-                      detail::OutputOf<Out, detail::ValueOf<In>>{}, stream);
-    }
-
-    template <class In, class Out>
-    static cudaError_t Min(void* storage, size_t& bytes, In input, Out output, detail::Count count,
-                           cudaStream_t stream = nullptr) {
-        return Reduce(storage, bytes, input, output, count, cub::Min{},
-                      ::std::numeric_limits<detail::ValueOf<In>>::max(), stream);
-    }
-
-    template <class In, class Out>
-    static cudaError_t Max(void* storage, size_t& bytes, In input, Out output, detail::Count count,
-                           cudaStream_t stream = nullptr) {
-        return Reduce(storage, bytes, input, output, count, cub::Max{},
-                      ::std::numeric_limits<detail::ValueOf<In>>::lowest(), stream);
+#define STRAND_SIM_REDUCTION(Op, ...)                                                              \
+    template <class In, class Out>                                                                 \
+    static cudaError_t Op(void* storage, size_t& bytes, In input, Out output, detail::Count count, \
+                          cudaStream_t stream = nullptr) {                                         \
+        return Reduce(storage, bytes, input, output, count, cub::Op{}, __VA_ARGS__, stream);       \
     }
 
 // The result goes to one pair, or to a value and an index.
@@ -70,10 +56,15 @@ struct DeviceReduce {
         });                                                                                       \
     }
 
+    // The last argument is the initial value.
+    STRAND_SIM_REDUCTION(Sum, detail::OutputOf<Out, detail::ValueOf<In>>{})
+    STRAND_SIM_REDUCTION(Min, ::std::numeric_limits<detail::ValueOf<In>>::max())
+    STRAND_SIM_REDUCTION(Max, ::std::numeric_limits<detail::ValueOf<In>>::lowest())
     STRAND_SIM_EXTREMUM(ArgMin)
     STRAND_SIM_EXTREMUM(ArgMax)
 
 #undef STRAND_SIM_EXTREMUM
+#undef STRAND_SIM_REDUCTION
 
     template <class Keys, class KeysOut, class In, class Out, class RunsOut, class Op>
     static cudaError_t ReduceByKey(void* storage, size_t& bytes, Keys keys, KeysOut keys_out,

@@ -7,9 +7,6 @@
 namespace cub {
 
 template <class T, int Items, int Threads = 32>
-class WarpExchange : public detail::Exchanger<T, detail::WarpTeam<Threads>, Items> {
-public:
-    using WarpExchange::Exchanger::Exchanger;
-};
+using WarpExchange = detail::Exchanger<T, detail::WarpTeam<Threads>, Items>;
 
 }  // namespace cub

@@ -15,11 +15,8 @@ enum WarpLoadAlgorithm {
 
 template <class T, int Items, WarpLoadAlgorithm Algorithm = WARP_LOAD_DIRECT, int Threads = 32,
           int LegacyArch = 0>
-class WarpLoad : public detail::Loader<T, detail::WarpTeam<Threads>, Items,
-                                       detail::layout_in_memory(Algorithm),
-                                       detail::layout_in_threads(Algorithm)> {
-public:
-    using WarpLoad::Loader::Loader;
-};
+using WarpLoad =
+    detail::Loader<T, detail::WarpTeam<Threads>, Items, detail::layout_in_memory(Algorithm),
+                   detail::layout_in_threads(Algorithm)>;
 
 }  // namespace cub

@@ -7,9 +7,6 @@
 namespace cub {
 
 template <class Key, int Items, int Threads = 32, class Value = NullType, int LegacyArch = 0>
-class WarpMergeSort : public detail::MergeSorter<Key, Value, detail::WarpTeam<Threads>, Items> {
-public:
-    using WarpMergeSort::MergeSorter::MergeSorter;
-};
+using WarpMergeSort = detail::MergeSorter<Key, Value, detail::WarpTeam<Threads>, Items>;
 
 }  // namespace cub

@@ -15,11 +15,8 @@ enum WarpStoreAlgorithm {
 
 template <class T, int Items, WarpStoreAlgorithm Algorithm = WARP_STORE_DIRECT, int Threads = 32,
           int LegacyArch = 0>
-class WarpStore : public detail::Storer<T, detail::WarpTeam<Threads>, Items,
-                                        detail::layout_in_memory(Algorithm),
-                                        detail::layout_in_threads(Algorithm)> {
-public:
-    using WarpStore::Storer::Storer;
-};
+using WarpStore =
+    detail::Storer<T, detail::WarpTeam<Threads>, Items, detail::layout_in_memory(Algorithm),
+                   detail::layout_in_threads(Algorithm)>;
 
 }  // namespace cub

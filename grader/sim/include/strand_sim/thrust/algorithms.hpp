@@ -13,9 +13,6 @@ namespace thrust::system::cuda::detail {
 
 // Sums, in the order and with the accumulator types that CUDA 13 uses.
 
-template <class Op, class Initial, class In>
-using Accumulator = std::decay_t<std::invoke_result_t<Op&, Initial&, ValueOf<In>&>>;
-
 template <class D, class In, class T, class Op>
 T reduce(execution_policy<D>& policy, In first, In last, T initial, Op op) {
     const Count count = last - first;

@@ -13,6 +13,7 @@
 
 namespace thrust::system::cuda::detail {
 
+using strand::sim::Accumulator;
 using strand::sim::at;
 using strand::sim::Count;
 using strand::sim::value_at;

@@ -158,24 +158,21 @@ Out copy(execution_policy<D>& policy, In first, In last, Out output) {
 
 /// A policy that remembers which algorithm the program called.
 template <bool Synchronizes>
-struct Named : execution_policy<Named<Synchronizes>> {
-    static constexpr bool synchronizes = Synchronizes;
+struct Named : OnStream<Named<Synchronizes>, Synchronizes> {
     const char* name;
-    cudaStream_t chosen_stream;
 
-    Named(const char* algorithm, cudaStream_t stream) : name(algorithm), chosen_stream(stream) {}
+    explicit Named(const char* algorithm) : name(algorithm) {}
     [[nodiscard]] const char* caller() const { return name; }
-    [[nodiscard]] cudaStream_t stream() const { return chosen_stream; }
 };
 
 // Thrust's generic versions of these do the work, and need no memory of their own. This only lets
 // findings and counts name the algorithm that the program called.
-#define STRAND_SIM_NAMED(algorithm)                                                   \
-    template <class D, class... Arguments,                                            \
-              class = std::enable_if_t<!std::is_same_v<D, Named<D::synchronizes>>>>   \
-    auto algorithm(execution_policy<D>& policy, Arguments... arguments) {             \
-        const Named<D::synchronizes> named("thrust::" #algorithm, stream_of(policy)); \
-        return algorithm(named, arguments...);                                        \
+#define STRAND_SIM_NAMED(algorithm)                                                             \
+    template <class D, class... Arguments,                                                      \
+              class = std::enable_if_t<!std::is_same_v<D, Named<D::synchronizes>>>>             \
+    auto algorithm(execution_policy<D>& policy, Arguments... arguments) {                       \
+        const auto named = Named<D::synchronizes>("thrust::" #algorithm).on(stream_of(policy)); \
+        return algorithm(named, arguments...);                                                  \
     }
 
 STRAND_SIM_NAMED(gather)

@@ -41,14 +41,23 @@ struct execution_policy : Policy<Derived> {
     operator tag() const { return {}; }
 };
 
+template <class Derived, bool Synchronizes>
+struct OnStream : execution_policy<Derived> {
+    static constexpr bool synchronizes = Synchronizes;
+    cudaStream_t chosen_stream = nullptr;
+
+    [[nodiscard]] cudaStream_t stream() const { return chosen_stream; }
+
+    [[nodiscard]] Derived on(cudaStream_t stream) const {
+        Derived policy = static_cast<const Derived&>(*this);
+        policy.chosen_stream = stream;
+        return policy;
+    }
+};
+
 /// The policy of a call that has iterators of both the host and the device.
 template <cudaMemcpyKind Direction>
-struct Crossing : execution_policy<Crossing<Direction>> {
-    cudaStream_t device_stream;
-
-    explicit Crossing(cudaStream_t stream) : device_stream(stream) {}
-    [[nodiscard]] cudaStream_t stream() const { return device_stream; }
-};
+struct Crossing : OnStream<Crossing<Direction>, true> {};
 
 template <class Derived>
 cudaStream_t stream_of(const execution_policy<Derived>& policy) {
@@ -58,13 +67,13 @@ cudaStream_t stream_of(const execution_policy<Derived>& policy) {
 template <class Device, class Host>
 auto select_system(const execution_policy<Device>& from,
                    const cpp::execution_policy<Host>& /*to*/) {
-    return Crossing<cudaMemcpyDeviceToHost>(stream_of(from));
+    return Crossing<cudaMemcpyDeviceToHost>().on(stream_of(from));
 }
 
 template <class Host, class Device>
 auto select_system(const cpp::execution_policy<Host>& /*from*/,
                    const execution_policy<Device>& to) {
-    return Crossing<cudaMemcpyHostToDevice>(stream_of(to));
+    return Crossing<cudaMemcpyHostToDevice>().on(stream_of(to));
 }
 
 }  // namespace detail
@@ -75,6 +84,5 @@ using detail::tag;
 }  // namespace thrust::system::cuda
 
 namespace thrust::cuda {
-using system::cuda::execution_policy;
-using system::cuda::tag;
+using namespace system::cuda;
 }  // namespace thrust::cuda

@@ -9,20 +9,6 @@
 namespace thrust::system::cuda {
 namespace detail {
 
-template <class Derived, bool Synchronizes>
-struct OnStream : execution_policy<Derived> {
-    static constexpr bool synchronizes = Synchronizes;
-    cudaStream_t chosen_stream = nullptr;
-
-    [[nodiscard]] cudaStream_t stream() const { return chosen_stream; }
-
-    [[nodiscard]] Derived on(cudaStream_t stream) const {
-        Derived policy = static_cast<const Derived&>(*this);
-        policy.chosen_stream = stream;
-        return policy;
-    }
-};
-
 template <class Derived>
 struct Waiting : OnStream<Derived, true> {};
 
@@ -50,8 +36,3 @@ inline constexpr detail::par_t par{};
 inline constexpr detail::Parallel<detail::NotWaiting> par_nosync{};
 
 }  // namespace thrust::system::cuda
-
-namespace thrust::cuda {
-using system::cuda::par;
-using system::cuda::par_nosync;
-}  // namespace thrust::cuda

@@ -32,11 +32,3 @@ inline void free(pointer<void> memory) {
 }
 
 }  // namespace thrust::system::cuda
-
-namespace thrust::cuda {
-using system::cuda::allocator;
-using system::cuda::free;
-using system::cuda::malloc;
-using system::cuda::universal_allocator;
-using system::cuda::universal_host_pinned_allocator;
-}  // namespace thrust::cuda

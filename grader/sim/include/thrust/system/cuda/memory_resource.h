@@ -38,9 +38,3 @@ using universal_host_pinned_memory_resource =
     detail::Resource<cudaMallocHost, cudaFreeHost, universal_pointer<void>>;
 
 }  // namespace thrust::system::cuda
-
-namespace thrust::cuda {
-using system::cuda::memory_resource;
-using system::cuda::universal_host_pinned_memory_resource;
-using system::cuda::universal_memory_resource;
-}  // namespace thrust::cuda

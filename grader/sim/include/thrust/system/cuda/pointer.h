@@ -22,9 +22,3 @@ template <class T>
 using universal_host_pinned_pointer = universal_pointer<T>;
 
 }  // namespace thrust::system::cuda
-
-namespace thrust::cuda {
-using system::cuda::pointer;
-using system::cuda::reference;
-using system::cuda::universal_pointer;
-}  // namespace thrust::cuda

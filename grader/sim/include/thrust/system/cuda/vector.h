@@ -18,8 +18,3 @@ template <class T>
 using universal_host_pinned_vector = vector<T, universal_host_pinned_allocator<T>>;
 
 }  // namespace thrust::system::cuda
-
-namespace thrust::cuda {
-using system::cuda::universal_vector;
-using system::cuda::vector;
-}  // namespace thrust::cuda
