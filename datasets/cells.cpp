@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t sample_bytes = 2 << 20;
 constexpr std::size_t sample_lines = 10'000;
-constexpr std::string_view no_break_space = "\xc2\xa0";
+using csv::no_break_space;
 
 bool is_control(char byte) {
     return (static_cast<unsigned char>(byte) < ' ' && byte != '\t') || byte == '\x7f';
@@ -45,34 +45,6 @@ std::vector<NumberedLine> read_sample(LineReader& lines) {
     return sample;
 }
 
-std::string_view trim_cell(std::string_view text) {
-    while (true) {
-        text = trim(text);
-        if (text.starts_with(no_break_space)) {
-            text.remove_prefix(no_break_space.size());
-        } else if (text.ends_with(no_break_space)) {
-            text.remove_suffix(no_break_space.size());
-        } else {
-            return text;
-        }
-    }
-}
-
-bool is_digits(std::string_view text) {
-    return !text.empty() &&
-           std::ranges::all_of(text, [](char byte) { return byte >= '0' && byte <= '9'; });
-}
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& byte : lower) {
-        if (byte >= 'A' && byte <= 'Z') {
-            byte += 'a' - 'A';
-        }
-    }
-    return lower;
-}
-
 std::string in_quotes(std::string_view text) {
     constexpr std::size_t shown = 40;
     return fmt::format("'{}{}'", printable(text.substr(0, shown)),
@@ -85,63 +57,49 @@ RowSplitter::RowSplitter(LineReader& lines, char separator, std::size_t max_cell
       max_cell_bytes_(max_cell_bytes) {}
 
 std::optional<Row> RowSplitter::take(std::uint64_t number, std::string_view line) {
-    if (open_cell_) {
-        line = take_quoted(line, number);
-    } else {
+    std::string joined;
+    if (open_cell_.empty()) {
         row_.line = number;
+    } else {
+        // A listing has one itemset a line, so a break becomes a space.
+        joined = std::exchange(open_cell_, "").append(" ").append(line);
+        line = joined;
     }
     while (!line.empty()) {
-        const std::string_view cell = line.substr(0, line.find_first_of(separators_));
-        if (trim_cell(cell).starts_with('"')) {
-            open_cell_.emplace();
-            line = take_quoted(line.substr(cell.find('"') + 1), number);
-        } else {
-            add_cell(cell);
-            line.remove_prefix(std::min(cell.size() + 1, line.size()));
+        const csv::Field field = csv::first_field(line, separators_);
+        if (field.is_unclosed) {
+            if (field.quoted.value_or("").size() > max_cell_bytes_) {
+                fail_unclosed();
+            }
+            open_cell_ = line;
+            return std::nullopt;
         }
+        add_field(field, number);
+        line.remove_prefix(std::min(field.size + 1, line.size()));
     }
-    if (open_cell_ || row_.cells.empty()) {
+    if (row_.cells.empty()) {
         return std::nullopt;
     }
     return std::exchange(row_, {});
 }
 
 void RowSplitter::finish() {
-    if (open_cell_) {
+    if (!open_cell_.empty()) {
         fail_unclosed();
     }
 }
 
-/// Goes on reading a quoted cell, and returns what follows it and its separator.
-std::string_view RowSplitter::take_quoted(std::string_view rest, std::uint64_t number) {
-    std::string cell = std::exchange(open_cell_, std::nullopt).value_or("");
-    std::size_t quote = rest.find('"');
-    for (; quote != std::string_view::npos && rest.substr(quote).starts_with("\"\"");
-         quote = rest.find('"')) {
-        cell += rest.substr(0, quote + 1);
-        rest.remove_prefix(quote + 2);
-    }
-    cell += rest.substr(0, quote);
-    if (quote == std::string_view::npos) {
-        if (cell.size() > max_cell_bytes_) {
-            fail_unclosed();
-        }
-        open_cell_ = cell + ' ';  // A listing has one itemset a line, so a break becomes a space.
-        return {};
-    }
-    rest.remove_prefix(quote + 1);
-    const std::string_view stray = rest.substr(0, rest.find_first_of(separators_));
-    if (!trim_cell(stray).empty()) {
+void RowSplitter::add_field(const csv::Field& field, std::uint64_t number) {
+    if (field.quoted && !trim_cell(field.bare).empty()) {
         if (number != row_.line) {
             fail_unclosed();
         }
         lines_.fail_at(number,
                        fmt::format("{} follows the closing quote of {}; put the whole name in "
                                    "quotes, and write a quote inside it twice (\"\")",
-                                   in_quotes(stray), in_quotes(cell)));
+                                   in_quotes(field.bare), in_quotes(*field.quoted)));
     }
-    add_cell(cell);
-    return rest.substr(std::min(stray.size() + 1, rest.size()));
+    add_cell(field.quoted ? *field.quoted : field.bare);
 }
 
 void RowSplitter::add_cell(std::string_view cell) {

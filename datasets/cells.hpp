@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "datasets/line_reader.hpp"
+#include "grader/support/csv.hpp"
 
 namespace strand::datasets {
 
@@ -23,14 +24,9 @@ struct NumberedLine {
 /// The next few megabytes of a file, without blank lines: enough to tell its format.
 std::vector<NumberedLine> read_sample(LineReader& lines);
 
-/// `text` without white space at either end, no-break spaces included.
-std::string_view trim_cell(std::string_view text);
-
-/// Whether `text` is one or more digits.
-bool is_digits(std::string_view text);
-
-/// `text` with A to Z in lower case.
-std::string lower_case(std::string_view text);
+using csv::is_digits;
+using csv::lower_case;
+using csv::trim_cell;
 
 /// `text` in quotes for a message, cut if it is long.
 std::string in_quotes(std::string_view text);
@@ -41,7 +37,7 @@ struct Row {
     std::vector<std::string> cells;  ///< Unquoted and trimmed. Empty cells are left out.
 };
 
-/// Makes rows of lines. Quoting follows RFC 4180, but spaces may surround a quoted cell.
+/// Makes rows of lines. Unlike a spreadsheet, it refuses text after a closing quote.
 class RowSplitter {
 public:
     /// `lines` is only used to report errors. A space as `separator` means any white space.
@@ -54,7 +50,7 @@ public:
     void finish();
 
 private:
-    std::string_view take_quoted(std::string_view rest, std::uint64_t number);
+    void add_field(const csv::Field& field, std::uint64_t number);
     void add_cell(std::string_view cell);
     [[noreturn]] void fail_unclosed();
 
@@ -62,7 +58,7 @@ private:
     std::string separators_;
     std::size_t max_cell_bytes_;
     Row row_;
-    std::optional<std::string> open_cell_;  // What has been read since an opening quote.
+    std::string open_cell_;  // As it is written, from an opening quote to the last line's end.
 };
 
 }  // namespace strand::datasets

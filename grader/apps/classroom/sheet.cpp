@@ -15,18 +15,7 @@ namespace {
 constexpr std::size_t largest_sheet = std::size_t{32} << 20;
 constexpr std::size_t most_rows_above_header = 30;
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-constexpr std::string_view no_break_space = "\xc2\xa0";
 constexpr std::string_view minus_sign = "\xe2\x88\x92";
-
-std::string without_padding(std::string_view text) {
-    for (text = trim(text); text.starts_with(no_break_space);) {
-        text = trim(text.substr(no_break_space.size()));
-    }
-    while (text.ends_with(no_break_space)) {
-        text = trim(text.substr(0, text.size() - no_break_space.size()));
-    }
-    return std::string(text);
-}
 
 std::string in_quotes(std::string_view text) {
     std::string result = "\"";
@@ -36,65 +25,24 @@ std::string in_quotes(std::string_view text) {
     return result + '"';
 }
 
-class RowReader {
-public:
-    RowReader(std::string_view text, char separator)
-        : text_(text),
-          cell_ends_{separator, '\r', '\n'},
-          at_(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0) {}
-
-    [[nodiscard]] bool at_end() const { return at_ == text_.size(); }
-    [[nodiscard]] bool lacks_closing_quote() const { return lacks_closing_quote_; }
-
-    Row next() {
-        Row row = {line_, {next_cell()}};
-        while (skip(cell_ends_[0])) {
-            row.cells.push_back(next_cell());
-        }
-        skip('\r');
-        skip('\n');
-        ++line_;
-        return row;
+std::vector<Row> split_rows(std::string_view text, char separator, std::size_t most = SIZE_MAX) {
+    const std::string ends = {separator, '\r', '\n'};
+    std::vector<Row> rows;
+    std::size_t at = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+    for (std::size_t line = 1; at < text.size() && rows.size() < most; ++line) {
+        Row& row = rows.emplace_back(Row{line});
+        do {
+            const csv::Field field = csv::first_field(text.substr(at), ends);
+            const std::string whole = field.quoted.value_or("").append(field.bare);
+            row.cells.push_back({std::string(csv::trim_cell(whole)), at, at + field.size});
+            row.is_unclosed = field.is_unclosed;
+            line += std::ranges::count(whole, '\n');
+            at += field.size;
+        } while (at < text.size() && text[at++] == separator);
+        at += text.substr(at - 1).starts_with("\r\n") ? 1 : 0;
     }
-
-private:
-    bool skip(char wanted) {
-        const bool found = !at_end() && text_[at_] == wanted;
-        at_ += found ? 1 : 0;
-        return found;
-    }
-
-    Cell next_cell() {
-        const std::size_t begin = at_;
-        while (skip(' ')) {
-        }
-        std::string text = skip('"') ? quoted_text() : "";
-        const std::size_t end = std::min(text_.find_first_of(cell_ends_, at_), text_.size());
-        text += text_.substr(at_, end - at_);
-        at_ = end;
-        return {without_padding(text), begin, end};
-    }
-
-    std::string quoted_text() {
-        std::string text;
-        while (!at_end()) {
-            const char character = text_[at_++];
-            if (character == '"' && !skip('"')) {
-                return text;
-            }
-            line_ += character == '\n' ? 1 : 0;
-            text += character;
-        }
-        lacks_closing_quote_ = true;
-        return text;
-    }
-
-    std::string_view text_;
-    std::string cell_ends_;
-    std::size_t at_;
-    std::size_t line_ = 1;
-    bool lacks_closing_quote_ = false;
-};
+    return rows;
+}
 
 /// How many cells there are up to the last that is not empty.
 std::size_t width_of(const Row& row) {
@@ -135,48 +83,40 @@ Sheet::Sheet(std::filesystem::path file, const std::function<bool(const Row&)>& 
         throw InputError(fmt::format(
             "{} is a workbook or UTF-16 text, not CSV. Save it as \"CSV UTF-8\".", file_.string()));
     }
-    std::optional<RowReader> body;
     for (const char separator : {',', ';', '\t', '|'}) {
-        RowReader reader(text_, separator);
-        for (std::size_t count = 0; count < most_rows_above_header && !reader.at_end(); ++count) {
-            if (Row row = reader.next(); is_header(row)) {
-                if (row.cells.size() > header_.cells.size()) {
-                    header_ = std::move(row);
-                    separator_ = separator;
-                    body = reader;
-                }
-                break;
-            }
+        const std::vector<Row> top = split_rows(text_, separator, most_rows_above_header);
+        const auto header = std::ranges::find_if(top, is_header);
+        if (header != top.end() && header->cells.size() > header_.cells.size()) {
+            header_ = *header;
+            separator_ = separator;
         }
     }
-    if (!body) {
+    if (header_.cells.empty()) {
         throw InputError(fmt::format("{} has no header row with the columns {}. Add one.",
                                      file_.string(), wanted));
     }
-    std::vector<Row> rows;
-    while (!body->at_end()) {
-        rows.push_back(body->next());
-        if (body->lacks_closing_quote()) {
-            refuse(rows.back(), "a quotation mark is never closed. Close it or remove it");
+    for (Row& row : split_rows(text_, separator_)) {
+        if (row.is_unclosed) {
+            refuse(row, "a quotation mark is never closed. Close it or remove it");
+        }
+        if (row.line > header_.line) {
+            keep(std::move(row));
         }
     }
-    keep_rows(std::move(rows));
 }
 
-void Sheet::keep_rows(std::vector<Row> rows) {
-    for (Row& row : rows) {
-        if (width_of(row) > header_.cells.size()) {
-            refuse(row, fmt::format("this row has more cells than the header. Put quotation marks "
-                                    "around any text or number that holds a '{}'",
-                                    separator_));
-        }
-        // A table that is pasted from a chat or a wiki ends in a code fence.
-        const bool is_comment =
-            width_of(row) == 1 && (row.at(0).starts_with("# ") || row.at(0) == "```");
-        if (width_of(row) > 0 && !is_comment &&
-            !std::ranges::equal(row.cells, header_.cells, {}, &Cell::text, &Cell::text)) {
-            rows_.push_back(std::move(row));
-        }
+void Sheet::keep(Row row) {
+    if (width_of(row) > header_.cells.size()) {
+        refuse(row, fmt::format("this row has more cells than the header. Put quotation marks "
+                                "around any text or number that holds a '{}'",
+                                separator_));
+    }
+    // A table that is pasted from a chat or a wiki ends in a code fence.
+    const bool is_comment =
+        width_of(row) == 1 && (row.at(0).starts_with("# ") || row.at(0) == "```");
+    if (width_of(row) > 0 && !is_comment &&
+        !std::ranges::equal(row.cells, header_.cells, {}, &Cell::text, &Cell::text)) {
+        rows_.push_back(std::move(row));
     }
 }
 
@@ -214,18 +154,6 @@ std::string heading_key(std::string_view heading) {
     std::string key = lower_case(heading);
     std::erase_if(key, [](unsigned char byte) { return std::isalnum(byte) == 0; });
     return key;
-}
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    std::ranges::transform(lower, lower.begin(), [](unsigned char byte) {
-        return static_cast<char>(std::tolower(byte));
-    });
-    return lower;
-}
-
-bool is_digits(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 std::optional<double> parse_decimal(std::string text) {

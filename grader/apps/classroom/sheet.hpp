@@ -11,7 +11,12 @@
 #include <string_view>
 #include <vector>
 
+#include "grader/support/csv.hpp"
+
 namespace strand::classroom {
+
+using csv::is_digits;
+using csv::lower_case;
 
 /// The names that a column may have, each as heading_key() gives it. Earlier ones are preferred.
 using Headings = std::initializer_list<std::string_view>;
@@ -29,7 +34,8 @@ struct Cell {
 
 struct Row {
     std::size_t line = 0;
-    std::vector<Cell> cells;
+    std::vector<Cell> cells = {};
+    bool is_unclosed = false;  ///< Its last cell runs, in quotes, to the end of the file.
 
     /// Empty if there is no such column, or the row stops short of it.
     [[nodiscard]] std::string at(std::optional<std::size_t> column) const;
@@ -64,7 +70,7 @@ public:
     [[noreturn]] void refuse(const Row& row, std::string_view complaint) const;
 
 private:
-    void keep_rows(std::vector<Row> rows);
+    void keep(Row row);
 
     std::filesystem::path file_;
     std::string text_;
@@ -75,11 +81,6 @@ private:
 
 /// "Student ID" as "studentid".
 std::string heading_key(std::string_view heading);
-
-/// `text` with its ASCII letters in lower case.
-std::string lower_case(std::string_view text);
-
-bool is_digits(std::string_view text);
 
 /// The number that `text` spells with a decimal point or comma, unless that is ambiguous.
 std::optional<double> parse_decimal(std::string text);
