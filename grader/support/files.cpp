@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 
 #include <algorithm>
 #include <chrono>
@@ -31,7 +32,72 @@ void make_removable(const fs::path& folder) {
     }
 }
 
+void remove_folder(const fs::path& folder) {
+    std::error_code error;
+    fs::remove_all(folder, error);
+    if (error) {
+        make_removable(folder);
+        fs::remove_all(folder, error);
+    }
+}
+
+/// Empty if another holds the lock, or the file system has none.
+Descriptor lock_folder(const fs::path& path) {
+    Descriptor folder(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    return folder && ::flock(folder.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(folder)
+                                                                   : Descriptor();
+}
+
+/// Ends the name of each folder that was locked by its owner. It is particular to the machine,
+/// since a network file system does not show the lock of a folder to the others.
+std::string locked_extension() {
+    utsname machine = {};
+    checked(::uname(&machine), "ask for this machine's name");
+    const std::size_t hash = std::hash<std::string_view>()(machine.nodename);
+    return fmt::format(".{:08x}", static_cast<std::uint32_t>(hash));
+}
+
+void remove_abandoned(const fs::path& parent, const std::string& extension) {
+    std::error_code unlisted;
+    for (fs::directory_iterator entry(parent, unlisted), end; entry != end;
+         entry.increment(unlisted)) {
+        const fs::path& path = entry->path();
+        struct stat status = {};
+        if (path.extension() == extension && path.filename().string().starts_with("strand-") &&
+            ::lstat(path.c_str(), &status) == 0 && status.st_uid == ::geteuid()) {
+            if (const Descriptor lock = lock_folder(path)) {
+                remove_folder(path);
+            }
+        }
+    }
+}
+
+bool is_one_of(std::error_code error, std::initializer_list<int> numbers) {
+    return std::ranges::count(numbers, error.value()) > 0;
+}
+
+/// A full disk, a failing one and a lack of descriptors are no fault of whoever chose the path.
+bool is_bad_path(std::error_code error) {
+    return is_bad_name(error) || is_one_of(error, {ENOENT, EACCES, EPERM, EROFS, ELOOP, ENXIO});
+}
+
+std::error_code last_error() {
+    return {errno, std::generic_category()};
+}
+
 }  // namespace
+
+bool is_bad_name(std::error_code error) {
+    return is_one_of(error, {EEXIST, EILSEQ, EINVAL, EISDIR, ENAMETOOLONG, ENOTDIR});
+}
+
+void fail_to_write(const fs::path& path, std::error_code error) {
+    const std::string what = fmt::format("cannot write {}: {}.", path.string(), error.message());
+    if (is_bad_path(error)) {
+        throw InputError(what + " Choose another place for it.");
+    }
+    throw MachineError(what + " The machine is at fault: make room there, or check the disk.");
+}
 
 Descriptor open_file(const fs::path& path, int flags) {
     const std::string action = "open " + path.string();
@@ -40,9 +106,10 @@ Descriptor open_file(const fs::path& path, int flags) {
 
 std::string read_file(const fs::path& path, std::size_t limit) {
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file) {
+    if (!file && is_bad_path(last_error())) {
         throw InputError(fmt::format("{}: {}. Check the path.", path.string(), error_text()));
     }
+    checked(file.get(), "read " + path.string());
     if (fs::is_directory(path)) {
         throw InputError(fmt::format("{} is a folder. Name a file in it.", path.string()));
     }
@@ -87,8 +154,7 @@ OutputFile::OutputFile(const fs::path& path)
         }
     }
     if (!file_) {
-        throw InputError(fmt::format("cannot write {}: {}. Choose another place for it.",
-                                     path.string(), error_text()));
+        fail_to_write(path, last_error());
     }
 }
 
@@ -120,6 +186,12 @@ void OutputFile::commit() {
 }
 
 TemporaryDirectory::TemporaryDirectory(const fs::path& parent) {
+    const std::string extension = locked_extension();
+    // A folder inside another goes with it, and a large class has more of them than descriptors.
+    const bool needs_lock = parent.extension() != extension;
+    if (needs_lock) {
+        remove_abandoned(parent, extension);
+    }
     std::string name = (parent / "strand-XXXXXX").string();
     if (::mkdtemp(name.data()) == nullptr) {
         throw MachineError(
@@ -127,19 +199,19 @@ TemporaryDirectory::TemporaryDirectory(const fs::path& parent) {
                         "point TMPDIR at another folder.",
                         parent.string(), error_text()));
     }
+    // The extension comes after the lock, so that no other process finds the one without the other.
+    lock_ = needs_lock ? lock_folder(name) : Descriptor();
+    if (lock_ && ::rename(name.c_str(), (name + extension).c_str()) == 0) {
+        name += extension;
+    }
     path_ = fs::canonical(name);
 }
 
 TemporaryDirectory::~TemporaryDirectory() {
-    std::error_code error;
-    fs::remove_all(path_, error);
-    if (error) {
-        make_removable(path_);
-        fs::remove_all(path_, error);
-    }
+    remove_folder(path_);
 }
 
-FileLock::FileLock(const fs::path& path) {
+FileLock::FileLock(const fs::path& path, Mode mode) : mode_(mode) {
     // NFS locks only a file that is open for writing. Another user's may allow just reading.
     for (const int access : {O_RDWR, O_RDONLY}) {
         if (file_ = Descriptor(::open(path.c_str(), access | O_NOFOLLOW | O_CLOEXEC)); file_) {
@@ -153,7 +225,7 @@ FileLock::FileLock(const fs::path& path) {
 }
 
 bool FileLock::try_lock() {
-    const int result = ::flock(file_.get(), LOCK_EX | LOCK_NB);
+    const int result = ::flock(file_.get(), (mode_ == Mode::shared ? LOCK_SH : LOCK_EX) | LOCK_NB);
     if (result < 0 && errno == EWOULDBLOCK) {
         return false;
     }

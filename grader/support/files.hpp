@@ -18,7 +18,13 @@ namespace fs = std::filesystem;
 /// Opens one of Strand's own files. Throws MachineError.
 Descriptor open_file(const fs::path& path, int flags);
 
-/// The contents of a file. Throws InputError if it is unreadable or holds more than `limit` bytes.
+/// Whether a file could not be made since its name is impossible, or is that of a folder.
+bool is_bad_name(std::error_code error);
+
+/// Throws InputError if `error` says that `path` is badly chosen, and otherwise MachineError.
+[[noreturn]] void fail_to_write(const fs::path& path, std::error_code error);
+
+/// The contents of a file. Throws InputError for a bad path, or for more than `limit` bytes.
 std::string read_file(const fs::path& path, std::size_t limit = std::size_t{64} << 20);
 
 /// Creates or replaces a file in one step.
@@ -28,7 +34,7 @@ void write_file(const fs::path& path, std::string_view contents);
 /// devices are written directly.
 class OutputFile {
 public:
-    /// Throws InputError if nothing can be written there.
+    /// Throws as fail_to_write() does.
     explicit OutputFile(const fs::path& path);
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
@@ -49,7 +55,8 @@ private:
     Descriptor file_;
 };
 
-/// A private folder that is removed, with all in it, when this goes out of scope.
+/// A private folder that is removed, with all in it, when this goes out of scope. If its owner
+/// is killed, the next one that the same user makes in the same place and machine removes it.
 class TemporaryDirectory {
 public:
     explicit TemporaryDirectory(const fs::path& parent = fs::temp_directory_path());
@@ -61,12 +68,15 @@ public:
 
 private:
     fs::path path_;
+    Descriptor lock_;  ///< Shows that the owner lives.
 };
 
-/// Holds an exclusive lock on a file, shared by all processes and users of the machine.
+/// Holds a lock on a file, seen by all processes and users of the machine.
 class FileLock {
 public:
-    explicit FileLock(const fs::path& path);
+    enum class Mode { exclusive, shared };
+
+    explicit FileLock(const fs::path& path, Mode mode = Mode::exclusive);
     /// Takes the lock if it is free.
     bool try_lock();
     /// Waits for the lock. Ctrl-C ends the wait.
@@ -74,6 +84,7 @@ public:
 
 private:
     Descriptor file_;
+    Mode mode_;
 };
 
 /// Whether `path` is `folder` or lies below it. Both must be in normal form.

@@ -133,6 +133,41 @@ TEST(Files, BlameTheInputForABadPath) {
     EXPECT_THAT([] { read_file("/dev/zero", 10); }, ThrowsMessage<InputError>(HasSubstr("limit")));
 }
 
+TEST(Files, BlameTheMachineForAFullDisk) {
+    for (const int error : {ENOSPC, EDQUOT, EIO, EMFILE}) {
+        EXPECT_THROW(fail_to_write("out", {error, std::generic_category()}), MachineError);
+    }
+}
+
+TEST(TemporaryDirectory, RemovesThoseOfKilledOwnersAndNoOthers) {
+    const TemporaryDirectory work;
+    const fs::path parent = work.path() / "tmp";
+    // An older Strand holds no lock, so nothing shows whether its folder is in use.
+    fs::create_directories(parent / "strand-Ab3dEf");
+    const TemporaryDirectory alive(parent);
+    EXPECT_EXIT(
+        {
+            const TemporaryDirectory doomed(parent);
+            write_file(doomed.path() / "file", "text");
+            ::raise(SIGKILL);
+        },
+        ::testing::KilledBySignal(SIGKILL), "");
+    ASSERT_EQ(std::distance(fs::directory_iterator(parent), {}), 3);
+
+    const TemporaryDirectory next(parent);
+    EXPECT_THAT(
+        std::vector<fs::path>(fs::directory_iterator(parent), {}),
+        ::testing::UnorderedElementsAre(parent / "strand-Ab3dEf", alive.path(), next.path()));
+}
+
+TEST(FileLock, MayBeSharedButNotWithAnExclusiveHolder) {
+    const TemporaryDirectory folder;
+    FileLock first(folder.path() / "lock", FileLock::Mode::shared);
+    ASSERT_TRUE(first.try_lock());
+    EXPECT_TRUE(FileLock(folder.path() / "lock", FileLock::Mode::shared).try_lock());
+    EXPECT_FALSE(FileLock(folder.path() / "lock").try_lock());
+}
+
 TEST(FileLock, HasOneHolderAtATime) {
     const TemporaryDirectory folder;
     FileLock second(folder.path() / "lock");

@@ -45,8 +45,7 @@ fs::path new_task_folder(const GradingFolder& folder) {
 void perform_on_gpus(Task task, const std::vector<std::string>& gpus) {
     const GradingFolder folder(task.folder);
     const TemporaryDirectory files(folder.scratch());
-    const int threads = task.threads > 0 ? task.threads : available_cores();
-    task.threads = std::max(1, threads / static_cast<int>(gpus.size()));
+    task.threads = std::max(1, task.jobs_at_once() / static_cast<int>(gpus.size()));
     task.ends_with_parent = true;
     write_tasks(task, gpus.size(), files.path());
 
@@ -78,17 +77,19 @@ void perform_on_slurm(Task task, const SlurmSettings& settings) {
     const GradingFolder folder(task.folder);
     const Terminal log(STDERR_FILENO);
     const std::size_t total = task.jobs.size();
-    const auto show_progress = [&] {
-        progress(fmt::format("Slurm: {} of {} checked",
-                             total - task.jobs.size() + count_results(folder, task.jobs), total));
+    const auto show_progress = [&](const std::string& reasons) {
+        progress(fmt::format("Slurm: {} of {} checked{}",
+                             total - task.jobs.size() + count_results(folder, task.jobs), total,
+                             reasons.empty() ? "" : "; waiting: " + reasons));
     };
     const auto drop_settled = [&] {
-        show_progress();
+        show_progress("");
         std::erase_if(task.jobs,
                       [&](const Job& job) { return is_settled(folder.result(job.key)); });
     };
-    const slurm::Queue queue("strand-" + sha256(task.folder).substr(0, 12));
-    // An array outlives a grader that is killed, and its results count.
+    const slurm::Queue queue("strand-" + sha256(task.folder).substr(0, 12), settings);
+    // An array outlives a grader that is killed, and its results count. If it can never start, the
+    // settings may have been mended since.
     queue.wait(show_progress);
     drop_settled();
 
@@ -97,11 +98,17 @@ void perform_on_slurm(Task task, const SlurmSettings& settings) {
         const std::size_t count = std::min(largest_array, (task.jobs.size() + share - 1) / share);
         const fs::path files = new_task_folder(folder);
         write_tasks(task, count, files);
-        const std::string id = queue.submit(settings, {task_command(), files, count});
+        const std::string id = queue.submit({task_command(), files, count});
         log.print(fmt::format(
             "{} {} to Slurm as job {}, in {}. Logs: {}\n", attempt == 0 ? "Sent" : "Sent again",
             counted(task.jobs.size(), "solution"), id, counted(count, "task"), files.string()));
-        queue.wait(show_progress);
+        if (const std::optional<std::string> reason = queue.wait(show_progress)) {
+            log.print(fmt::format(
+                "Slurm can never start job {} ({}), so it was cancelled. No student is at fault. "
+                "Change [slurm] in course.toml to what the cluster allows, and run this again.\n",
+                id, *reason));
+            return;
+        }
         drop_settled();
         if (!task.jobs.empty()) {
             log.print(fmt::format("{} came back without a result. {}\n",

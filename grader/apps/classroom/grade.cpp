@@ -20,6 +20,9 @@ namespace strand::classroom {
 namespace {
 
 constexpr std::size_t most_lines_of_a_kind = 20;
+const std::string after_failure =
+    "\nThis is the machine's fault, and no student's. Do not use the files in --out yet: mend it, "
+    "and the same command completes them.";
 
 std::optional<Roster> roster_if_any(const std::string& file) {
     return file.empty() ? std::nullopt : std::optional<Roster>(file);
@@ -206,8 +209,7 @@ private:
 
     void take_in_everyone() {
         std::vector<Student>& students = list_.students();
-        const int threads = options_.jobs > 0 ? options_.jobs : available_cores();
-        for_each_index(students.size(), threads, [&](std::size_t index) {
+        for_each_index(students.size(), task_.jobs_at_once(), [&](std::size_t index) {
             throw_if_interrupted();
             progress(fmt::format("reading submission {} of {}", index + 1, students.size()));
             take_in_student(students[index]);
@@ -238,8 +240,7 @@ private:
             for (int copy = 2; fs::exists(home / "documents" / name); ++copy) {
                 name = fmt::format("{}{}", copy, document.extension().string());
             }
-            fs::create_directories(home / "documents");
-            fs::copy_file(document, home / "documents" / name);
+            write_files({{name, read_file(document)}}, home / "documents");
         }
         if (intake.submission) {
             student.label = intake.submission->label;
@@ -353,7 +354,13 @@ private:
 
 bool grade(const Course& course, const Assignment& assignment, const GradeOptions& options) {
     progress("reading the submissions");
-    return Grading(course, assignment, options).run();
+    try {
+        return Grading(course, assignment, options).run();
+    } catch (const MachineError& error) {
+        throw MachineError(error.what() + after_failure);
+    } catch (const fs::filesystem_error& error) {
+        throw MachineError(error.what() + after_failure);
+    }
 }
 
 }  // namespace strand::classroom

@@ -15,7 +15,7 @@ struct GradeOptions {
     std::string backend = "auto";
     std::vector<std::string> only;
     std::vector<std::string> gpus;
-    int jobs = 0;  ///< 0 is one for each core.
+    int jobs = 0;  ///< 0 is as many as the cores and the memory allow.
     bool no_timing = false;
     bool practice = false;
     bool slurm = false;

@@ -1,5 +1,8 @@
 // `strand grade` as an instructor runs it.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <sched.h>
+#include <sys/mount.h>
 
 #include <csignal>
 #include <random>
@@ -7,6 +10,7 @@
 #include "grader/apps/classroom/test_class.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/support/archive/archive.hpp"
+#include "grader/support/locations.hpp"
 #include "grader/support/process_tree.hpp"
 #include "grader/support/testing.hpp"
 
@@ -17,6 +21,50 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using Grades = std::map<std::string, std::string>;
+
+/// A file system whose size can be changed. Only this process and its children see it.
+class SmallDisk {
+public:
+    explicit SmallDisk(fs::path folder) : folder_(std::move(folder)) {
+        fs::create_directory(folder_);
+        is_mounted_ = ::unshare(CLONE_NEWNS) == 0 &&
+                      ::mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) == 0 &&
+                      ::mount("tmpfs", folder_.c_str(), "tmpfs", 0, "size=16m") == 0;
+    }
+    SmallDisk(const SmallDisk&) = delete;
+    SmallDisk& operator=(const SmallDisk&) = delete;
+    ~SmallDisk() { EXPECT_TRUE(!is_mounted_ || ::umount2(folder_.c_str(), MNT_DETACH) == 0); }
+
+    [[nodiscard]] bool is_mounted() const { return is_mounted_; }
+
+    void leave_free(std::uintmax_t bytes) const {
+        const fs::space_info space = fs::space(folder_);
+        const std::string size = fmt::format("size={}", space.capacity - space.free + bytes);
+        checked(::mount(nullptr, folder_.c_str(), nullptr, MS_REMOUNT, size.c_str()), "resize");
+    }
+
+private:
+    fs::path folder_;
+    bool is_mounted_;
+};
+
+/// Every file below `folder`, but for archives, which hold the time of their making.
+FileSet files_in(const fs::path& folder) {
+    FileSet files;
+    for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+        if (fs::is_regular_file(file)) {
+            files[file.lexically_relative(folder)] =
+                file.extension() == ".zip" ? "" : read_file(file);
+        }
+    }
+    return files;
+}
+
+void copy_strand_to(const fs::path& folder) {
+    const fs::path program = strand::testing::strand_program();
+    fs::copy(program, folder);
+    fs::copy(program.parent_path() / "runtime", folder / "runtime", fs::copy_options::recursive);
+}
 
 class Grade : public ::testing::Test {
 protected:
@@ -110,15 +158,16 @@ TEST_F(Grade, AClassOf200FromAFolderCanvasAndMoodle) {
 TEST_F(Grade, ResumesAfterBeingKilled) {
     const TestCourse course;
     const std::vector<Pupil> pupils = generate_class(19);
-    const Command command = course.grade(
+    Command command = course.grade(
         {write_class(pupils, Platform::moodle, work.path()), "--out", out(), "--no-timing"});
     std::mt19937 random(::testing::UnitTest::GetInstance()->random_seed());
+    const fs::path temporary = work.path() / "tmp";
+    fs::create_directory(temporary);
+    fs::permissions(work.path(), fs::perms::others_exec, fs::perm_options::add);
+    command.variables.push_back("TMPDIR=" + temporary.string());
     // Once before any result, and then at some moment after each new one.
     for (const char* cue : {"", "[1/", "[1/"}) {
-        Command doomed = command;
-        doomed.variables.push_back("TMPDIR=" + work.path().string());
-        fs::permissions(work.path(), fs::perms::others_exec, fs::perm_options::add);
-        Process process(doomed);
+        Process process(command);
         while (process.running() && process.output().find(cue) == std::string::npos) {
             process.watch();
         }
@@ -136,6 +185,11 @@ TEST_F(Grade, ResumesAfterBeingKilled) {
         }
     }
     EXPECT_THAT(grade_class(course, pupils, Platform::moodle), Not(HasSubstr("Checked now: 7 ")));
+    EXPECT_TRUE(run(command).succeeded());
+    EXPECT_THAT(std::vector<fs::path>(fs::directory_iterator(temporary), {}),
+                ::testing::Each(::testing::Truly([](const fs::path& left) {
+                    return fs::is_empty(left);  // Killed before it could lock the folder.
+                })));
 }
 
 TEST_F(Grade, ChecksAgainOnlyWhatChanged) {
@@ -224,10 +278,7 @@ TEST_F(Grade, TimesRightSolutionsAndGivesPracticeNoMarks) {
 TEST_F(Grade, GivesMarksOnANodeThatCannotPack) {
     const TestCourse course;
     const TemporaryDirectory node;
-    const fs::path program = strand::testing::strand_program();
-    fs::copy(program, node.path());
-    fs::copy(program.parent_path() / "runtime", node.path() / "runtime",
-             fs::copy_options::recursive);
+    copy_strand_to(node.path());
     fs::remove(node.path() / "runtime/bin/strand-archive");
     write_files({{"class/ann/solution.cpp", right_solution()}}, work.path());
 
@@ -237,6 +288,86 @@ TEST_F(Grade, GivesMarksOnANodeThatCannotPack) {
     EXPECT_EQ(result.status, 0);
     EXPECT_THAT(result.output, HasSubstr("There is no feedback.zip"));
     EXPECT_EQ(grades({"score"}).at("ann"), "60");
+}
+
+TEST_F(Grade, AFullDiskIsTheMachinesFaultAtEveryStep) {
+    const SmallDisk disk(out());
+    if (!disk.is_mounted()) {
+        GTEST_SKIP() << "Only root can mount a small disk.";
+    }
+    const TestCourse course;
+    constexpr std::size_t step = 12 << 10;
+    const std::string write_up(3 * step, 'w');
+    submissions = work.path() / "class.zip";
+    write_file(submissions, packed({{"ann/solution.cpp", right_solution()},
+                                    {"ann/writeup.md", write_up},
+                                    {"bo/hw.zip", packed({{"solution.cpp", right_solution()},
+                                                          {"report.pdf", write_up}})}}));
+    grade(course);
+    const FileSet whole = files_in(out());
+    ASSERT_EQ(whole.at("students/bo/documents/report.pdf"), write_up);
+
+    int failures = 0;
+    for (std::size_t room = 0;; room += step, ++failures) {
+        for (const char* made :
+             {"students", "similarity", "grades.csv", "feedback.zip", "class.html"}) {
+            fs::remove_all(out() / made);
+        }
+        disk.leave_free(room);
+        const Completed result = run(course.grade({submissions, "--out", out(), "--no-timing"}));
+        if (result.succeeded()) {
+            break;
+        }
+        ASSERT_EQ(result.status, 3) << result.output;
+        ASSERT_THAT(result.output, AllOf(HasSubstr("No space left"), HasSubstr("machine's fault"),
+                                         Not(HasSubstr("libarchive"))));
+        for (const auto& [path, contents] : files_in(out())) {
+            EXPECT_TRUE(whole.contains(path) && whole.at(path) == contents) << path;
+        }
+    }
+    EXPECT_GT(failures, 5);
+    EXPECT_TRUE(files_in(out()) == whole);
+}
+
+TEST_F(Grade, AnArchiverThatFailsIsTheMachinesFault) {
+    const TestCourse course;
+    const TemporaryDirectory node;
+    copy_strand_to(node.path());
+    write_file(node.path() / "runtime/bin/strand-archive", "#!/bin/sh\nkill -KILL $$\n");
+    // It is needed to unpack the first, and only to pack the feedback for the second.
+    for (const FileSet& files : {FileSet{{"ann/hw.zip", packed({{"solution.cpp", "1"}})}},
+                                 FileSet{{"ann/notes.md", "1"}}}) {
+        fs::remove_all(in());
+        write_files(files, in());
+        Command command = course.grade({in(), "--out", out(), "--no-timing"});
+        command.arguments[0] = node.path() / "strand";
+        const Completed result = run(command);
+        EXPECT_EQ(result.status, 3);
+        EXPECT_THAT(result.output, AllOf(HasSubstr("signal 9"), Not(HasSubstr("libarchive"))));
+    }
+}
+
+TEST_F(Grade, LeavesMarksOpenIfSlurmCanNeverStartTheJob) {
+    const TestCourse course;
+    const fs::path bin = work.path() / "bin";
+    write_files({{"sbatch", "#!/bin/sh\necho '7;short;PartitionTimeLimit' >${0%/*}/queue; echo 7"},
+                 {"squeue", "#!/bin/sh\ncat ${0%/*}/queue"},
+                 {"scancel", "#!/bin/sh\n: >${0%/*}/queue"},
+                 {"queue", "6;short;PartitionConfig\n"}},
+                bin);
+    for (const fs::path& file : fs::directory_iterator(bin)) {
+        fs::permissions(file, fs::perms::owner_all);
+    }
+    write_files({{"ann/solution.cpp", right_solution()}}, in());
+    Command command = course.grade({in(), "--out", out(), "--no-timing", "--slurm"});
+    command.variables.push_back(
+        fmt::format("PATH={}:{}", bin.string(), environment_variable("PATH").value_or("")));
+    const Completed result = run(command);
+    EXPECT_EQ(result.status, 3);
+    EXPECT_THAT(result.output, AllOf(HasSubstr("never start job 7 (PartitionTimeLimit)"),
+                                     Not(HasSubstr("Sent again"))));
+    EXPECT_EQ(grades({"score", "status"}).at("ann"), " pending");
+    EXPECT_EQ(read_file(bin / "queue"), "");
 }
 
 TEST_F(Grade, RefusesWhatWouldDoHarm) {

@@ -68,8 +68,7 @@ void GradingFolder::create(const std::string& assignment) const {
     std::error_code error;
     fs::create_directories(root_, error);
     if (error || ::access(root_.c_str(), W_OK) != 0) {
-        throw InputError(
-            fmt::format("cannot write to the folder {}. Choose another --out.", root_.string()));
+        fail_to_write(root_, error ? error : std::error_code(errno, std::generic_category()));
     }
     // Nobody else can read the seed while it is written, or after.
     const TemporaryDirectory draft(root_);

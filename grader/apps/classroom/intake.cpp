@@ -58,17 +58,18 @@ public:
         ++entries_;
         try {
             const fs::file_status status = fs::symlink_status(source);
-            if (fs::is_directory(status)) {
-                gather_folder(source, name, nesting);
-            } else if (!fs::is_regular_file(status)) {
+            const bool is_folder = fs::is_directory(status);
+            if (!is_folder && !fs::is_regular_file(status)) {
                 refuse(name.empty() ? source.filename() : name, "is a link or a device");
-            } else if (::access(source.c_str(), R_OK) != 0) {
+            } else if (::access(source.c_str(), is_folder ? R_OK | X_OK : R_OK) != 0) {
                 refuse(name, "cannot be read");
+            } else if (is_folder) {
+                gather_folder(source, name, nesting);
             } else if (name.has_filename() && !is_litter(name)) {
                 gather_file(source, name, nesting);
             }
         } catch (const fs::filesystem_error& error) {
-            if (error.code() == std::errc::no_space_on_device) {
+            if (!is_bad_name(error.code())) {
                 throw;
             }
             refuse(name, fmt::format("cannot be read ({})", error.code().message()));
@@ -100,10 +101,13 @@ private:
         const std::uintmax_t size = fs::file_size(source);
         if (lower_case(name.extension().string()) == ".zip") {
             refuse(name, "is damaged, or not an archive");
+        } else if (fs::is_directory(tree() / name)) {
+            refuse(name, "has the name of a folder");
         } else if (size <= (is_document(name) ? largest_document : largest_other_file)) {
             bytes_ += nesting == 0 ? size : 0;
-            fs::create_directories((tree() / name).parent_path());
-            fs::copy_file(source, tree() / name, fs::copy_options::skip_existing);
+            if (!files_.contains(name)) {
+                write_files({{name, read_file(source)}}, tree());
+            }
             files_.insert(name);
         } else if (is_source(name) || is_document(name)) {
             refuse(name, "is too large");

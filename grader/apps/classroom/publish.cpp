@@ -74,15 +74,15 @@ Overview publish(ClassList& list, const Assignment& assignment, const Rules& rul
     }
     fs::rename(drafts.path() / "similarity", folder.similarity());
     update_file(folder.grades(), overview.to_csv());
+    fs::remove(folder.feedback());  // One from an earlier run may hold other marks.
     try {
         pack_archive(feedback, folder.feedback());
-    } catch (const MachineError& error) {
+    } catch (const NoArchiver& error) {
         // A cluster's node may lack libarchive, and the marks do not need it.
-        fs::remove(folder.feedback());
         list.warn(
             fmt::format("There is no feedback.zip. Run the same command on a machine that has "
                         "libarchive; nothing is checked twice. ({})",
-                        trim(error.what())));
+                        error.what()));
     }
     return overview;
 }

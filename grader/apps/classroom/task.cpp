@@ -24,6 +24,7 @@
 #include "grader/support/interrupt.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/parallel.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/support/sha256.hpp"
 
 namespace strand::classroom {
@@ -31,6 +32,8 @@ namespace {
 
 /// Built solutions wait on the disk to be timed, and a kill loses them, so they are kept few.
 constexpr std::size_t wave_per_thread = 4;
+/// Half of what a compiler or a case may take, since few come near their limit.
+constexpr std::size_t memory_per_job = std::size_t{2} << 30;
 
 /// A right solution that is yet to be timed.
 struct Untimed {
@@ -44,8 +47,7 @@ public:
         : task_(task),
           workshop_(workshop),
           folder_(task.folder),
-          threads_(std::min<std::size_t>(task.threads > 0 ? task.threads : available_cores(),
-                                         task.jobs.size())),
+          threads_(std::min<std::size_t>(task.jobs_at_once(), task.jobs.size())),
           checker_(workshop, check_options()) {}
 
     void run() {
@@ -65,17 +67,18 @@ private:
         CheckOptions options;
         options.secret = task_.secret;
         options.timing = task_.timed;
-        options.builds_ahead = threads_ < static_cast<std::size_t>(available_cores());
+        const int room = jobs_that_fit(usable_cores(), usable_memory_bytes());
+        options.builds_ahead = static_cast<int>(threads_) < room;
         CorrectnessOptions& correctness = options.correctness;
         correctness.shrink = correctness.counts = false;
         correctness.parallel_runs =
-            std::max(1, correctness.parallel_runs / static_cast<int>(threads_));
+            std::max(1, std::min(correctness.parallel_runs, 2 * room) / static_cast<int>(threads_));
         return options;
     }
 
     std::vector<Untimed> check_all(std::span<const Job> jobs) {
-        const std::optional<Turn> turn =
-            task_.timed ? std::optional(Turn(Activity::checking)) : std::nullopt;
+        const std::optional<FileLock> turn =
+            task_.timed ? std::optional(take_turn(Activity::checking)) : std::nullopt;
         std::vector<Untimed> untimed(task_.timed ? jobs.size() : 0);
         for_each_index(jobs.size(), threads_, [&](std::size_t i) {
             // Slurm starts a pre-empted task from the top.
@@ -96,7 +99,7 @@ private:
     }
 
     void time_each(std::span<const Job> jobs, std::vector<Untimed>& untimed) {
-        const Turn turn(Activity::timing);
+        const FileLock turn = take_turn(Activity::timing);
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             if (untimed[i].candidate) {
                 checker_.add_speed(*untimed[i].candidate, untimed[i].report);
@@ -145,6 +148,14 @@ void require_fit(const Task& task, const Workshop& workshop) {
 }
 
 }  // namespace
+
+int Task::jobs_at_once() const {
+    return threads > 0 ? threads : jobs_that_fit(usable_cores(), usable_memory_bytes());
+}
+
+int jobs_that_fit(int cores, std::size_t memory_bytes) {
+    return static_cast<int>(std::clamp<std::size_t>(memory_bytes / memory_per_job, 1, cores));
+}
 
 std::string recipe_for(const Assignment& assignment, const Task& task) {
     std::set<fs::path> files = {assignment.folder() / "assignment.toml"};

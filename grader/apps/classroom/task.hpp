@@ -30,9 +30,11 @@ struct Task {
     bool timed = false;
     bool allows_no_isolation = false;
     bool ends_with_parent = false;
-    int threads = 0;  ///< 0 is one for each core.
+    int threads = 0;  ///< 0 is as many as the machine that performs it allows.
     std::string recipe;
     std::vector<Job> jobs;
+
+    [[nodiscard]] int jobs_at_once() const;
 
     static auto fields(auto& self) {
         return std::tie(self.course, self.assignment, self.folder, self.hidden, self.secret,
@@ -40,6 +42,9 @@ struct Task {
                         self.threads, self.recipe, self.jobs);
     }
 };
+
+/// How many solutions a machine, or a control group, of this size can check at once.
+int jobs_that_fit(int cores, std::size_t memory_bytes);
 
 /// A hash of all that a result depends on, but for the solution and the machine.
 std::string recipe_for(const Assignment& assignment, const Task& task);

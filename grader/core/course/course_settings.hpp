@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "grader/core/course/moment.hpp"
+#include "grader/support/slurm/settings.hpp"
 
 namespace strand {
 
@@ -30,20 +31,6 @@ struct Terms {
     std::optional<double> weight = {};  ///< What full marks count in the course.
     double writeup_points = 0;          ///< What teaching assistants may add.
     std::string column = {};            ///< In the platform's gradebook.
-};
-
-struct SlurmSettings {
-    std::string partition = {};
-    std::string account = {};
-    std::string gpus = {};               ///< As for `sbatch --gpus`.
-    std::optional<bool> exclusive = {};  ///< By default, only if speed is measured.
-    int cpus = 2;
-    int memory_mib = 0;  ///< 0 leaves it to the cluster.
-    int minutes = 60;
-    int submissions_per_task = 5;
-    int tasks_at_once = 0;  ///< 0 is no limit.
-    int retries = 2;
-    std::vector<std::string> options = {};  ///< Further arguments of `sbatch`.
 };
 
 struct CourseSettings {

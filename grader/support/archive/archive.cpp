@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 
-#include "grader/support/archive/protocol.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/process.hpp"
 
@@ -17,8 +17,31 @@ constexpr std::size_t helper_output = std::size_t{1} << 20;
 /// The shell's status for a program whose libraries are missing.
 constexpr int cannot_load = 127;
 
-std::string helper() {
-    return runtime_directory() / "bin" / "strand-archive";
+/// Runs the helper. Returns only if it succeeded, or the archive that it read is to blame.
+Completed run_archiver(const fs::path& archive, std::vector<std::string> arguments,
+                       const Limits& limits = {}) {
+    const fs::path helper = runtime_directory() / "bin" / "strand-archive";
+    const bool unpacks = arguments[0] == "unpack";
+    arguments.insert(arguments.begin(), helper);
+    const Completed ended = fs::exists(helper)
+                                ? run({arguments}, limits)
+                                : Completed{cannot_load, {}, helper.string() + " is missing"};
+    // An archive that crashes libarchive must not stop the grading of all the others.
+    const bool is_archives_fault = ended.status == not_an_archive || ended.status == bad_archive ||
+                                   ended.status == 128 + SIGSEGV || ended.status == 128 + SIGABRT ||
+                                   ended.exceeded != Exceeded::nothing;
+    if (ended.succeeded() || (unpacks && is_archives_fault)) {
+        return ended;
+    }
+    const std::string message =
+        fmt::format("cannot {} {}: {}", unpacks ? "unpack" : "pack", archive.string(),
+                    ended.status > 128
+                        ? fmt::format("strand-archive was ended by signal {}", ended.status - 128)
+                        : excerpt(trim(ended.output)));
+    if (ended.status == cannot_load) {
+        throw NoArchiver(message);
+    }
+    throw MachineError(message);
 }
 
 }  // namespace
@@ -27,10 +50,7 @@ void pack_archive(const fs::path& folder, const fs::path& archive) {
     OutputFile output(archive);
     const TemporaryDirectory work;
     const bool is_tar = archive.extension() == ".gz" || archive.extension() == ".tgz";
-    const Completed packed = run({{helper(), is_tar ? "tar" : "zip", folder, work.path() / "a"}});
-    if (!packed.succeeded()) {
-        throw MachineError(fmt::format("cannot pack {}: {}", archive.string(), packed.output));
-    }
+    run_archiver(archive, {is_tar ? "tar" : "zip", folder, work.path() / "a"});
     output.append_file(work.path() / "a");
     output.commit();
 }
@@ -49,18 +69,16 @@ bool looks_like_archive(const fs::path& file) {
 Unpacked unpack_archive(const fs::path& archive, const fs::path& folder,
                         const UnpackLimits& limits) {
     fs::create_directories(folder);
-    const Completed ended = run(
-        {{helper(), "unpack", archive, folder, std::to_string(limits.bytes),
-          std::to_string(limits.entries), std::to_string(limits.bytes_each)}},
+    const Completed ended = run_archiver(
+        archive,
+        {"unpack", archive, folder, std::to_string(limits.bytes), std::to_string(limits.entries),
+         std::to_string(limits.bytes_each)},
         {.seconds = limits.seconds, .memory_bytes = helper_memory, .output_bytes = helper_output});
-    if (ended.status == archiver::machine_failed || ended.status == cannot_load) {
-        throw MachineError(fmt::format("cannot unpack {}: {}", archive.string(), ended.output));
-    }
-    if (ended.status == archiver::not_an_archive) {
+    if (ended.status == not_an_archive) {
         return {Unpacked::Outcome::not_an_archive};
     }
     const std::vector<std::string_view> lines = split(ended.output, '\n');
-    if (ended.status == archiver::bad_archive && !lines.empty()) {
+    if (ended.status == bad_archive && !lines.empty()) {
         return {Unpacked::Outcome::failed, std::string(lines.back())};
     }
     if (!ended.succeeded()) {

@@ -10,9 +10,18 @@
 
 namespace strand {
 
+/// The exit statuses of `strand-archive`, beside 0.
+enum ArchiverStatus : std::uint8_t { not_an_archive = 1, bad_archive = 2, archiver_failed = 3 };
+
+/// The helper program, or a library that it needs, is not on this machine.
+class NoArchiver : public MachineError {
+public:
+    using MachineError::MachineError;
+};
+
 /// Packs all that is in `folder`, but not the folder itself, and keeps which files are programs.
 /// The result is a gzipped tar file if its name ends in .gz or .tgz, and otherwise a zip file. It
-/// appears in one step. Throws InputError if it cannot be written there.
+/// appears in one step. Throws as fail_to_write() does.
 void pack_archive(const fs::path& folder, const fs::path& archive);
 
 struct UnpackLimits {
@@ -40,7 +49,8 @@ struct Unpacked {
 bool looks_like_archive(const fs::path& file);
 
 /// Unpacks a zip, tar, 7z or rar file that anyone may have made. Only plain files and folders are
-/// created, and only below `folder`. A backslash counts as a slash.
+/// created, and only below `folder`. A backslash counts as a slash. Whatever is not the
+/// archive's fault, such as a full disk, is a MachineError.
 Unpacked unpack_archive(const fs::path& archive, const fs::path& folder,
                         const UnpackLimits& limits);
 

@@ -19,7 +19,6 @@
 #include <vector>
 
 #include "grader/support/archive/archive.hpp"
-#include "grader/support/archive/protocol.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::archiver {
@@ -41,7 +40,9 @@ void pack(bool as_zip, const fs::path& folder, const fs::path& file) {
     const Archive writer(archive_write_new(), archive_free);
     const auto check = [&](la_ssize_t result) {
         if (result < ARCHIVE_OK && result != ARCHIVE_WARN) {
-            throw MachineError(last_error(writer));
+            throw MachineError(fmt::format("{} in {}: {}", last_error(writer),
+                                           file.parent_path().string(),
+                                           error_text(archive_errno(writer.get()))));
         }
     };
     check(archive_write_set_format_filter_by_ext(writer.get(), as_zip ? "a.zip" : "a.tar.gz"));
@@ -135,24 +136,25 @@ private:
         std::error_code error;
         fs::create_directories(is_folder ? target : target.parent_path(), error);
         if (!error && !is_folder) {
-            const Descriptor file(::open(target.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0644));
+            Descriptor file(::open(target.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0644));
             if (file) {
-                return copy_contents(file, target);
+                return copy_contents(std::move(file), target);
             }
             error.assign(errno, std::generic_category());
         }
-        if (error == std::errc::no_space_on_device) {
+        if (error && !is_bad_name(error)) {
             throw MachineError(
-                fmt::format("the disk of {} is full. Make room on it.", folder_.string()));
+                fmt::format("cannot write in {}: {}", folder_.string(), error.message()));
         }
         return error ? fmt::format("cannot be unpacked ({})", error.message()) : "";
     }
 
-    std::string copy_contents(const Descriptor& file, const fs::path& target) {
+    std::string copy_contents(Descriptor file, const fs::path& target) {
         // The size that an entry declares proves nothing.
         for (std::uintmax_t size = 0; size <= limits_.bytes_each;) {
             const la_ssize_t count = archive_read_data(reader_.get(), block_.data(), block_.size());
             if (count == 0) {
+                checked(::close(file.release()), "write in " + folder_.string());
                 return "";
             }
             if (count < 0) {
@@ -184,7 +186,7 @@ int execute(const std::vector<std::string>& words) {
     }
     const UnpackLimits limits = {std::stoull(words.at(3)), std::stoull(words.at(4)),
                                  std::stoull(words.at(5))};
-    return Unpacker(words[2], limits).unpack(words[1]) ? 0 : not_an_archive;
+    return Unpacker(words[2], limits).unpack(words[1]) ? 0 : int{not_an_archive};
 }
 
 }  // namespace
@@ -197,9 +199,9 @@ int main(int count, char** arguments) {
         return strand::archiver::execute({arguments + 1, arguments + count});
     } catch (const strand::InputError& error) {
         std::puts(error.what());
-        return strand::archiver::bad_archive;
+        return strand::bad_archive;
     } catch (const std::exception& error) {
         std::puts(error.what());
-        return strand::archiver::machine_failed;
+        return strand::archiver_failed;
     }
 }

@@ -4,12 +4,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <set>
 #include <thread>
 
 #include "grader/support/files.hpp"
 #include "grader/support/interrupt.hpp"
+#include "grader/support/locations.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/shell_words.hpp"
 #include "grader/support/text.hpp"
@@ -32,17 +34,50 @@ void pause_for(double seconds) {
     }
 }
 
-/// The job ids that start lines of a command's output, which may also hold its warnings.
-std::set<std::string> job_ids(std::string_view output) {
-    std::set<std::string> ids;
+/// The fields of each line that starts with a job's id. Others are warnings, or name a cluster.
+std::vector<std::vector<std::string_view>> job_lines(std::string_view output) {
+    std::vector<std::vector<std::string_view>> lines;
     for (const std::string_view line : split(output, '\n')) {
-        // With several clusters, sbatch prints ID;CLUSTER.
-        if (const std::string_view id = trim(line.substr(0, line.find(';')));
-            parse_number<unsigned long>(id)) {
-            ids.emplace(id);
+        if (parse_number<unsigned long>(trim(line.substr(0, line.find(';'))))) {
+            lines.push_back(split(trim(line), ';'));
         }
     }
-    return ids;
+    return lines;
+}
+
+/// Whether a job's reason lies in what it asks for. Limits on a user's or an account's jobs taken
+/// together pass with time, and PartitionNodeLimit is also given while nodes are down.
+bool is_for_ever(std::string_view reason) {
+    constexpr std::array parts = {"PerJob",
+                                  "PerNode",
+                                  "QOSMin",
+                                  "MaxMemPerLimit",
+                                  "PartitionTimeLimit",
+                                  "PartitionConfig",
+                                  "NotAllowed",
+                                  "InvalidAccount",
+                                  "InvalidQOS",
+                                  "BadConstraints",
+                                  "NeverSatisfied",
+                                  "ReservationDeleted",
+                                  "JobHoldMaxRequeue"};
+    return std::ranges::any_of(
+        parts, [&](const char* part) { return reason.find(part) != std::string_view::npos; });
+}
+
+/// The clusters that sbatch sends to, in each way that it can be told of them.
+std::string clusters_of(const std::vector<std::string>& options) {
+    std::string clusters = environment_variable("SBATCH_CLUSTERS").value_or("");
+    for (std::size_t i = 0; i < options.size(); ++i) {
+        const std::string& option = options[i];
+        const std::string name = option.substr(0, option.starts_with("--") ? option.find('=') : 2);
+        if (name == "-M" || name == "--cluster" || name == "--clusters") {
+            clusters = option != name           ? option.substr(name == "-M" ? 2 : name.size() + 1)
+                       : i + 1 < options.size() ? options[i + 1]
+                                                : "";
+        }
+    }
+    return clusters;
 }
 
 }  // namespace
@@ -74,14 +109,15 @@ std::vector<std::string> sbatch_options(const SlurmSettings& settings, const Arr
     return options;
 }
 
-Queue::Queue(std::string name) : name_(std::move(name)) {
+Queue::Queue(std::string name, SlurmSettings settings)
+    : name_(std::move(name)), settings_(std::move(settings)) {
     if (!find_program("sbatch")) {
         throw MachineError(
             "there is no sbatch here. Run this on a login node, or without --slurm.");
     }
 }
 
-std::string Queue::submit(const SlurmSettings& settings, const Array& array) const {
+std::string Queue::submit(const Array& array) const {
     std::string script = "#!/bin/sh\nexec";
     for (const std::string& word : array.command) {
         script += " " + quoted_for_shell(word);
@@ -90,33 +126,38 @@ std::string Queue::submit(const SlurmSettings& settings, const Array& array) con
         fmt::format(" {}/\"$SLURM_ARRAY_TASK_ID\".task\n", quoted_for_shell(array.folder.string()));
     write_file(array.folder / "job.sh", script);
 
-    std::vector<std::string> arguments = sbatch_options(settings, array);
+    std::vector<std::string> arguments = sbatch_options(settings_, array);
     arguments.insert(arguments.begin(), "sbatch");
     arguments.insert(arguments.end(),
                      {"--parsable", "--job-name=" + name_, array.folder / "job.sh"});
     const Completed answer = run({arguments}, {.seconds = command_seconds});
-    const std::set<std::string> ids = job_ids(answer.output);
+    const auto ids = job_lines(answer.output);  // ID, or ID;CLUSTER.
     if (!answer.succeeded() || ids.empty()) {
         throw MachineError(
             fmt::format("Slurm did not take the job. Check [slurm] in course.toml.\n"
                         "{}\n{}",
                         fmt::join(arguments, " "), excerpt(answer.output)));
     }
-    return *ids.begin();
+    return std::string(ids[0][0]);
 }
 
-void Queue::wait(const std::function<void()>& meanwhile) const {
-    const std::vector<std::string> mine = {"--name=" + name_, fmt::format("--user={}", ::getuid())};
-    // --all includes hidden partitions. %F is the id of a whole array.
-    const std::vector<std::string> ask = {"squeue",      "--noheader", "--all",
-                                          "--format=%F", mine[0],      mine[1]};
+std::vector<std::string> Queue::about_mine(std::vector<std::string> command) const {
+    command.insert(command.end(), {"--name=" + name_, fmt::format("--user={}", ::getuid())});
+    if (const std::string clusters = clusters_of(settings_.options); !clusters.empty()) {
+        command.push_back("--clusters=" + clusters);
+    }
+    return command;
+}
+
+std::optional<std::string> Queue::wait(
+    const std::function<void(const std::string&)>& meanwhile) const {
+    // --all includes hidden partitions. The fields are the array's id, partitions and reason.
+    const Command ask = {about_mine({"squeue", "--noheader", "--all", "--format=%F;%P;%r"})};
+    const Command cancel = {about_mine({"scancel"})};
     try {
         std::optional<Stopwatch> since_answer;
         for (const Stopwatch waited;;) {
-            const Completed answer = run({ask}, {.seconds = command_seconds});
-            if (answer.succeeded() && job_ids(answer.output).empty()) {
-                return;
-            }
+            const Completed answer = run(ask, {.seconds = command_seconds});
             if (answer.succeeded()) {
                 since_answer.emplace();
             } else if (!since_answer || since_answer->seconds() > longest_silence) {
@@ -125,11 +166,29 @@ void Queue::wait(const std::function<void()>& meanwhile) const {
                     "lost.\n" +
                     excerpt(answer.output));
             }
-            meanwhile();
+            const auto jobs = job_lines(answer.output);
+            std::set<std::string_view> reasons;
+            bool may_start = !answer.succeeded();
+            for (const std::vector<std::string_view>& job : jobs) {
+                reasons.insert(job.back());
+                // With several partitions, the reason may be that of only one.
+                may_start |= !is_for_ever(job.back()) || job.at(1).find(',') != std::string::npos;
+            }
+            reasons.erase("None");
+            const std::string why = printable(fmt::to_string(fmt::join(reasons, ", ")));
+            if (!may_start) {
+                if (!jobs.empty() && run_in_foreground(cancel) != 0) {
+                    throw MachineError(
+                        fmt::format("Slurm can never start the job ({}), and `{}` failed.", why,
+                                    fmt::join(cancel.arguments, " ")));
+                }
+                return jobs.empty() ? std::nullopt : std::optional(why);
+            }
+            meanwhile(why);
             pause_for(std::clamp(pause_share * waited.seconds(), shortest_pause, longest_pause));
         }
     } catch (const Interrupted&) {
-        run_in_foreground({{"scancel", mine[0], mine[1]}});
+        run_in_foreground(cancel);
         throw;
     }
 }

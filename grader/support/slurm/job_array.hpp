@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/core/course/course_settings.hpp"
+#include "grader/support/slurm/settings.hpp"
 
 namespace strand::slurm {
 
@@ -25,17 +25,22 @@ std::vector<std::string> sbatch_options(const SlurmSettings& settings, const Arr
 /// This user's jobs of one name. Members throw MachineError if Slurm refuses or cannot be reached.
 class Queue {
 public:
-    explicit Queue(std::string name);
+    Queue(std::string name, SlurmSettings settings);
 
     /// Returns the job's id.
-    [[nodiscard]] std::string submit(const SlurmSettings& settings, const Array& array) const;
+    [[nodiscard]] std::string submit(const Array& array) const;
 
-    /// Waits until all of them have ended, in whatever way, and calls `meanwhile` now and then.
-    /// Ctrl-C cancels them.
-    void wait(const std::function<void()>& meanwhile) const;
+    /// Waits until all of them have ended, in whatever way, and now and then gives `meanwhile`
+    /// Slurm's reasons for those that have not started. Ctrl-C cancels them. So does a reason why
+    /// they can never start, which is then returned.
+    std::optional<std::string> wait(const std::function<void(const std::string&)>& meanwhile) const;
 
 private:
+    /// `command`, limited to these jobs.
+    [[nodiscard]] std::vector<std::string> about_mine(std::vector<std::string> command) const;
+
     std::string name_;
+    SlurmSettings settings_;
 };
 
 /// What the logs of an array give as the reason for a task's failure.
