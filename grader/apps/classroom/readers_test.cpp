@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "grader/apps/classroom/class_list.hpp"
+#include "grader/apps/classroom/task.hpp"
 #include "grader/apps/classroom/test_class.hpp"
 #include "grader/core/course/course.hpp"
 #include "grader/core/report/json.hpp"
@@ -141,10 +142,36 @@ TEST_F(Readers, TimesAreReadInOneWayOrNotAtAll) {
         EXPECT_EQ(parse_moment(text, "UTC", BareDate::start_of_day), moment) << text;
     }
     EXPECT_EQ(parse_moment("2027-02-01", "UTC", BareDate::end_of_day), moment + 119s);
-    EXPECT_EQ(parse_moment("2027-02-02 01:58", "EET-2", BareDate::end_of_day), moment);
-    for (const char* text : {"01/02/2027", "01-02-27", "2027-02-30", "2027-02-01 23:58 EST", ""}) {
+    EXPECT_EQ(parse_moment("2027-02-02 01:58", "Etc/GMT-2", BareDate::end_of_day), moment);
+    for (const char* text : {"01/02/2027", "01-02-27", "2027-02-30", "2027-02-01 23:58 EST", "",
+                             "infinite-future", "1 Feb 27"}) {
         EXPECT_EQ(parse_moment(text, "UTC", BareDate::start_of_day), std::nullopt) << text;
     }
+}
+
+TEST_F(Readers, AZoneHoldsForOneTimeOnly) {
+    const auto read = [](const char* text, const char* zone,
+                         BareDate bare = BareDate::start_of_day) {
+        return parse_moment(text, zone, bare);
+    };
+    const auto local = read("2027-07-01 12:00", "");
+    EXPECT_EQ(read("2027-07-01 12:00", "Europe/Helsinki"), sys_days(2027y / July / 1) + 9h);
+    EXPECT_EQ(read("2027-07-01 12:00", "Asia/Kathmandu"), sys_days(2027y / July / 1) + 6h + 15min);
+    EXPECT_EQ(read("2027-07-01 12:00", ""), local);
+    EXPECT_THAT(refusal([&] { read("2027-07-01", "Mars/Base"); }), HasSubstr("Set time_zone"));
+
+    // On this day the clocks go back from 04:00 to 03:00.
+    const Moment day = sys_days(2027y / October / 31);
+    EXPECT_EQ(read("2027-10-31 03:30", "Europe/Helsinki"), day + 30min);
+    EXPECT_EQ(read("2027-10-31 03:30", "Europe/Helsinki", BareDate::end_of_day), day + 90min);
+    EXPECT_EQ(read("2027-10-31", "Europe/Helsinki", BareDate::end_of_day), day + 22h - 1s);
+}
+
+TEST(Jobs, FitTheCoresAndTheMemory) {
+    constexpr std::size_t gib = std::size_t{1} << 30;
+    EXPECT_EQ(jobs_that_fit(4, 512 * gib), 4);
+    EXPECT_EQ(jobs_that_fit(64, 7 * gib), 3);
+    EXPECT_EQ(jobs_that_fit(64, gib), 1);
 }
 
 TEST_F(Readers, CourseSettings) {

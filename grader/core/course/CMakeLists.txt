@@ -6,4 +6,17 @@ strand_module(strand_course assignment.cpp course.cpp course_settings.cpp moment
 target_include_directories(strand_course SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(strand_course PUBLIC strand_judge strand_support)
 
+# Nodes lack Abseil too, so its static form is taken where there is one; conda has none.
+find_package(absl REQUIRED)
+get_target_property(absl_time absl::time LOCATION)
+cmake_path(GET absl_time PARENT_PATH absl_folder)
+file(GLOB absl_archives ${absl_folder}/libabsl_*.a)
+if(absl_archives)
+    target_include_directories(strand_course SYSTEM PRIVATE
+        $<TARGET_PROPERTY:absl::time,INTERFACE_INCLUDE_DIRECTORIES>)
+    target_link_libraries(strand_course PRIVATE -Wl,--start-group ${absl_archives} -Wl,--end-group)
+else()
+    target_link_libraries(strand_course PRIVATE absl::time)
+endif()
+
 strand_test(assignment_test SOURCES assignment_test.cpp LIBRARIES strand_course)
