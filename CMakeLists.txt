@@ -5,6 +5,13 @@ option(STRAND_TESTS "Define the tests, which need GoogleTest and RapidCheck" OFF
 option(STRAND_WERROR "Treat warnings as errors" $ENV{CI})
 option(STRAND_UNITY "Compile each module as one unit" ON)
 
+# A student's bundle has records of the target rungs in place of the references.
+set(is_whole_course ON)
+if(EXISTS ${PROJECT_SOURCE_DIR}/targets AND NOT EXISTS ${PROJECT_SOURCE_DIR}/reference)
+    set(is_whole_course OFF)
+endif()
+option(STRAND_INSTRUCTOR "Build the commands that write, hand out and grade" ${is_whole_course})
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -6,15 +6,23 @@ BUILD = $(RUN) tools/build.sh -j $(JOBS)
 STRAND := $(RUN) build/strand
 # A student's bundle has no references, so there the skeletons are checked.
 WHICH := $(if $(wildcard reference/*/tuned.*),--reference tuned)
+# A skeleton's folder may name less than everything to build.
+GOAL :=
 
 .PHONY: bench-record bench-pages
 .PHONY: all check test bench lint format clean configure-tests
-.PHONY: docs install package
+.PHONY: docs install package instructor configure-instructor
 .NOTPARALLEL:
 
 all:
 	@tools/setup.sh build
-	@$(BUILD)
+	@$(BUILD) $(GOAL)
+
+# A student's bundle builds the instructor's commands only when they are asked for.
+instructor: configure-instructor all
+
+configure-instructor:
+	@test ! -d targets || { tools/setup.sh build && $(RUN) tools/build.sh --configure -DSTRAND_INSTRUCTOR=ON; }
 
 check: all
 	@$(STRAND) overview $(WHICH)
@@ -40,16 +48,16 @@ EDITION ?= full
 CHECK_EDITION = $(if $(filter full student,$(EDITION)),,$(error EDITION must be full or student))
 
 # Every user must be able to read what is installed, whatever the installer's umask.
-install: all
+install: instructor
 	@$(CHECK_EDITION)umask 022; for part in $(EDITION) program; do \
 	    $(RUN) cmake --install build --component $$part \
 	        --prefix "$$(realpath -ms -- "$(patsubst ~/%,$(HOME)/%,$(PREFIX))")" || exit; done
 
-package: all
+package: instructor
 	@$(CHECK_EDITION)tools/setup.sh package
 	@umask 022; cd build && ../$(RUN) cpack -D CPACK_STRAND_EDITION=$(EDITION)
 
-docs: all
+docs: instructor
 	@$(CHECK_EDITION)tools/setup.sh docs
 	@$(STRAND) docs $(if $(filter student,$(EDITION)),--student --out build/docs-student,--out build/docs)
 

@@ -23,9 +23,10 @@ function(strand_library name)
 endfunction()
 
 # strand_module(NAME SOURCE...): a part of the `strand` program. It mostly waits for other
-# programs, so it is not optimised, which shortens the build.
+# programs, so it is not optimised, which shortens the build. It is built only if something
+# links it.
 function(strand_module name)
-    add_library(${name} STATIC ${ARGN})
+    add_library(${name} STATIC EXCLUDE_FROM_ALL ${ARGN})
     target_compile_options(${name} PRIVATE -O0)
     strand_unify(${name})
 endfunction()
@@ -34,6 +35,7 @@ endfunction()
 function(strand_helper name)
     add_executable(${name} ${ARGN})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${STRAND_RUNTIME}/bin)
+    strand_unify(${name})
     install(TARGETS ${name} DESTINATION lib/strand/runtime/bin COMPONENT program)
 endfunction()
 

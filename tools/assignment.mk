@@ -12,6 +12,8 @@ WHICH := $(if $(filter reference,$(ROLE)),--reference $(RUNG))
 # `make bench` leaves its page here, unless ARGS names another place or this one is read-only.
 PAGE = $(if $(findstring --html,$(ARGS)),,$(shell test -w . && echo --html bench.html))
 CASES = $(addprefix --case ,$(CASE))
+# Only CUDA needs more than the program itself.
+GOAL := $(if $(wildcard solution.cpp),strand)
 
 .PHONY: check bench watch hint strand
 
@@ -38,7 +40,7 @@ submit: strand
 endif
 
 strand:
-	@$(MAKE) --no-print-directory -C $(ROOT)
+	@$(MAKE) --no-print-directory -C $(ROOT) GOAL=$(GOAL)
 ifeq ($(ROLE),skeletons)
 	@$(STRAND) prepare $(NAME)
 endif

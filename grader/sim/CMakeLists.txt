@@ -59,7 +59,10 @@ strand_module(strand_sim command.cpp render.cpp results.cpp)
 set_source_files_properties(compiler/diagnostics.cpp compiler/main.cpp compiler/toolchain.cpp
     PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(strand_sim PUBLIC strand_support PRIVATE nlohmann_json::nlohmann_json)
-add_dependencies(strand_sim strand-simcc)
+# A student's first check need not wait for the simulator unless it runs there.
+if(STRAND_INSTRUCTOR)
+    add_dependencies(strand_sim strand-simcc)
+endif()
 
 strand_test(sim_test
     SOURCES command_test.cpp compiler/compiler_test.cpp results_test.cpp simulator_test.cpp

@@ -67,7 +67,7 @@ Finding unsupported_finding(std::string_view output) {
 
 /// What ends the command, if the compiler driver does not succeed.
 std::optional<Outcome> build_step(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), runtime_directory() / "bin" / "strand-simcc");
+    arguments.insert(arguments.begin(), helper_program("strand-simcc"));
     const Completed done = run({arguments});
     switch (static_cast<CompilerStatus>(done.status)) {
         case CompilerStatus::success:

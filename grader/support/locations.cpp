@@ -52,6 +52,21 @@ fs::path runtime_directory() {
                        ". Run `make`, and move the program only with its whole folder.");
 }
 
+fs::path source_of_build() {
+    return runtime_directory().parent_path().parent_path();
+}
+
+fs::path helper_program(const std::string& name) {
+    fs::path program = runtime_directory() / "bin" / name;
+    if (!fs::exists(program)) {
+        throw MachineError(installed_course()
+                               ? program.string() + " is missing. Install Strand again."
+                               : name + " is not built yet. Run `make` in " +
+                                     source_of_build().string() + ".");
+    }
+    return program;
+}
+
 std::optional<fs::path> installed_course() {
     const fs::path runtime = runtime_directory();
     const fs::path prefix = runtime.parent_path().parent_path().parent_path();

@@ -15,6 +15,12 @@ std::optional<std::string> environment_variable(const char* name);
 /// submissions are built with. It lies beside the `strand` program, or holds the running helper.
 std::filesystem::path runtime_directory();
 
+/// The folder that `make` was run in, if this program runs where it was built.
+std::filesystem::path source_of_build();
+
+/// A program in the runtime's `bin`. Throws MachineError if it has not been built.
+std::filesystem::path helper_program(const std::string& name);
+
 /// Where an installation keeps its course and Strand's sources, from its prefix.
 inline constexpr const char* installed_data = "share/strand";
 

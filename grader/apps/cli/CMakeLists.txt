@@ -1,15 +1,18 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(strand
-    advice.cpp authoring_commands.cpp bench_command.cpp check_command.cpp command_line.cpp
-    docs_command.cpp doctor_command.cpp grade_command.cpp hint_command.cpp init_command.cpp
-    instructor_commands.cpp list_command.cpp main.cpp options.cpp platform_commands.cpp
-    prepare_command.cpp release_command.cpp run_command.cpp sim_command.cpp submit_command.cpp
-    watch_command.cpp)
+    advice.cpp bench_command.cpp check_command.cpp command_line.cpp doctor_command.cpp
+    hint_command.cpp instructor_commands.cpp list_command.cpp main.cpp options.cpp
+    prepare_command.cpp run_command.cpp sim_command.cpp submit_command.cpp watch_command.cpp)
+target_link_libraries(strand PRIVATE strand_bench strand_hand_in CLI11::CLI11)
+if(STRAND_INSTRUCTOR)
+    target_sources(strand PRIVATE authoring_commands.cpp docs_command.cpp grade_command.cpp
+        init_command.cpp platform_commands.cpp release_command.cpp)
+    target_link_libraries(strand PRIVATE strand_classroom strand_platforms strand_site strand_verify)
+endif()
+target_compile_definitions(strand PRIVATE STRAND_INSTRUCTOR=$<BOOL:${STRAND_INSTRUCTOR}>)
 strand_unify(strand)
 target_compile_options(strand PRIVATE -O0)
-target_link_libraries(strand PRIVATE
-    strand_bench strand_classroom strand_platforms strand_site strand_verify CLI11::CLI11)
 set_target_properties(strand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 install(TARGETS strand DESTINATION lib/strand COMPONENT program)

@@ -16,12 +16,13 @@ void add_prepare(CommandLine& line);
 void add_run(CommandLine& line);
 void add_bench(CommandLine& line);
 void add_submit(CommandLine& line);
-void add_init(CommandLine& line);
 void add_sim(CommandLine& line);
 void add_overview(CommandLine& line);
 
-/// What it takes to write, hand out and grade one.
+/// What it takes to write, hand out and grade one. Where that is not built, as in a student's
+/// bundle, each of these commands says how to get it.
 void add_instructor_commands(CommandLine& line);
+void add_init(CommandLine& line);
 void add_new(CommandLine& line);
 void add_verify(CommandLine& line);
 void add_release(CommandLine& line);

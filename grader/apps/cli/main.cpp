@@ -24,7 +24,7 @@ int main(int count, char** arguments) {
         CommandLine line(count, arguments);
         for (const auto add :
              {add_list, add_doctor, add_check, add_watch, add_hint, add_prepare, add_run, add_bench,
-              add_submit, add_init, add_sim, add_overview, add_instructor_commands}) {
+              add_submit, add_sim, add_overview, add_instructor_commands}) {
             add(line);
         }
         return line.execute();

@@ -147,8 +147,7 @@ std::string without_dead_links(const fs::path& page, const FileSet& files) {
 }  // namespace
 
 fs::path strand_sources(const Course& course) {
-    const fs::path built_in = runtime_directory().parent_path().parent_path();
-    for (const fs::path& folder : {course.root(), installed_course().value_or(built_in)}) {
+    for (const fs::path& folder : {course.root(), installed_course().value_or(source_of_build())}) {
         if (fs::exists(folder / "grader" / "apps" / "cli" / "main.cpp")) {
             return folder;
         }

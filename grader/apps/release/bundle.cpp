@@ -27,7 +27,7 @@ make bench                   # measure it
 make submit                  # check it, and pack it with your write-up for handing in
 ```
 
-The first `make` takes a few minutes, and offers to install what your machine lacks.
+The first `make` takes a minute or two, and offers to install what your machine lacks.
 [Windows, a Mac, a cluster or a notebook](docs/your-machine.md) has the steps for those. `make` also
 leaves two files in the skeleton's folder: `./strand`, the grader, which handouts tell you to run
 there, and `compile_commands.json`, for [your editor](docs/students.md#your-editor).

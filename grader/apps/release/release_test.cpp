@@ -111,6 +111,13 @@ TEST_F(Release, BundleHasAllThatBuildsAndNothingPrivate) {
            "test -x tools/setup.sh; cmake -S . -B build -G Ninja -DCMAKE_SUPPRESS_REGENERATION=ON "
            "-DCMAKE_CXX_COMPILER=$(tools/setup.sh --which g++); ninja -C build -n | grep "
            "'Linking.* strand$'");
+    // Only what a student uses is built, and the simulator only when everything is asked for.
+    const std::string everything = expect(0, "bundle", "ninja -C build -n");
+    for (const char* part : {"classroom", "platforms", "release", "site", "verify"}) {
+        EXPECT_THAT(everything, ::testing::Not(HasSubstr(std::string("libstrand_") + part)));
+    }
+    EXPECT_THAT(everything, HasSubstr("strand-simcc"));
+    expect(1, "bundle", "ninja -C build -n strand | grep -e simcc -e sim_runtime");
     expect(0, "bundle",
            R"(grep -rhoP '^#include "\K(grader|datasets)/[^"]*' grader datasets assignments |)"
            " sort -u | grep -v configured.hpp | xargs ls >/dev/null");

@@ -82,7 +82,7 @@ Arguments operator+(Arguments first, const Arguments& second) {
 }
 
 Arguments simulator_compiler() {
-    return {runtime_directory() / "bin" / "strand-simcc", "--cxx", host_compiler()};
+    return {helper_program("strand-simcc"), "--cxx", host_compiler()};
 }
 
 Arguments submission_compiler(Flavour flavour, const Uses& uses) {
@@ -156,7 +156,7 @@ std::string toolchain_stamp(const Arguments& command) {
             text += stamp(argument);
         }
     }
-    if (command[0] == simulator_compiler()[0]) {
+    if (command[0].ends_with("/strand-simcc")) {
         text += stamp(runtime_directory() / "include" / "cuda_sim") +
                 stamp(runtime_directory() / "lib" / "strand_sim_runtime.o");
     }
