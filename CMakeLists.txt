@@ -41,6 +41,14 @@ foreach(part IN LISTS parts)
     add_subdirectory(${folder})
 endforeach()
 
+set(STRAND_CORE_IS_EXEMPT ON) # It still names technologies, and uses the simulator.
+if(is_whole_course)
+    include(cmake/Layers.cmake)
+endif()
+if(STRAND_TESTS)
+    add_test(NAME layers_test COMMAND ${PROJECT_SOURCE_DIR}/cmake/layers_test.sh)
+endif()
+
 # For tools/lint.sh, which also reads the sources that the grader compiles itself.
 list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE lint_flags)
 list(JOIN lint_flags "\n" lint_flags)
