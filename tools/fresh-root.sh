@@ -30,9 +30,13 @@ bootstrap() {
 enter() {
     local root=$1 archives=$2 command=$3
     mount --bind "$root" "$root"
+    # Packages must not change this machine's kernel settings. Linux lets a user's bubblewrap mount
+    # a /proc only while one is in full view, which is what the second is for.
     mount --types proc proc "$root/proc"
-    mount --rbind /sys "$root/sys"
-    mount --rbind /dev "$root/dev"
+    mount --bind --read-only "$root/proc/sys" "$root/proc/sys"
+    mount --types proc proc "$root/media"
+    mount --rbind --read-only /sys "$root/sys"
+    mount --types devpts --options newinstance devpts "$root/dev/pts"
     mount --types tmpfs tmpfs "$root/dev/shm"
     mount --bind "$archives" "$root/var/cache/apt/archives"
     cd "$root"
