@@ -146,9 +146,13 @@ find_theme() {
     [[ -n ${CONDA_PREFIX-} ]] || ! has dpkg-query || is_installed doxygen-awesome-css
 }
 
-# Debian keeps it in a folder of LLVM's, where the compiler does not look.
+# Debian keeps it in a folder of LLVM's, where the compiler does not look. conda-forge renames it.
 find_archer() {
-    find_library archer || { ! compiler_is_condas && is_installed 'libomp-*dev'; }
+    if compiler_is_condas; then
+        compgen -G "$CONDA_PREFIX/lib/libarcher.so*"
+    else
+        find_library archer || is_installed 'libomp-*dev'
+    fi
 }
 
 # The wrapper alone proves nothing: Debian ships it apart from the header, and it may be MPICH's.

@@ -139,7 +139,7 @@ echo "micromamba $1" $(grep -oE 'gxx|cmark-gfm|llvm-openmp|gtest|doxygen|shellch
 [[ $1 == install ]] || mkdir "$4" || exit
 [[ -z ${CONDA_FAILS-} ]] || exit 1
 cp -r "$M"/offered/*/. "$4"
-: >"$4/lib/libarcher.so"
+: >"$4/lib/libarcher.so.bak"
 sed -i "2i M=$4 GCC_VERSION=14" "$4/bin/g++"
 END
     mock bin/add-apt-repository <<'END'
