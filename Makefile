@@ -3,7 +3,7 @@ JOBS ?= $(shell tools/build.sh --jobs)
 # Where the set-up has fetched tools from conda-forge, this puts them on PATH.
 RUN := tools/setup.sh --run
 BUILD = $(RUN) tools/build.sh -j $(JOBS)
-STRAND := $(RUN) build/strand
+STRAND := build/strand
 # A student's bundle has no references, so there the skeletons are checked.
 WHICH := $(if $(wildcard reference/*/tuned.*),--reference tuned)
 # A skeleton's folder may name less than everything to build.

@@ -84,7 +84,7 @@ END
     mock offered/ninja-build/bin/ninja <<'END'
 [[ $1 != --version ]] || exec echo 1.11.1
 echo "ninja $*" >>"$M/log"
-printf '#!%s\necho "strand $1 ${CONDA_PREFIX:+under conda}" >>"$M/log"' "$BASH" >strand
+printf '#!%s\necho "strand $1" >>"$M/log"' "$BASH" >strand
 chmod +x strand
 END
     mock bin/mpicxx <<'END'
@@ -324,9 +324,9 @@ expect 2 "*g++: apt has 11.2.0*libfmt-dev: apt has 8.1.1, and Strand needs 9*tri
     "micromamba create gxx cmark-gfm"
 run_make "${old[@]}"
 expect 0 "*from conda-forge*" "micromamba create gxx cmark-gfm;\
-configure anew opt/strand-tools/bin/g++;ninja -j 1;strand overview under conda"
+configure anew opt/strand-tools/bin/g++;ninja -j 1;strand overview"
 run_make "${old[@]}"
-expect 0 "" "ninja -j 1;strand overview under conda"
+expect 0 "" "ninja -j 1;strand overview"
 rm "$M/opt/strand-tools/bin/doxygen"
 run "${old[@]}" "$setup" docs
 expect 0 "*too old: doxygen*" "micromamba install gxx doxygen"
@@ -338,9 +338,9 @@ expect 0 "*apt has 8.1.1*" "update;micromamba create gxx cmark-gfm"
 
 machine from-nothing "${!build_files[@]}"
 run_make
-expect 0 "*too old: g++ *" "update;$install g++ *;configure anew bin/g++;ninja -j 1;strand overview "
+expect 0 "*too old: g++ *" "update;$install g++ *;configure anew bin/g++;ninja -j 1;strand overview"
 run_make
-expect 0 "" "ninja -j 1;strand overview "
+expect 0 "" "ninja -j 1;strand overview"
 
 machine interrupted libfmt-dev
 run APT_IS_KILLED=1 "$setup" build

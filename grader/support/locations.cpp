@@ -92,4 +92,13 @@ fs::path host_compiler() {
     return STRAND_HOST_COMPILER;
 }
 
+void reach_conda_programs(const fs::path& compiler) {
+    const fs::path programs = compiler.parent_path();
+    if (::access((programs.parent_path() / "conda-meta").c_str(), F_OK) == 0) {
+        const std::string path =
+            environment_variable("PATH").value_or("/usr/bin:/bin") + ":" + programs.string();
+        checked(::setenv("PATH", path.c_str(), 1), "extend PATH");
+    }
+}
+
 }  // namespace strand

@@ -34,4 +34,8 @@ std::filesystem::path cache_directory();
 /// The C++ compiler that built Strand, and so can link with its libraries.
 std::filesystem::path host_compiler();
 
+/// If `compiler` is in a conda environment, adds that environment's programs to the end of `PATH`.
+/// Nobody activates the one that the set-up makes. Call this before a second thread starts.
+void reach_conda_programs(const std::filesystem::path& compiler = host_compiler());
+
 }  // namespace strand

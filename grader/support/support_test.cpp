@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "grader/support/files.hpp"
+#include "grader/support/locations.hpp"
 #include "grader/support/parallel.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/sha256.hpp"
@@ -231,6 +232,18 @@ TEST(Process, IsNotChargedForWaitingForACore) {
     limited.wait();
     EXPECT_EQ(limited.exceeded(), Exceeded::time);
     EXPECT_GT(limited.usage().cpu_seconds, 0.2);
+}
+
+TEST(Locations, ReachTheProgramsOfACondaEnvironmentOnly) {
+    const TemporaryDirectory prefix;
+    const fs::path programs = prefix.path() / "bin";
+    fs::create_directory(programs);
+    fs::create_symlink("/bin/sh", programs / "only-here");
+    reach_conda_programs(programs / "g++");
+    EXPECT_EQ(find_program("only-here"), std::nullopt);
+    fs::create_directory(prefix.path() / "conda-meta");
+    reach_conda_programs(programs / "g++");
+    EXPECT_EQ(find_program("only-here"), programs / "only-here");
 }
 
 TEST(ForEachIndex, VisitsEveryIndexAndPassesOnExceptions) {

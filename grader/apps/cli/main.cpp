@@ -4,6 +4,7 @@
 #include "grader/apps/cli/commands.hpp"
 #include "grader/support/errors.hpp"
 #include "grader/support/interrupt.hpp"
+#include "grader/support/locations.hpp"
 #include "grader/support/progress.hpp"
 
 namespace {
@@ -19,6 +20,7 @@ int main(int count, char** arguments) {
     using namespace strand;
     using namespace strand::cli;
     try {
+        reach_conda_programs();
         catch_interrupts();
         const ProgressDisplay display;
         CommandLine line(count, arguments);

@@ -19,9 +19,6 @@ if [[ -f $seed ]]; then
     STRAND_SEED=$(<"$seed")
 fi
 
-if [[ -d $here/strand-tools ]]; then
-    export CONDA_PREFIX=$here/strand-tools PATH=$here/strand-tools/bin:$PATH
-fi
 # Strand rewrites the results after every stage, so stopping it loses only the stages after that.
 STRAND_COURSE=$here/course timeout --kill-after 5 "${seconds:?}" "$here/course/build/strand" \
     autograde "${platform:?}" "${assignment:?}" "$submission" \
