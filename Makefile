@@ -22,7 +22,8 @@ all:
 instructor: configure-instructor all
 
 configure-instructor:
-	@test ! -d targets || { tools/setup.sh build && $(RUN) tools/build.sh --configure -DSTRAND_INSTRUCTOR=ON; }
+	@test ! -d targets || { tools/setup.sh build staff && \
+	    $(RUN) tools/build.sh --configure -DSTRAND_INSTRUCTOR=ON; }
 
 check: all
 	@$(STRAND) overview $(WHICH)

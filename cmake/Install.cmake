@@ -65,8 +65,8 @@ file(CREATE_LINK ../../strand/docs ${PROJECT_BINARY_DIR}/install/manual SYMBOLIC
 install(FILES ${PROJECT_BINARY_DIR}/install/manual DESTINATION share/doc/strand COMPONENT program)
 # These libraries are compiled into the program, so their notices go along.
 foreach(library
-        libarchive-dev libboost-context-dev libcli11-dev libkainjow-mustache-dev
-        libtomlplusplus-dev nlohmann-json3-dev)
+        libabsl-dev libarchive-dev libboost-context-dev libcli11-dev libcmark-gfm-dev
+        libkainjow-mustache-dev libtomlplusplus-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${library}/copyright RENAME ${library}.copyright
         DESTINATION share/doc/strand/libraries COMPONENT program OPTIONAL)
 endforeach()

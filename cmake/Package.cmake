@@ -25,7 +25,7 @@ math(EXPR next_fmt "${fmt_major} + 1")
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS ${compiler_package} binutils bubblewrap make
     "libfmt-dev (>= ${fmt_major})" "libfmt-dev (<< ${next_fmt})"
     libopenmpi-dev libthrust-dev openmpi-bin zlib1g-dev)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gdb)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gdb, libomp-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nvidia-cuda-toolkit | cuda-toolkit, slurm-client")
 
 # Root's cache goes with the package.

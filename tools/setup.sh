@@ -71,7 +71,7 @@ has() { command -v "$1" >/dev/null; }
 is_root() { (($(id -u) == 0)); }
 
 usage() {
-    say "usage: tools/setup.sh GROUP...   install what is missing for: build, test, docs, lint, package" \
+    say "usage: tools/setup.sh GROUP...   install what is missing for: build, staff, test, docs, lint, package" \
         "       tools/setup.sh --which g++|clang-format|clang-tidy   name the program to use" \
         "       tools/setup.sh --run COMMAND...   run it with the tools that were installed"
     exit 2
@@ -469,7 +469,7 @@ choose_groups() {
     local group
     (($# > 0)) || usage
     for group; do
-        [[ $group =~ ^(build|test|docs|lint|package)$ ]] || usage
+        [[ $group =~ ^(build|staff|test|docs|lint|package)$ ]] || usage
     done
     groups=" $* "
     if [[ $groups == *" build "* ]]; then

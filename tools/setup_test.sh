@@ -146,7 +146,7 @@ END
 echo "enable ${*: -1}" >>"$M/log"
 [[ ${*: -1} != multiverse ]] || cp -r "$M/multiverse/." "$M/offered"
 END
-    for program in bash cat chmod cp dirname echo env flock grep mkdir mktemp paste realpath rm sed true; do
+    for program in bash cat chmod cp dirname echo env flock grep mkdir mktemp paste realpath rm sed test true; do
         ln -s "$(type -P "$program")" "$template/bin/"
     done
     mkdir -p "$template"/{multiverse,opt,strand/{tools,assignments/heat}}
@@ -297,6 +297,8 @@ expect 0 "" ""
 echo 'uses = ["mpi", "openmp"]' >"$M/strand/assignments/heat/assignment.toml"
 run "$setup" build
 expect 0 "*too old: libomp-dev" "update;$install libomp-dev"
+run "$(command -v make)" -C "$M/strand" instructor
+expect 0 "*" "update;$install libcmark-gfm-dev libcmark-gfm-extensions-dev;configure*"
 run STRAND_SETUP=conda "$setup" build
 expect 0 "*from conda-forge*" "micromamba create gxx llvm-openmp"
 

@@ -12,7 +12,7 @@ chmod +x "$here"/*.sh "$here"/course/tools/*.sh
 
 # Where apt's packages are too old, as on Ubuntu 22.04, this folder gets conda-forge's.
 export STRAND_TOOLS_HOME=$here
-"$here/course/tools/setup.sh" build </dev/null
+"$here/course/tools/setup.sh" build staff </dev/null
 "$here/course/tools/setup.sh" --run make -C "$here/course" instructor
 
 # Strand's cache goes by the times of these files, and an image keeps only whole seconds.
