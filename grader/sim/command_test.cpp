@@ -83,8 +83,10 @@ const std::string gap = "#ifdef STRAND_SIMULATOR\nint n = std::abs(1, 2);\n#endi
 
 TEST_F(SimCommand, WhatOnlyTheSimulatorRefusesIsNotBlamedOnTheCode) {
     const Completed simulated = simulate(gap);
+    ::testing::internal::CaptureStderr();
     EXPECT_EQ(run_command({source, {}, {}, "true"}), 3);
     EXPECT_EQ(run_command({source, {}, {}, "false"}), 1);
+    EXPECT_THAT(::testing::internal::GetCapturedStderr(), HasSubstr("nvcc accepts this code"));
 
     // Whether or not this machine has nvcc, the two commands must agree.
     const bool has_nvcc = simulated.status == 3;
