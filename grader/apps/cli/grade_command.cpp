@@ -52,7 +52,9 @@ void add_grade(CommandLine& line) {
         ->type_name("ID");
     add_no_timing(grade, options.no_timing);
     grade.add_flag("--practice", options.practice, "Give reports, but no marks");
-    grade.add_option("--jobs", options.jobs, "Solutions checked at once; by default one a core")
+    grade
+        .add_option("--jobs", options.jobs,
+                    "Solutions checked at once; by default one a core and 2 GiB")
         ->check(CLI::Range(1, most_workers));
     add_backend(grade, options.backend);
     add_list(grade, "--gpus", options.gpus, "Time on each of these GPUs, as in 0,1")
