@@ -118,6 +118,8 @@ TransactionFile read_transactions(const std::filesystem::path& path,
     while (lines.line_number() < options.skip_lines.value_or(0) && lines.next_line()) {
     }
     std::vector<NumberedLine> sample = read_sample(lines);
+    // A table that is pasted from a chat or a wiki stands between code fences.
+    std::erase_if(sample, [](const NumberedLine& line) { return line.text.starts_with("```"); });
     const std::optional<char> declared = take_separator_line(sample);
     const std::optional<char> separator = options.separator ? options.separator : declared;
 

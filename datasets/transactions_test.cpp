@@ -65,6 +65,7 @@ TEST(Transactions, EveryWayToSaveASpreadsheetGivesTheSameBaskets) {
              "whole milk\tcrème\ttea\rtea\t\t\rcrème\twhole milk\t\r",
              "whole milk|crème|tea\ntea\ncrème|whole milk\n",
              "# Exported, at last\nwhole\u00a0milk,crème,tea\ntea\ncrème,\"whole\tmilk\"\n",
+             "```csv\nwhole milk,crème,tea\ntea\ncrème,whole milk\n```\n",
              "sep=;\nwhole milk;crème;tea\ntea\ncrème;whole milk\n",
              "\"whole\nmilk\",crème,tea\ntea\ncrème,\"whole\r\nmilk\"\n",
              "Item 1,Item 2,Item 3\nwhole milk,crème,tea\ntea,,\ncrème,whole milk,\n",
