@@ -13,8 +13,10 @@ Field first_field(std::string_view text, std::string_view ends) {
     }
     std::string quoted;
     for (std::size_t at = bare.find('"') + 1; at < text.size(); quoted += text[at++]) {
-        // Of two quotes, the second is text.
-        if (text[at] == '"' && !text.substr(++at).starts_with('"')) {
+        if (text.substr(at).starts_with("\"\"")) {
+            ++at;  // Of two quotes, the second is text.
+        } else if (text[at] == '"') {
+            ++at;
             const std::size_t end = std::min(text.find_first_of(ends, at), text.size());
             return {quoted, text.substr(at, end - at), end};
         }

@@ -38,10 +38,11 @@ bool add_canvas_feedback(const Student& student, const Report& report, const std
         write_file(contents.path() / "report.html", page);
         pack_archive(contents.path(), name + (is_zip(*upload) ? ".zip" : ".tar.gz"));
     } else {
-        const Descriptor file = open_file(name + ".txt", O_WRONLY | O_CREAT | O_TRUNC);
+        Descriptor file = open_file(name + ".txt", O_WRONLY | O_CREAT | O_TRUNC);
         const Terminal text(file.get());
         text.print_correctness(report);
         text.print_conclusion(report);
+        checked(::close(file.release()), "write " + name);
     }
     return true;
 }

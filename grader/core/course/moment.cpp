@@ -1,6 +1,7 @@
 #include "grader/core/course/moment.hpp"
 
 #include <absl/time/time.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -42,7 +43,7 @@ std::optional<Moment> parse_moment(std::string text, const std::string& zone, Ba
         for (const std::string time :
              {" %I:%M:%S %p", " %I:%M %p", "T%H:%M:%E*S", "T%H:%M", " %H:%M:%E*S", " %H:%M", ""}) {
             for (const std::string offset : {"", " %Ez", " UTC"}) {
-                if (auto clock = read_form(date + time + offset, text)) {
+                if (auto clock = read_form(fmt::format("{}{}{}", date, time, offset), text)) {
                     *clock += time.empty() && is_deadline ? 24 * 60 * 60 - 1 : 0;
                     const auto found = load_zone(offset.empty() ? zone : "UTC").At(*clock);
                     return Moment(std::chrono::seconds(absl::ToUnixSeconds(
