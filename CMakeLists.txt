@@ -18,6 +18,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
@@ -40,6 +41,13 @@ foreach(part IN LISTS parts)
     cmake_path(GET part PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()
+
+# Nobody edits the grader in a bundle, so there its middle is one unit, which keeps one of two
+# cores busy while the other does the rest.
+if(STRAND_UNITY AND NOT is_whole_course)
+    strand_join(strand_check strand_archive strand_bench strand_course strand_hand_in strand_run
+        strand_sandbox strand_toolchain)
+endif()
 
 set(STRAND_CORE_IS_EXEMPT ON) # It still names technologies, and uses the simulator.
 if(is_whole_course)

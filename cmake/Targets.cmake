@@ -31,6 +31,24 @@ function(strand_module name)
     strand_unify(${name})
 endfunction()
 
+# strand_join(HOST MODULE...): compiles the modules in HOST's unit, and leaves them empty. The
+# templates that they all use are then instantiated once.
+function(strand_join host)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+    foreach(module IN LISTS ARGN)
+        get_target_property(folder ${module} SOURCE_DIR)
+        get_target_property(sources ${module} SOURCES)
+        list(TRANSFORM sources REPLACE "^([^/].*)" "${folder}/\\1")
+        target_sources(${host} PRIVATE ${sources})
+        foreach(property COMPILE_DEFINITIONS INCLUDE_DIRECTORIES LINK_LIBRARIES)
+            get_property(values TARGET ${module} PROPERTY ${property})
+            list(REMOVE_ITEM values ${host})
+            set_property(TARGET ${host} APPEND PROPERTY ${property} ${values})
+        endforeach()
+        set_target_properties(${module} PROPERTIES SOURCES ${PROJECT_BINARY_DIR}/empty.cpp)
+    endforeach()
+endfunction()
+
 # strand_helper(NAME SOURCE...): a program in runtime/bin.
 function(strand_helper name)
     add_executable(${name} ${ARGN})

@@ -7,7 +7,6 @@ target_include_directories(strand_course SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(strand_course PUBLIC strand_judge strand_support)
 
 # Nodes lack Abseil too, so its static form is taken where there is one; conda has none.
-find_package(absl REQUIRED)
 get_target_property(absl_time absl::time LOCATION)
 cmake_path(GET absl_time PARENT_PATH absl_folder)
 file(GLOB absl_archives ${absl_folder}/libabsl_*.a)
