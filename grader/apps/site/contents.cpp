@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
+#include <map>
 #include <set>
 
 #include "grader/apps/site/markdown.hpp"
@@ -44,18 +46,23 @@ public:
         if (locate("README.md")) {
             add("README.md");
         }
-        chapter("handouts", "Handouts", handouts);
-        chapter("manual", "Manual", manual_pages());
-        chapter("notes", "Notes for instructors", notes);
-        add_contents_page("api", "The API of each assignment", api);
+        chapter("handouts", "Handouts", listed(handouts));
+        chapter("manual", "Manual", locate("docs") ? manual_in("docs") : "");
+        chapter("notes", "Notes for instructors", listed(notes));
+        chapter("api", "The API of each assignment", api);
 
         std::vector<fs::path> linked;
-        for (const fs::path& page : pages_) {
+        for (const auto& [label, page] : pages_) {
             if (!in_chapters_.contains(page) && page != "README.md") {
                 linked.push_back(page);
             }
         }
-        chapter("linked", "Other files", linked);
+        chapter("linked", "Other files", listed(linked));
+        for (const auto& [heading, link] : links_to_headings_) {
+            if (!headings_.contains(heading)) {
+                throw InputError(link + " leads to no heading of that page. Correct it.");
+            }
+        }
         return std::move(contents_);
     }
 
@@ -69,24 +76,33 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] std::vector<fs::path> manual_pages() const {
-        std::vector<fs::path> pages;
-        if (const std::optional<fs::path> docs = locate("docs")) {
-            for (const fs::directory_entry& entry : fs::recursive_directory_iterator(*docs)) {
-                if (entry.path().extension() == ".md") {
-                    pages.push_back("docs" / entry.path().lexically_relative(*docs));
-                }
+    [[nodiscard]] fs::path source_of(const fs::path& file) const {
+        return locate(file).value_or(roots_[0] / file);
+    }
+
+    /// The manual's pages in `folder` follow its README, in the order of the last links to them
+    /// there, or else on the front page. Each folder within is a chapter of its own.
+    std::string manual_in(const fs::path& folder) {
+        const fs::path base = locate(folder / "README.md") ? folder : "";
+        const std::optional<fs::path> guide = locate(base / "README.md");
+        const std::string links = guide ? read_file(*guide) : "";
+        std::set<std::tuple<bool, std::size_t, fs::path>> entries;
+        for (const fs::directory_entry& entry : fs::directory_iterator(source_of(folder))) {
+            const fs::path file = folder / entry.path().filename();
+            const std::string link = "(" + file.lexically_proximate(base).string();
+            if (entry.is_directory() || file.extension() == ".md") {
+                entries.emplace(file.filename() != "README.md", links.rfind(link), file);
             }
         }
-        // The pages of a folder stay together, after the others and behind their README. Within
-        // it they stand as in the front page's table of contents, which has its last links.
-        const std::optional<fs::path> front_page = locate("README.md");
-        const std::string front = front_page ? read_file(*front_page) : "";
-        std::ranges::sort(pages, {}, [&](const fs::path& page) {
-            return std::tuple(page.parent_path(), page.filename() != "README.md",
-                              front.rfind("(" + page.string() + ")"), page);
-        });
-        return pages;
+        std::string list;
+        for (const auto& [is_no_readme, place, file] : entries) {
+            std::string title = file.filename();
+            title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
+            list += file.extension() == ".md"
+                        ? listed({file})
+                        : chapter("manual-" + as_label(file.string()), title, manual_in(file));
+        }
+        return list;
     }
 
     /// Adds `api.hpp` and all that it includes, and returns a list of them.
@@ -114,27 +130,30 @@ private:
         return list + "\n";
     }
 
-    void chapter(std::string_view label, std::string_view title,
-                 const std::vector<fs::path>& pages) {
+    /// Adds `pages`, and returns them as items of a chapter.
+    std::string listed(const std::vector<fs::path>& pages) {
         std::string list;
         for (const fs::path& page : pages) {
             add(page);
             in_chapters_.insert(page);
             list += fmt::format("- \\subpage {}\n", label_of(page));
         }
-        if (!pages.empty()) {
-            add_contents_page(label, title, list);
-        }
+        return list;
     }
 
-    void add_contents_page(std::string_view label, std::string_view title, std::string_view text) {
+    /// Adds a chapter unless it is empty, and returns it as an item of another.
+    std::string chapter(const std::string& label, std::string_view title, std::string_view text) {
+        if (text.empty()) {
+            return "";
+        }
         contents_.input["contents.dox"] +=
             fmt::format("/** \\page {} {}\n{}*/\n", label, title, text);
+        return fmt::format("- \\subpage {}\n", label);
     }
 
     /// Adds a file or folder, and what it links to. Returns its address in the site.
     std::string add(const fs::path& file) {
-        const fs::path source = locate(file).value_or(roots_[0] / file);
+        const fs::path source = source_of(file);
         const fs::path extension = file.extension();
         if (fs::is_directory(source) && fs::exists(source / "README.md")) {
             return add((file / "README.md").lexically_normal());
@@ -148,35 +167,37 @@ private:
             contents_.downloads["files" / file] = read_file(source);
             return "files" / file;
         }
-        if (pages_.insert(file).second) {
-            const fs::path page = extension == ".md" ? file : fs::path(file.string() + ".md");
-            std::string text = for_doxygen(
-                as_markdown(file, source), file == "README.md" ? "mainpage" : label_of(file),
-                [&](std::string_view address, int line) { return follow(page, line, address); });
-            contents_.input[page] = std::move(text);
+        const std::string label = label_of(file);
+        if (const auto [known, is_new] = pages_.emplace(label, file); is_new) {
+            const fs::path name = extension == ".md" ? file : fs::path(file.string() + ".md");
+            Page page = for_doxygen(
+                as_markdown(file, source), file == "README.md" ? "mainpage" : label, file.string(),
+                [&](std::string_view address, int line) { return follow(name, line, address); });
+            contents_.input[name] = std::move(page.text);
+            headings_.merge(page.headings);
+        } else if (known->second != file) {
+            throw InputError(fmt::format("{} and {} would both be {}.html. Rename one.",
+                                         known->second.string(), file.string(), label));
         }
-        return "@ref " + label_of(file);
+        return label + ".html";
     }
 
     static std::string as_markdown(const fs::path& file, const fs::path& source) {
-        const std::string title = fmt::format("# {}\n\n", file.string());
         if (fs::is_directory(source)) {
             std::string list;
             for (const fs::path& entry : std::set<fs::path>(fs::directory_iterator(source), {})) {
                 if (const std::string name = entry.filename(); !name.starts_with('.')) {
-                    list += fmt::format("- [{1}]({0}/{1})\n", file.filename().string(), name);
+                    list += fmt::format("- [`{1}`](<{0}/{1}>)\n", file.filename().string(), name);
                 }
             }
-            return title + list;
+            return list;
         }
         const std::string text = read_file(source);
-        if (file.extension() == ".md") {
-            const std::string_view byte_order_mark = "\xEF\xBB\xBF";
-            const std::string page = text.substr(text.starts_with(byte_order_mark) ? 3 : 0);
-            return page.starts_with("# ") ? page : title + page;
-        }
-        return fmt::format("{}~~~~~~~~{}\n{}\n~~~~~~~~\n", title,
-                           source_extensions.contains(file.extension()) ? "cpp" : "", trim(text));
+        return file.extension() == ".md"
+                   ? text
+                   : fmt::format("~~~~~~~~{}\n{}\n~~~~~~~~\n",
+                                 source_extensions.contains(file.extension()) ? "cpp" : "",
+                                 trim(text));
     }
 
     std::string follow(const fs::path& page, int line, std::string_view address) {
@@ -187,20 +208,27 @@ private:
         fs::path target =
             hash == 0 ? page : (page.parent_path() / address.substr(0, hash)).lexically_normal();
         target = target.has_filename() ? target : target.parent_path();
+        const std::string link =
+            fmt::format("{}:{}: the link to {}", page.string(), line, printable(address));
         if (!locate(target)) {
-            throw InputError(
-                fmt::format("{}:{}: the link to {} leads to no file of the course. Correct it.",
-                            page.string(), line, printable(address)));
+            throw InputError(link + " leads to no file of the course. Correct it.");
         }
-        const std::string place = add(target);
-        return hash < address.size() && target.extension() == ".md"
-                   ? "@ref " + heading_label(target == "README.md" ? "mainpage" : label_of(target),
-                                             address.substr(hash + 1))
-                   : place;
+        std::string place = add(target);
+        if (hash < address.size() && target.extension() == ".md") {
+            const std::string heading =
+                heading_label(target == "README.md" ? "mainpage" : label_of(target),
+                              std::string(address.substr(hash + 1)));
+            links_to_headings_.emplace(heading, link);
+            place += "#" + heading;
+        }
+        return place;
     }
 
     const std::vector<fs::path>& roots_;
-    std::set<fs::path> pages_;
+    std::map<std::string, fs::path> pages_;  ///< By label.
+    std::set<std::string> headings_;
+    /// Pages link to each other, so these can be checked only when all are read.
+    std::map<std::string, std::string> links_to_headings_;
     std::set<fs::path> in_chapters_;
     Contents contents_;
 };

@@ -1,197 +1,160 @@
 #include "grader/apps/site/markdown.hpp"
 
+#include <cmark-gfm-core-extensions.h>
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cctype>
-#include <map>
-#include <set>
+#include <memory>
+#include <regex>
+#include <stdexcept>
+#include <vector>
 
 #include "grader/support/text.hpp"
 
 namespace strand::site {
 namespace {
 
-bool is_alphanumeric(char character) {
-    return std::isalnum(static_cast<unsigned char>(character)) != 0;
+/// "Unsafe" keeps a page's own HTML. The extension `tagfilter` takes scripts out of it.
+constexpr int options = CMARK_OPT_UNSAFE | CMARK_OPT_NOBREAKS | CMARK_OPT_VALIDATE_UTF8;
+/// Stands in the HTML for a part that Doxygen sets. UTF-8 never has this byte.
+constexpr const char* gap = "\xFF";
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+/// `root` and all below it, in the order of the text. Other headings are not entered.
+std::vector<cmark_node*> nodes_of(cmark_node* root) {
+    const Owned<cmark_iter> walk(cmark_iter_new(root), cmark_iter_free);
+    std::vector<cmark_node*> nodes;
+    while (cmark_iter_next(walk.get()) != CMARK_EVENT_DONE) {
+        cmark_node* node = cmark_iter_get_node(walk.get());
+        if (cmark_iter_get_event_type(walk.get()) == CMARK_EVENT_ENTER) {
+            nodes.push_back(node);
+        }
+        if (node != root && cmark_node_get_type(node) == CMARK_NODE_HEADING) {
+            cmark_iter_reset(walk.get(), node, CMARK_EVENT_EXIT);
+        }
+    }
+    return nodes;
 }
 
-/// How often the first character of `text` stands at its start.
-std::size_t run_length(std::string_view text) {
-    return text.empty() ? 0 : std::min(text.size(), text.find_first_not_of(text[0]));
+std::string words_in(cmark_node* parent) {
+    std::string words;
+    for (cmark_node* node : nodes_of(parent)) {
+        const cmark_node_type type = cmark_node_get_type(node);
+        words += type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE ? cmark_node_get_literal(node)
+                 : type == CMARK_NODE_SOFTBREAK                     ? " "
+                                                                    : "";
+    }
+    return words;
 }
 
-/// The anchor that code hosts make of a heading.
-std::string anchor_of(std::string title) {
-    std::erase_if(title, [](char one) {
-        return !is_alphanumeric(one) && std::string_view(" -_").find(one) == std::string::npos;
-    });
-    return as_label(title);
+/// Escapes what Doxygen would take for a command, a tag, emphasis or a dash.
+std::string verbatim(std::string_view words) {
+    static const std::regex special(R"([\\@#%$&<>*]|\b_|--)");
+    return std::regex_replace(std::string(words), special, R"(\$&)");
 }
 
-class Translation {
-public:
-    Translation(const std::string& label, const Relink& relink) : label_(label), relink_(relink) {}
-
-    std::string next(std::string_view line) {
-        ++number_;
-        const std::string_view text = trim(line);
-        const std::string_view run = text.substr(0, run_length(text));
-        const bool is_fence = run.starts_with("```") || run.starts_with("~~~");
-        const std::string_view margin = line.substr(0, line.find_first_not_of(' '));
-        if (!fence_.empty()) {
-            if (text == run && run.starts_with(fence_)) {
-                fence_.clear();
-                return fmt::format("{}{}", margin, own_fence);
-            }
-            return std::string(line);
-        }
-        const bool number_is_prose = starts_with_prose_number(margin.size(), text);
-        if (is_indented_code(margin.size(), text)) {
-            return std::string(line);
-        }
-        if (is_fence) {
-            fence_ = run;
-            const std::string_view language = trim(text.substr(run.size()));
-            return fmt::format("{}{}{{.{}}}", margin, own_fence,
-                               language == "cpp" || language == "cuda" ? "cpp" : "unparsed");
-        }
-        if (line.starts_with('#') && text.substr(run.size()).starts_with(' ')) {
-            return heading(run.size(), std::string(trim(text.substr(run.size()))));
-        }
-        code_ticks_ = text.empty() ? 0 : code_ticks_;
-        std::string translated = prose(line);
-        return number_is_prose ? translated.insert(translated.find('.'), "\\") : translated;
+/// Doxygen passes this on unread. Its style sheets know tables by their classes, and in one part.
+std::string html_only(std::string_view html) {
+    // It puts a space first, which must not come between a link and its full stop.
+    const std::string_view punctuation = html.substr(0, html.find_first_not_of(".,:;!?)"));
+    std::string text(html.substr(punctuation.size()));
+    for (const auto& [from, to] : {std::pair{"<table>", R"(<table class="markdownTable">)"},
+                                   {"<th([ >])", R"(<th class="markdownTableHeadNone"$1)"},
+                                   {"</?t(head|body)>", ""},
+                                   {"endhtmlonly", "&#101;ndhtmlonly"}}) {
+        text = std::regex_replace(text, std::regex(from), to);
     }
+    return html == "\n" ? "" : fmt::format("{}\\htmlonly {}\\endhtmlonly", punctuation, text);
+}
 
-private:
-    static constexpr std::string_view own_fence = "~~~~~~~~";
+std::string code_block(cmark_node* node) {
+    const std::string_view language = cmark_node_get_fence_info(node);
+    return fmt::format("\n\n~~~~~~~~{{.{}}}\n{}~~~~~~~~\n\n",
+                       language == "cpp" || language == "cuda" ? "cpp" : "unparsed",
+                       cmark_node_get_literal(node));
+}
 
-    /// A sentence's last word, such as "32.", can land at a line's start. To Doxygen that is an
-    /// item. To code hosts it is one only if it is "1.", starts a paragraph or goes on with a list.
-    bool starts_with_prose_number(std::size_t margin, std::string_view text) {
-        const std::size_t digits = text.find_first_not_of("0123456789");
-        if (digits == 0 || digits == std::string_view::npos ||
-            !text.substr(digits).starts_with(". ")) {
-            if (margin == 0 && !text.empty() && !in_paragraph_) {
-                numbered_margins_.clear();
-            }
-            return false;
-        }
-        if (!in_paragraph_ || text.starts_with("1.")) {
-            numbered_margins_.insert(margin);
-        }
-        return !numbered_margins_.contains(margin);
+std::string heading(cmark_node* node, const std::string& page, std::set<std::string>& labels) {
+    const std::string title = words_in(node);
+    std::string label = heading_label(page, title);
+    for (int repeat = 1; !labels.insert(label).second; ++repeat) {
+        label = heading_label(page, fmt::format("{}-{}", title, repeat));
     }
-
-    /// Four spaces start code, but not within a paragraph or a list.
-    bool is_indented_code(std::size_t margin, std::string_view text) {
-        if (!text.empty() && margin == 0) {
-            const std::string_view first_word = text.substr(0, text.find(' '));
-            in_list_ = first_word == "-" || first_word == "*" ||
-                       (first_word.ends_with('.') && text[0] >= '0' && text[0] <= '9');
-        }
-        const bool is_code = margin >= 4 && !in_paragraph_ && !in_list_;
-        in_paragraph_ = !text.empty() && !is_code;
-        return is_code;
-    }
-
-    std::string heading(std::size_t level, std::string title) {
-        std::erase(title, '`');
-        std::string label = label_;
-        if (number_ > 1) {
-            const std::string anchor = anchor_of(title);
-            const int earlier = anchors_[anchor]++;
-            label = heading_label(label_,
-                                  earlier == 0 ? anchor : fmt::format("{}-{}", anchor, earlier));
-        }
-        // To Doxygen the title is no heading, and no level may be left out below it.
-        return fmt::format("{} {} {{#{}}}", std::string(std::max<std::size_t>(level - 1, 1), '#'),
-                           prose(title), label);
-    }
-
-    std::string prose(std::string_view rest) {
-        std::string text;
-        while (!rest.empty()) {
-            std::size_t used = 1;
-            if (rest[0] == '`') {
-                used = run_length(rest);
-                text += code_mark(used);
-            } else if (code_ticks_ > 0) {
-                text += rest[0];
-            } else if (rest.starts_with("**") && (is_bold_ || !trim(rest.substr(2, 1)).empty())) {
-                // Doxygen's own bold must start with a letter, and so cannot start with code.
-                used = 2;
-                is_bold_ = !is_bold_;
-                text += is_bold_ ? "<b>" : "</b>";
-            } else if (rest.starts_with("](") && rest.find(')') != std::string_view::npos) {
-                used = rest.find(')') + 1;
-                // The text of a link is not read as Markdown.
-                const auto link = text.begin() + std::min(text.rfind('['), text.size());
-                text.erase(std::remove(link, text.end(), '`'), text.end());
-                text += fmt::format("]({})", relink_(rest.substr(2, used - 3), number_));
-            } else if (rest[0] == '\\' && rest.size() > 1 && !is_alphanumeric(rest[1])) {
-                used = 2;
-                text += rest.substr(0, used);
-            } else {
-                text += is_special(rest) ? "\\" : "";
-                text += rest[0];
-            }
-            rest.remove_prefix(used);
-        }
-        return text;
-    }
-
-    /// Between single backticks, Doxygen takes an apostrophe for the end of a quotation.
-    std::string code_mark(std::size_t ticks) {
-        if (code_ticks_ != 0 && code_ticks_ != ticks) {
-            return std::string(ticks, '`');
-        }
-        code_ticks_ = code_ticks_ == 0 ? ticks : 0;
-        return std::string(std::max<std::size_t>(ticks, 2), '`');
-    }
-
-    static bool is_special(std::string_view rest) {
-        // Doxygen would make a dash of an option's hyphens.
-        const bool is_option =
-            rest.starts_with("--") && rest.size() > 2 && is_alphanumeric(rest[2]);
-        return is_option || std::string_view("\\@#%$").find(rest[0]) != std::string_view::npos;
-    }
-
-    const std::string& label_;
-    const Relink& relink_;
-    int number_ = 0;
-    std::string fence_;           ///< What opened the code block that this line is in.
-    std::size_t code_ticks_ = 0;  ///< Likewise for a code span, which may go on over lines.
-    bool in_list_ = false;
-    bool in_paragraph_ = false;
-    bool is_bold_ = false;
-    std::set<std::size_t> numbered_margins_;  ///< Of the numbered lists that this line is in.
-    std::map<std::string, int> anchors_;
-};
+    // To Doxygen the title is no heading, and no level may be left out below it.
+    const int level = std::max(cmark_node_get_heading_level(node) - 1, 1);
+    return fmt::format("\n\n{} {} {{#{}}}\n\n", std::string(level, '#'), verbatim(title), label);
+}
 
 }  // namespace
 
 std::string as_label(std::string_view text) {
     std::string label;
-    for (const char one : text) {
-        label += is_alphanumeric(one) ? static_cast<char>(std::tolower(one)) : '-';
+    for (const unsigned char one : text) {
+        label += std::isalnum(one) != 0 ? static_cast<char>(std::tolower(one)) : '-';
     }
     return label;
 }
 
-std::string heading_label(std::string_view page, std::string_view anchor) {
+std::string heading_label(std::string_view page, std::string anchor) {
+    // As code hosts make an anchor of a heading.
+    std::erase_if(anchor, [](unsigned char one) {
+        return std::isalnum(one) == 0 && one != ' ' && one != '-' && one != '_';
+    });
     return fmt::format("{}_{}", page, as_label(anchor));
 }
 
-std::string for_doxygen(std::string_view markdown, const std::string& label, const Relink& relink) {
-    Translation translation(label, relink);
-    std::string text;
-    for (std::string_view line : split(markdown, '\n')) {
-        line.remove_suffix(line.ends_with('\r') ? 1 : 0);
-        text += translation.next(line) + "\n";
+Page for_doxygen(std::string_view markdown, const std::string& label, std::string_view title,
+                 const Relink& relink) {
+    cmark_gfm_core_extensions_ensure_registered();
+    const Owned<cmark_parser> parser(cmark_parser_new(options), cmark_parser_free);
+    for (const char* name : {"autolink", "strikethrough", "table", "tagfilter"}) {
+        cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(name));
     }
-    return text;
+    cmark_parser_feed(parser.get(), markdown.data(), markdown.size());
+    const Owned<cmark_node> document(cmark_parser_finish(parser.get()), cmark_node_free);
+
+    Page page = {fmt::format("# {} {{#{}}}\n\n", verbatim(title), label), {}};
+    std::vector<std::string> fillings;
+    std::vector<Owned<cmark_node>> taken_out;  // Their children are still to be visited.
+    const auto leave_to_doxygen = [&](cmark_node* node, cmark_node_type kind, std::string text) {
+        cmark_node* stand_in = cmark_node_new(kind);
+        if (cmark_node_set_literal(stand_in, gap) == 0 || cmark_node_replace(node, stand_in) == 0) {
+            throw std::logic_error("cmark-gfm refused a change to the page " + label);
+        }
+        taken_out.emplace_back(node, cmark_node_free);
+        fillings.push_back(std::move(text));
+    };
+    for (cmark_node* node : nodes_of(document.get())) {
+        const cmark_node_type type = cmark_node_get_type(node);
+        if (node == cmark_node_first_child(document.get()) &&
+            cmark_node_get_heading_level(node) == 1) {
+            page.text = fmt::format("# {} {{#{}}}\n\n", verbatim(words_in(node)), label);
+            leave_to_doxygen(node, CMARK_NODE_HTML_BLOCK, "");
+        } else if (type == CMARK_NODE_HEADING) {
+            leave_to_doxygen(node, CMARK_NODE_HTML_BLOCK, heading(node, label, page.headings));
+        } else if (type == CMARK_NODE_CODE_BLOCK) {
+            leave_to_doxygen(node, CMARK_NODE_HTML_BLOCK, code_block(node));
+        } else if (type == CMARK_NODE_LINK || type == CMARK_NODE_IMAGE) {
+            const std::string address =
+                relink(cmark_node_get_url(node), cmark_node_get_start_line(node));
+            cmark_node_set_url(node, address.c_str());
+            if (address.starts_with("@ref ")) {
+                leave_to_doxygen(node, CMARK_NODE_HTML_INLINE,
+                                 fmt::format("{} \"{}\"", address, words_in(node)));
+            }
+        }
+    }
+    const Owned<char> html(cmark_render_html(document.get(), options,
+                                             cmark_parser_get_syntax_extensions(parser.get())),
+                           [](char* text) { cmark_get_default_mem_allocator()->free(text); });
+    fillings.emplace_back();  // The last piece has no gap after it.
+    std::size_t next = 0;
+    for (const std::string_view piece : split(html.get(), *gap)) {
+        page.text += html_only(piece) + fillings.at(next++);
+    }
+    return page;
 }
 
 }  // namespace strand::site

@@ -71,8 +71,6 @@ TEST_F(Site, OfTheRealCourseHasNoDeadLinkAndForStudentsNoAnswer) {
                      R"( grep -E '\*\*|``|\]\(|\|--|@ref|\{#' || true)"),
               "");
     EXPECT_TRUE(fs::exists(at("site/reference-mpi-csr.html")));
-    const std::string manual = read_file(at("site/manual.html"));
-    EXPECT_LT(manual.find("docs-students.html"), manual.find("docs-architecture.html"));
 
     expect(0, ".", docs + " --student");
     EXPECT_THAT(dead_links("site"), IsEmpty());
@@ -103,12 +101,38 @@ TEST_F(Site, ALinkToAnAnswerIsFollowedOnlyForInstructors) {
                 HasSubstr("students would get answers"));
 }
 
+TEST_F(Site, HasAChapterForEachReaderWithLinksBetweenThem) {
+    write("course/README.md", "# Course\n[a](docs/tutors/README.md) [b](docs/editors/new.md)\n");
+    write("course/docs/tutors/README.md", "# Start\n[First](z.md), [second](a.md)\n");
+    write("course/docs/tutors/a.md", "[Why][1]\n\n[1]: ../editors/new.md#use-__host__---now-1\n");
+    write("course/docs/tutors/z.md",
+          "# Z\n| a |\n|---|\n| `x\\|y` /* \\endhtmlonly */ <script>f()</script> |\n"
+          "| The ([API](../../assignments/pthread-kmers/api.hpp)), then. |\n");
+    write("course/docs/editors/new.md",
+          "# `vector<int>` & 5% @home\n## Use `__host__` --now\n## Use `__host__` --now\n");
+    expect(0, "course", "strand docs --out ../site");
+    EXPECT_THAT(dead_links("site"), IsEmpty());
+    const auto pages_in = [&](const std::string& chapter) {
+        return expect(0, "site",
+                      R"(grep -oP '^<li><a class="el" href="\K[^.]*' )" + chapter + " | xargs");
+    };
+    EXPECT_EQ(pages_in("manual.html"), "manual-docs-tutors manual-docs-editors\n");
+    EXPECT_EQ(pages_in("manual-docs-tutors.html"), "docs-tutors docs-tutors-z docs-tutors-a\n");
+    EXPECT_THAT(words_of("site"), AllOf(HasSubstr("vector<int> & 5% @home"),
+                                        HasSubstr("Use __host__ --now"), HasSubstr("x|y /* \\"),
+                                        HasSubstr("<script>f()"), HasSubstr("The (API), then.")));
+
+    write("course/docs/tutors.md", "# Twin\n");
+    EXPECT_THAT(expect(2, "course", "strand docs --out ../site"), HasSubstr("Rename one"));
+}
+
 TEST_F(Site, FaultsAreErrorsThatNameTheirPlaceAndReplaceNothing) {
     write("course/README.md", "# Course\n");
     write("site/.strand-site", "earlier");
     for (const char* fault : {"[gone](gone.md)", "[out](../../..)", "[here](#no-such-heading)"}) {
         write("course/docs/one.md", std::string("# One\n\n") + fault + "\n");
-        EXPECT_THAT(expect(2, "course", "strand docs --out ../site"), HasSubstr(" docs/one.md:"));
+        EXPECT_THAT(expect(2, "course", "strand docs --out ../site"),
+                    HasSubstr(" docs/one.md:3: "));
         EXPECT_EQ(read_file(at("site/.strand-site")), "earlier");
     }
     EXPECT_THAT(expect(2, "course", "strand docs --out assignments"), HasSubstr("was not made by"));
