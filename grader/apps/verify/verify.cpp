@@ -43,7 +43,7 @@ std::string outcome_of(const Report& report) {
 
 /// A file that is missing or malformed fails its own test, and lets the others run.
 template <class Action>
-TestResult failing_on_bad_input(Action test) {
+TestResult failing_on_bad_input(const Action& test) {
     try {
         return test();
     } catch (const InputError& error) {
@@ -93,7 +93,7 @@ public:
     }
 
     void add_tests(std::vector<Test>& all) {
-        const auto add = [&](std::string name, auto test) {
+        const auto add = [&](std::string name, const auto& test) {
             all.push_back({std::move(name), [test] { return failing_on_bad_input(test); }});
         };
         add("skeleton is current", [this] { return compare_skeleton(assignment_); });
