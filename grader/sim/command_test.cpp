@@ -107,6 +107,15 @@ TEST_F(SimCommand, ExplainsACrashInAKernel) {
     EXPECT_THAT(done.output, HasSubstr(".cu:2: note: in kernel `k`, thread 0 of block 0 divides"));
 }
 
+TEST_F(SimCommand, ComputesAlikeOnEveryProcessor) {
+    const Completed done = simulate(R"(
+        __global__ void k(char byte, float x) {
+            printf("%d %g", byte, __fadd_rn(__fmul_rn(x, x), -16785408));
+        }
+        int main() { k<<<1, 1>>>(static_cast<char>(200), 4097); cudaDeviceSynchronize(); })");
+    EXPECT_THAT(done.output, ::testing::StartsWith("-56 0"));  // A fused product would leave 1.
+}
+
 TEST_F(SimCommand, BadInputGivesStatusTwoAndLosesNothing) {
     EXPECT_EQ(run({{testing::strand_program(), "sim", source}}).status, 2);
     EXPECT_THAT(simulate(std::string("\xff\xfei\0", 4)).output, HasSubstr("Save it as UTF-8"));

@@ -45,6 +45,10 @@ Arguments fixed_flags(int architecture) {
         "-fno-tree-loop-im",
         // What CUDA programs take for granted.
         "-fno-strict-aliasing", "-fwrapv", "-fno-math-errno",
+#ifndef __x86_64__
+        // A program must get the verdict that it gets on x86, where marks are mostly given.
+        "-fsigned-char", "-ffp-contract=off", "-fsanitize=integer-divide-by-zero",
+#endif
         // Keeps the lines that a system macro expands to in the user's file.
         "-ftrack-macro-expansion=0"};
     if (const fs::path file = runtime_directory() / "lib" / "sim_flags.txt"; fs::exists(file)) {

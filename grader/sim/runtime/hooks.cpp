@@ -1,6 +1,7 @@
 // The functions that g++ calls in a program compiled with -fsanitize. The
 // sanitizers' own libraries are not linked.
 
+#include <csignal>
 #include <cstring>
 
 #include "grader/sim/runtime/access.hpp"
@@ -135,6 +136,13 @@ void __ubsan_handle_float_cast_overflow(const void* /*data*/, const void* /*valu
             Kind::unsupported, " converts a number to an integer type that cannot hold it",
             "A GPU gives the nearest value that fits, and the simulator does not. Clamp it "
             "first, or use __float2int_rz() and its kin."));
+    }
+}
+
+/// Arm divides by zero without a fault. An instruction that faults does so until the program ends.
+void __ubsan_handle_divrem_overflow(const void* /*data*/, const void* /*left*/,
+                                    const void* /*right*/) {
+    while (std::raise(SIGFPE) == 0) {
     }
 }
 

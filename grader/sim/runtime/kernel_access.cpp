@@ -2,6 +2,7 @@
 
 #include <link.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -14,8 +15,6 @@
 
 namespace strand::sim {
 namespace {
-
-constexpr std::size_t page_bytes = 4096;
 
 /// The part of the program that cannot be written: literals, constant tables and virtual tables,
 /// of which nvcc would put a copy on the device.
@@ -46,6 +45,7 @@ Region& read_only_image() {
 }
 
 bool is_mapped(Address address) {
+    const std::size_t page_bytes = ::getpagesize();
     return ::msync(bytes_at(address / page_bytes * page_bytes), 1, MS_ASYNC) == 0;
 }
 
