@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds Strand for aarch64 in build/arm, and runs a command where Arm programs start under qemu.
-# It adds Arm's libraries to the system, so give it a Debian 13 of its own, on Linux 6.7 or later:
+# It changes the system's packages, so give it a Debian 13 of its own, on Linux 6.7 or later:
 #
 #     tools/fresh-root.sh trixie "tools/emulate-arm.sh build/arm/strand overview --reference tuned"
 #
@@ -27,6 +27,9 @@ install_packages() {
     ln -sf /usr/bin/$arm-addr2line $tools/addr2line
     # Away from its static form, whose libraries ldd cannot list here.
     ln -sf /usr/lib/$arm/libarchive.so $tools/../libarchive.so
+    # PMIx would share its tables with the ranks, which lay them out differently.
+    rm /usr/bin/mpiexec
+    printf '#!/bin/sh\nPMIX_MCA_gds=hash exec mpirun "$@"\n' | install /dev/stdin /usr/bin/mpiexec
     # A cross compiler knows no native processor. Apple's M1 has this level.
     install /dev/stdin $tools/g++ <<END
 #!/bin/bash
