@@ -35,7 +35,7 @@ include(cmake/Package.cmake)
 # Every folder of code that has a CMakeLists.txt is built, so a new one needs no edit here.
 file(GLOB parts CONFIGURE_DEPENDS
     datasets/CMakeLists.txt grader/*/CMakeLists.txt grader/support/*/CMakeLists.txt
-    grader/core/*/CMakeLists.txt grader/technologies/*/CMakeLists.txt grader/apps/*/CMakeLists.txt
+    grader/core/*/CMakeLists.txt grader/apps/*/CMakeLists.txt
     assignments/*/CMakeLists.txt assignments/*/grading/CMakeLists.txt tools/CMakeLists.txt)
 foreach(part IN LISTS parts)
     cmake_path(GET part PARENT_PATH folder)
@@ -46,10 +46,9 @@ endforeach()
 # cores busy while the other does the rest.
 if(STRAND_UNITY AND NOT is_whole_course)
     strand_join(strand_check strand_archive strand_bench strand_course strand_hand_in strand_run
-        strand_sandbox strand_toolchain)
+        strand_sandbox strand_technologies strand_toolchain)
 endif()
 
-set(STRAND_CORE_IS_EXEMPT ON) # It still names technologies, and uses the simulator.
 if(is_whole_course)
     include(cmake/Layers.cmake)
 endif()

@@ -1,8 +1,7 @@
 # Holds the code to its layers. A layer may include and link only itself and those listed for it,
 # and no file in the core may name a technology. Tests may reach into any layer.
 #
-# Links are checked when CMake configures, and files by the target `layers`. To list all faults,
-# the exempt ones too:
+# Links are checked when CMake configures, and files by the target `layers`. To list the faults:
 #     cmake -P cmake/Layers.cmake
 cmake_policy(VERSION 3.22)
 
@@ -17,8 +16,8 @@ set(uses_of_apps technologies core harness sim support)
 
 # These count in any case, at the start of a word or of a part of a name.
 set(technology_words cuda gpu mpi nvcc nvidia omp openmp pthread thrust)
-# A line with this comment may name one: outside scripts read the keys of a report.
-set(released_key_comment "// A released key")
+# This file may name them: outside scripts read the keys of a report. -pthread is plain C++'s.
+set(released_keys released_keys.hpp)
 
 # The layer of a path from the root of the repository, or nothing.
 function(strand_layer_of variable path)
@@ -35,8 +34,9 @@ function(strand_check_use user used deed)
     strand_layer_of(upper "${user}")
     strand_layer_of(lower "${used}")
     set(allowed ${upper} ${uses_of_${upper}})
-    if(upper STREQUAL "core" AND STRAND_CORE_IS_EXEMPT)
-        list(APPEND allowed sim)
+    # What a technology tells judges is part of what assignments are written against.
+    if(upper STREQUAL "assignments" AND used MATCHES "^grader/technologies/[a-z]+/counters.hpp$")
+        return()
     endif()
     if(upper AND lower AND NOT lower IN_LIST allowed)
         list(JOIN allowed ", " allowed)
@@ -94,7 +94,8 @@ function(strand_check_words root)
     list(JOIN technology_words "|" words)
     set(word_start "((?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))")
     execute_process(WORKING_DIRECTORY ${root} OUTPUT_VARIABLE lines RESULT_VARIABLE status
-        COMMAND grep -rnIP "^(?!.*${released_key_comment}).*${word_start}(?i:${words})" grader/core)
+        COMMAND grep -rnIP --exclude=${released_keys} --exclude=*_test.*
+            "(?<!\"-)${word_start}(?i:${words})" grader/core)
     if(status EQUAL 0)
         message(NOTICE "${lines}")
         message(SEND_ERROR "These lines of the core name a technology. "
@@ -114,15 +115,12 @@ endforeach()
 
 if(CMAKE_SCRIPT_MODE_FILE)
     strand_check_includes(${root})
-    if(NOT STRAND_CORE_IS_EXEMPT)
-        strand_check_words(${root})
-    endif()
+    strand_check_words(${root})
 else()
     strand_check_links(${root})
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     add_custom_command(OUTPUT layers.checked DEPENDS ${sources} ${CMAKE_CURRENT_LIST_FILE}
-        COMMAND ${CMAKE_COMMAND} -DSTRAND_CORE_IS_EXEMPT=${STRAND_CORE_IS_EXEMPT}
-            -P ${CMAKE_CURRENT_LIST_FILE}
+        COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_LIST_FILE}
         COMMAND ${CMAKE_COMMAND} -E touch layers.checked
         COMMENT "Checking the layers" VERBATIM)
     add_custom_target(layers ALL DEPENDS layers.checked)

@@ -37,7 +37,8 @@ write grader/support/CMakeLists.txt 'add_library(low INTERFACE)'
 write grader/core/run/CMakeLists.txt 'add_library(high INTERFACE)
 target_link_libraries(high INTERFACE low)'
 write grader/core/run/run.hpp '#include "grader/support/text.hpp"  // compile, prompt, COMPILER'
-write grader/core/report/json.cpp 'json["gpu"] = card;  // A released key.'
+write grader/core/report/released_keys.hpp 'json["gpu"] = card;'
+write assignments/sums/rules.hpp '#include "grader/technologies/mpi/counters.hpp"'
 write grader/sim/sim_test.cpp '#include "grader/core/run/run.hpp"'
 write grader/apps/cli/main.cpp '#include "grader/technologies/mpi/mpi.hpp"'
 build || { cat log && exit 1; }

@@ -12,7 +12,6 @@
 /// The grader's own clock runs from `go` to `done`.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -24,7 +23,6 @@
 namespace strand::harness {
 
 inline constexpr const char* socket_name = "strand.socket";
-inline constexpr const char* board_name = "strand.board";
 /// Names a file that holds a CaseHeader and an input, to be run with no grader.
 inline constexpr const char* replay_variable = "STRAND_REPLAY";
 
@@ -53,19 +51,6 @@ struct Measurements {
     static auto fields(auto& self) {
         return std::tie(self.seconds, self.seconds_apart, self.counters);
     }
-};
-
-/// What one rank is doing. The board, a mapped file, has one for each rank, so that the grader
-/// can see a deadlock from outside.
-struct RankStatus {
-    static constexpr std::int32_t none = INT32_MIN;
-    static constexpr std::int32_t any = -1;
-
-    std::uint64_t steps = 0;  ///< Rises on entering and on leaving a call: odd while inside.
-    std::uint64_t caller = 0;
-    std::int32_t peer = none;
-    std::int32_t tag = none;
-    std::array<char, 40> call = {};  ///< Empty: the rank has returned from the solution.
 };
 
 }  // namespace strand::harness

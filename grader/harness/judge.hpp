@@ -179,7 +179,8 @@ private:
             });
         } else if (const Complaint difference = compare(input, output)) {
             return {Outcome::wrong_answer, *difference};
-        } else if (const Complaint rule = check_rules(input, request.counters)) {
+        } else if (const Complaint rule =
+                       check_rules(input, {request.counters.values, request.measurable})) {
             return {Outcome::rule_broken, *rule};
         }
         return {};

@@ -59,10 +59,11 @@ struct JudgeRequest {
     std::string output = {};
     std::string destination = {};
     Counters counters = {};
+    std::vector<std::string> measurable = {};  ///< The counters of all runs of the check.
 
     static auto fields(auto& self) {
         return std::tie(self.question, self.spec, self.input, self.output, self.destination,
-                        self.counters);
+                        self.counters, self.measurable);
     }
 };
 

@@ -1,5 +1,5 @@
 strand_module(strand_bench bench.cpp limits.cpp peers.cpp workloads.cpp)
-target_link_libraries(strand_bench PUBLIC strand_check)
+target_link_libraries(strand_bench PUBLIC strand_technologies)
 
 # The grader compiles the gauges itself, when it first needs them.
 file(GLOB gauges CONFIGURE_DEPENDS gauges/*)

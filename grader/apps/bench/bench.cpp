@@ -15,6 +15,7 @@
 #include "grader/core/check/target.hpp"
 #include "grader/core/check/timing.hpp"
 #include "grader/support/progress.hpp"
+#include "grader/technologies/mpi/counters.hpp"
 
 namespace strand {
 namespace {
@@ -65,7 +66,7 @@ public:
     void run(const std::vector<Submission>& submissions) {
         find_peers();
         build(submissions);
-        const FileLock lock = take_timing_lock(workshop_.backend());
+        const FileLock lock = take_timing_lock(workshop_.plan());
         for (const Benchmark& benchmark : workloads_) {
             measure_workload(benchmark);
         }
@@ -75,7 +76,8 @@ public:
                             fmt::join(unexported_, ", ")));
         }
         if (messages_) {
-            add_behaviour(messages_->name, messages_->counters, messages_->ranks, report_);
+            add_behaviour(workshop_.plan(), messages_->name, messages_->counters, messages_->ranks,
+                          report_);
         }
         if (!report_.benchmarks.empty()) {
             measure_machine();
@@ -115,13 +117,13 @@ private:
 
     void build(const std::vector<Submission>& submissions) {
         for (const Submission& submission : submissions) {
-            candidates_.emplace_back(workshop_, submission).start(workshop_.main_flavour());
+            candidates_.emplace_back(workshop_, submission).start(workshop_.plan().main());
         }
         if (!submissions.empty()) {
             add_prebuilt_target();
         }
         for (Candidate& candidate : candidates_) {
-            if (const Program& program = candidate.program(workshop_.main_flavour());
+            if (const Program program = candidate.program(workshop_.plan().main());
                 program.verdict == Verdict::pass) {
                 in_the_race_.push_back(&candidate);
             } else {
@@ -175,8 +177,8 @@ private:
         }
         progress(fmt::format("{}: {} with {}", point.benchmark.name, label,
                              counted(input.workers, "worker")));
-        Session session = workshop_.open_session(candidate.program(workshop_.main_flavour()),
-                                                 workshop_.launch_for(input.workers));
+        Session session =
+            workshop_.open_session(candidate.program(workshop_.plan().main()), input.workers);
         const std::vector<Attempt> attempts =
             take_runs(workshop_, session, workshop_.order_for(input, Patience::unmarked));
         const Attempt& last = attempts.back();
@@ -230,8 +232,8 @@ private:
         require_pass(computing.back());
         session.close();
 
-        const Limit transfer = transfer_limit(workshop_, input.workers,
-                                              counting.measurements.counters.list("mpi.bytes"));
+        const Limit transfer = transfer_limit(
+            workshop_, input.workers, counting.measurements.counters.list(mpi_counter::bytes));
         return {{"compute", effort_of(computing, input).seconds}, {"transfer", transfer.seconds}};
     }
 
@@ -270,9 +272,9 @@ private:
             report_.limits.insert(report_.limits.end(), limits.begin(), limits.end());
         };
         try_to_measure("The host's limits", [&] { add(host_limits(workshop_, gauge_bytes)); });
-        if (workshop_.backend() == Backend::gpu) {
+        if (workshop_.plan().backend == "gpu") {
             try_to_measure("The device's limits",
-                           [&] { add(device_limits(workshop_, Flavour::gpu, gauge_bytes)); });
+                           [&] { add(device_limits(workshop_, gauge_bytes)); });
         }
     }
 

@@ -4,11 +4,12 @@
 #include "grader/apps/bench/limits.hpp"
 #include "grader/apps/bench/peers.hpp"
 #include "grader/core/report/json.hpp"
-#include "grader/core/toolchain/machine.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/testing.hpp"
+#include "grader/technologies/catalogue.hpp"
+#include "grader/technologies/cuda/nvcc.hpp"
 
 namespace strand {
 namespace {
@@ -49,10 +50,10 @@ bool lacks_a_peer(const Report& report) {
 }
 
 TEST(DeviceGauge, RunsInTheSimulator) {
-    const Workshop workshop(load_assignment(testing::source_directory(), "cuda-read-id"),
-                            Backend::sim);
+    const Workshop workshop(
+        load_assignment(testing::source_directory(), "cuda-read-id", technologies()), "sim");
     std::vector<std::pair<std::string, double>> amounts;
-    for (const Limit& limit : device_limits(workshop, Flavour::sim, 1000)) {
+    for (const Limit& limit : device_limits(workshop, 1000)) {
         amounts.emplace_back(limit.name, limit.amount);
     }
     using ::testing::Pair;
@@ -62,13 +63,14 @@ TEST(DeviceGauge, RunsInTheSimulator) {
 }
 
 TEST(DeviceGauge, BuildsWithNvcc) {
-    if (!find_nvcc()) {
+    if (!cuda::find_nvcc()) {
         GTEST_SKIP() << "nvcc is not installed.";
     }
-    const Workshop workshop(load_assignment(testing::source_directory(), "cuda-read-id"),
-                            Backend::sim);
+    const Assignment assignment =
+        load_assignment(testing::source_directory(), "cuda-read-id", technologies());
+    const Workshop workshop(assignment, make_plan(assignment, "gpu", false));
     const Program program = workshop.builder().own_driver(
-        runtime_directory() / "include/grader/apps/bench/gauges/device.cu", Flavour::gpu);
+        runtime_directory() / "include/grader/apps/bench/gauges/device.cu", workshop.plan().main());
     EXPECT_EQ(program.verdict, Verdict::pass) << program.log;
 }
 

@@ -7,6 +7,8 @@
 
 #include "grader/apps/bench/sampling.hpp"
 #include "grader/core/check/statistics.hpp"
+#include "grader/core/toolchain/commands.hpp"
+#include "grader/core/toolchain/trusted.hpp"
 #include "grader/support/sha256.hpp"
 
 namespace strand {
@@ -133,8 +135,8 @@ std::optional<Peer> packaged_peer(const Workshop& workshop, const PackagedPeer& 
         return std::nullopt;
     }
     return Peer{declared.name,
-                {workshop.builder().trusted_program({declared.source}, declared.libraries,
-                                                    "the adapter of " + declared.name)},
+                {trusted_program(workshop.assignment(), {declared.source}, declared.libraries,
+                                 "the adapter of " + declared.name)},
                 declared.workloads,
                 true};
 }

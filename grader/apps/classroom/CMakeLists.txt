@@ -3,7 +3,7 @@ strand_module(strand_classroom
     grading_folder.cpp intake.cpp overview.cpp overview_page.cpp points.cpp publish.cpp roster.cpp
     sheet.cpp similarity.cpp student.cpp task.cpp turns.cpp)
 strand_embed(strand_classroom overview_page.html)
-target_link_libraries(strand_classroom PUBLIC strand_archive strand_check strand_slurm)
+target_link_libraries(strand_classroom PUBLIC strand_archive strand_technologies strand_slurm)
 
 if(STRAND_TESTS)
     find_package(LibArchive REQUIRED)

@@ -42,6 +42,29 @@ fs::path new_task_folder(const GradingFolder& folder) {
 
 }  // namespace
 
+SlurmSettings read_slurm_settings(const TomlTable& table) {
+    table.allow_only({"partition", "account", "gpus", "exclusive", "cpus", "memory_mib", "minutes",
+                      "submissions_per_task", "tasks_at_once", "retries", "options"});
+    constexpr int largest_count = 10'000'000;
+    const auto count = [&](const char* key, int fallback, int least) {
+        return static_cast<int>(table.integer(key, fallback, least, largest_count));
+    };
+    const SlurmSettings usual;
+    const std::string gpus = table.has("gpus") ? table.scalar("gpus") : "0";
+    return {
+        .partition = table.text("partition", ""),
+        .account = table.text("account", ""),
+        .gpus = gpus == "0" ? "" : gpus,
+        .exclusive = table.has("exclusive") ? std::optional(table.flag("exclusive")) : std::nullopt,
+        .cpus = count("cpus", usual.cpus, 1),
+        .memory_mib = count("memory_mib", usual.memory_mib, 0),
+        .minutes = count("minutes", usual.minutes, 1),
+        .submissions_per_task = count("submissions_per_task", usual.submissions_per_task, 1),
+        .tasks_at_once = count("tasks_at_once", usual.tasks_at_once, 0),
+        .retries = count("retries", usual.retries, 0),
+        .options = table.texts("options")};
+}
+
 void perform_on_gpus(Task task, const std::vector<std::string>& gpus) {
     const GradingFolder folder(task.folder);
     const TemporaryDirectory files(folder.scratch());

@@ -7,8 +7,12 @@
 
 #include "grader/apps/classroom/task.hpp"
 #include "grader/core/course/course_settings.hpp"
+#include "grader/support/slurm/settings.hpp"
 
 namespace strand::classroom {
+
+/// Reads `[slurm]` of course.toml. Throws InputError, naming the line at fault.
+SlurmSettings read_slurm_settings(const TomlTable& table);
 
 /// Performs a share in one process for each of `gpus`, as CUDA_VISIBLE_DEVICES names them.
 void perform_on_gpus(Task task, const std::vector<std::string>& gpus);

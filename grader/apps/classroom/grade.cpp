@@ -8,7 +8,6 @@
 
 #include "grader/apps/classroom/dispatch.hpp"
 #include "grader/apps/classroom/publish.hpp"
-#include "grader/core/check/target.hpp"
 #include "grader/core/check/timing.hpp"
 #include "grader/core/report/terminal.hpp"
 #include "grader/support/interrupt.hpp"
@@ -50,6 +49,7 @@ public:
         : assignment_(assignment),
           options_(options),
           settings_(course.settings()),
+          slurm_(read_slurm_settings(settings_.slurm)),
           roster_(roster_if_any(options.roster)),
           folder_(options.out),
           lock_(claim_apart(folder_, options.submissions, assignment)),
@@ -65,7 +65,7 @@ public:
         take_in_everyone();
         choose_jobs(chosen);
         if (options_.slurm) {
-            perform_on_slurm(task_, settings_.slurm);
+            perform_on_slurm(task_, slurm_);
         } else if (!options_.gpus.empty()) {
             perform_on_gpus(task_, options_.gpus);
         } else {
@@ -84,17 +84,23 @@ public:
     }
 
 private:
-    [[nodiscard]] Backend backend() const {
-        if (!options_.gpus.empty() && (!assignment_.uses.cuda || options_.backend == "sim")) {
+    /// This machine's plan, or as much as is known of that of the machines that will check.
+    [[nodiscard]] Plan plan_of_checks() const {
+        const bool needs_gpu = assignment_.extension() == ".cu";
+        if (!options_.gpus.empty() && (!needs_gpu || options_.backend == "sim")) {
             throw InputError("--gpus is of no use to this run, which needs no GPU. Leave it out.");
         }
-        if (!assignment_.uses.cuda || (!options_.slurm && options_.gpus.empty())) {
-            return choose_backend(assignment_, options_.backend);
+        if (!options_.slurm && options_.gpus.empty()) {
+            return make_plan(assignment_, options_.backend);
         }
-        // Other processes will look for the GPUs.
-        const bool has_gpus = !options_.gpus.empty() || !settings_.slurm.gpus.empty();
-        return options_.backend == "gpu" || (options_.backend == "auto" && has_gpus) ? Backend::gpu
-                                                                                     : Backend::sim;
+        const bool has_gpus = !options_.gpus.empty() || !slurm_.gpus.empty();
+        if (needs_gpu && options_.backend != "gpu" && (options_.backend == "sim" || !has_gpus)) {
+            return make_plan(assignment_, "sim", false);
+        }
+        // What a login node lacks, the cluster's nodes may have.
+        Plan plan;
+        plan.backend = needs_gpu ? "gpu" : "cpu";
+        return plan;
     }
 
     /// Decides once how everyone is checked, and out of how many marks.
@@ -108,26 +114,25 @@ private:
         if (!options_.practice) {
             task_.secret = course.secret().value_or(folder_.own_seed());
         }
-        task_.backend = backend();
+        const Plan checks = plan_of_checks();
+        task_.backend = checks.backend;
+        for (const std::string& note : checks.notes) {
+            list_.warn(note);
+        }
         task_.allows_no_isolation = options_.allow_no_isolation;
         task_.threads = options_.jobs;
 
-        const Workshop workshop(assignment_, task_.backend);
-        const std::optional<std::string> obstacle = obstacle_to_timing(workshop);
-        // What a login node lacks, the cluster's nodes may have.
-        const bool nodes_can_time = options_.slurm && !assignment_.timed.empty() &&
-                                    task_.backend != Backend::sim && has_target(workshop);
-        task_.timed = !options_.no_timing && (!obstacle || nodes_can_time);
+        const std::optional<std::string> obstacle = obstacle_to_timing(assignment_, checks);
+        task_.timed = !options_.no_timing && !obstacle;
         task_.recipe = recipe_for(assignment_, task_);
         if (!task_.timed && !options_.no_timing && !assignment_.timed.empty()) {
             list_.warn(fmt::format("Speed was not measured, since {}.", obstacle.value_or("")));
         }
         blank_.assignment = assignment_.name;
-        blank_.backend = workshop.blank_report({}).backend;
+        blank_.backend = task_.backend;
 
-        SlurmSettings& slurm = settings_.slurm;
-        slurm.exclusive = slurm.exclusive.value_or(task_.timed);
-        slurm.gpus = task_.backend != Backend::gpu ? "" : slurm.gpus.empty() ? "1" : slurm.gpus;
+        slurm_.exclusive = slurm_.exclusive.value_or(task_.timed);
+        slurm_.gpus = task_.backend != "gpu" ? "" : slurm_.gpus.empty() ? "1" : slurm_.gpus;
 
         rules_.automatic_maximum =
             assignment_.correctness_points() + (task_.timed ? assignment_.speed.points : 0);
@@ -339,6 +344,7 @@ private:
     const Assignment& assignment_;
     const GradeOptions& options_;
     CourseSettings settings_;
+    SlurmSettings slurm_;
     std::optional<Roster> roster_;
     GradingFolder folder_;
     FileLock lock_;

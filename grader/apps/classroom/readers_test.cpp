@@ -4,12 +4,14 @@
 #include <functional>
 
 #include "grader/apps/classroom/class_list.hpp"
+#include "grader/apps/classroom/dispatch.hpp"
 #include "grader/apps/classroom/task.hpp"
 #include "grader/apps/classroom/test_class.hpp"
 #include "grader/core/course/course.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/support/archive/archive.hpp"
 #include "grader/support/slurm/job_array.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand::classroom::testing {
 namespace {
@@ -62,7 +64,8 @@ protected:
         write_files(files, folder.path() / "in");
         HandIn hand_in;
         hand_in.pieces.push_back({folder.path() / "in", ""});
-        return take_in(Course(TestCourse().root()).assignment("sum"), hand_in, folder.path());
+        return take_in(Course(TestCourse().root(), technologies()).assignment("sum"), hand_in,
+                       folder.path());
     }
 
     TemporaryDirectory work;
@@ -176,7 +179,7 @@ TEST(Jobs, FitTheCoresAndTheMemory) {
 
 TEST_F(Readers, CourseSettings) {
     const auto read = [&](const std::string& text) {
-        return read_course_settings(file("format = 1\n" + text), {"sum"});
+        return read_course_settings(file("format = 1\n" + text), {"sum"}, technologies());
     };
     const CourseSettings settings = read(R"(
 late = { percent_per_day = 10, grace_minutes = 5, zero_after_days = 3 }
@@ -194,12 +197,14 @@ slurm = { partition = "p", gpus = "h100:1", exclusive = true, tasks_at_once = 4 
              {5min, 0}, {301s, 10}, {24h, 10}, {24h + 1s, 20}, {72h, 30}, {73h, 100}}) {
         EXPECT_EQ(settings.late.value_or(LatePolicy()).percent_for(delay), percent);
     }
-    EXPECT_THAT(slurm::sbatch_options(settings.slurm, {{}, "/", 40}),
+    EXPECT_THAT(slurm::sbatch_options(read_slurm_settings(settings.slurm), {{}, "/", 40}),
                 IsSupersetOf({"--array=0-39%4", "--partition=p", "--gpus=h100:1", "--exclusive"}));
     for (const char* text : {"sede = 1", "assignments.sun.weight = 1", "time_zone = 'Mars/Base'",
                              "assignments.sum.due = 'soon'", "extensions.ann = 2027-02-01",
                              "slurm.cpus = 0", "assignments.sum.column = 1"}) {
-        EXPECT_THAT(refusal([&] { read(text); }), HasSubstr("file.csv:2: `")) << text;
+        EXPECT_THAT(refusal([&] { read_slurm_settings(read(text).slurm); }),
+                    HasSubstr("file.csv:2: `"))
+            << text;
     }
 }
 

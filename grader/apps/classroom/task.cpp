@@ -20,12 +20,14 @@
 #include "grader/core/report/terminal.hpp"
 #include "grader/core/toolchain/configured.hpp"
 #include "grader/core/toolchain/machine.hpp"
+#include "grader/core/toolchain/trusted.hpp"
 #include "grader/harness/wire.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/parallel.hpp"
 #include "grader/support/resources.hpp"
 #include "grader/support/sha256.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand::classroom {
 namespace {
@@ -136,15 +138,13 @@ void require_fit(const Task& task, const Workshop& workshop) {
     if (recipe_for(workshop.assignment(), task) != task.recipe) {
         throw MachineError("the assignment or Strand changed during grading. Start it again.");
     }
-    if (task.backend == Backend::gpu) {
-        choose_backend(workshop.assignment(), "gpu");
-    }
-    if (const auto obstacle = obstacle_to_timing(workshop); obstacle && task.timed) {
+    if (const auto obstacle = obstacle_to_timing(workshop.assignment(), workshop.plan());
+        obstacle && task.timed) {
         throw MachineError(fmt::format(
             "speed cannot be measured, since {}. Ask for more, or pass --no-timing.", *obstacle));
     }
     // A judge that does not build is one error, not one for each student.
-    static_cast<void>(workshop.builder().judge());
+    static_cast<void>(build_judge(workshop.assignment()));
 }
 
 }  // namespace
@@ -176,6 +176,12 @@ std::string recipe_for(const Assignment& assignment, const Task& task) {
     }
     // No paths, so that the course may be moved.
     std::set<std::string> hashes = {sha256(fingerprint(public_headers(assignment)))};
+    // Of course.toml, what can change a verdict.
+    std::vector<std::string> keys = {"accept_without"};
+    for (const Technology* technology : assignment.technologies) {
+        keys.push_back(technology->names().front());
+    }
+    hashes.insert(sha256(read_check_settings(assignment.course_root).file.part(keys)));
     for (const fs::path& file : files) {
         hashes.insert(sha256(read_file(file, SIZE_MAX)));
     }
@@ -183,20 +189,20 @@ std::string recipe_for(const Assignment& assignment, const Task& task) {
         hashes.insert(load_rung(assignment, assignment.speed.target).sha256());
     }
     return sha256(fmt::format("{} {} {} {} {} {}", configured::version, compiler_version(),
-                              static_cast<int>(task.backend), task.timed, fmt::join(hashes, " "),
+                              task.backend, task.timed, fmt::join(hashes, " "),
                               task.secret.value_or("")));
 }
 
 bool is_settled(const std::optional<Report>& result) {
-    return result &&
-           std::ranges::count(result->cases, Verdict::grader_error, &CaseResult::verdict) == 0;
+    return result && result->score;
 }
 
 void perform(const Task& task) {
     if (task.jobs.empty()) {
         return;
     }
-    Workshop workshop(load_assignment(task.course, task.assignment), task.backend,
+    const Assignment assignment = load_assignment(task.course, task.assignment, technologies());
+    Workshop workshop(assignment, make_plan(assignment, task.backend),
                       {task.hidden.begin(), task.hidden.end()});
     require_fit(task, workshop);
     workshop.builder().expect_many_solutions();

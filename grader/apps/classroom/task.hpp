@@ -26,7 +26,7 @@ struct Task {
     std::string folder;
     std::vector<std::string> hidden;  ///< Folders that solutions must not read.
     std::optional<std::string> secret;
-    Backend backend = Backend::cpu;
+    std::string backend = "cpu";
     bool timed = false;
     bool allows_no_isolation = false;
     bool ends_with_parent = false;
@@ -49,7 +49,7 @@ int jobs_that_fit(int cores, std::size_t memory_bytes);
 /// A hash of all that a result depends on, but for the solution and the machine.
 std::string recipe_for(const Assignment& assignment, const Task& task);
 
-/// Whether a result stands. One that the grader or the machine spoilt is tried again.
+/// Whether a result stands. One whose mark is open is tried again.
 bool is_settled(const std::optional<Report>& result);
 
 /// Stores a result for every job that has no settled one. Throws MachineError if this machine

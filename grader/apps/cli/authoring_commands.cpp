@@ -26,7 +26,7 @@ struct VerifyRequest {
 
 int new_command(const NewRequest& request) {
     const Assignment assignment =
-        scaffold_assignment(Course::find(), request.assignment, request.kind);
+        scaffold_assignment(Course::find(technologies()), request.assignment, request.kind);
     const auto shown = [](const fs::path& folder) { return fs::proximate(folder).string() + "/"; };
     const Terminal terminal(STDOUT_FILENO);
     terminal.print(
@@ -41,7 +41,7 @@ int new_command(const NewRequest& request) {
 }
 
 int skeleton_command(const std::string& name) {
-    const Course course = Course::find();
+    const Course course = Course::find(technologies());
     course.require_own_copy();
     for (const Assignment& assignment : chosen_assignments(course, name)) {
         const fs::path file = assignment.skeleton();
@@ -68,7 +68,7 @@ int skeleton_command(const std::string& name) {
 }
 
 int handout_command(const std::string& name) {
-    const Course course = Course::find();
+    const Course course = Course::find(technologies());
     course.require_own_copy();
     for (const Assignment& assignment : chosen_assignments(course, name)) {
         const fs::path file = fs::proximate(assignment.handout());
@@ -90,12 +90,13 @@ int handout_command(const std::string& name) {
 
 int verify_command(const VerifyRequest& request) {
     const Terminal terminal(STDOUT_FILENO);
-    Tally tally;
+    TestCounts tally;
     // The misbehaving solutions test the grader, so for a whole course once is enough.
     VerifyOptions options = request.options;
     options.misbehaving |= request.assignment.empty();
-    for (const Assignment& assignment : chosen_assignments(Course::find(), request.assignment)) {
-        verify(assignment, choose_backend(assignment, request.backend), options, terminal, tally);
+    for (const Assignment& assignment :
+         chosen_assignments(Course::find(technologies()), request.assignment)) {
+        verify(assignment, request.backend, options, terminal, tally);
         options.misbehaving = request.options.misbehaving;
     }
     if (tally.passed + tally.failed + tally.skipped == 0) {

@@ -8,6 +8,7 @@
 #include "grader/apps/cli/options.hpp"
 #include "grader/core/check/check.hpp"
 #include "grader/core/course/skeleton.hpp"
+#include "grader/core/toolchain/trusted.hpp"
 #include "grader/support/parallel.hpp"
 
 namespace strand::cli {
@@ -27,8 +28,8 @@ struct BenchRequest {
 };
 
 /// The simulator has no times to give, so it shows its counts.
-Report count_instead(Workshop& workshop, const Submission& submission) {
-    CheckOptions options = {.timing = false};
+Report count_instead(Workshop& workshop, const Submission& submission, bool shows_source) {
+    CheckOptions options = {.timing = false, .correctness = {.shows_source = shows_source}};
     const std::vector<Case>& cases = workshop.assignment().cases;
     const auto most_shared = std::ranges::max_element(
         cases, {}, [](const Case& one) { return one.large ? 0 : one.workers; });
@@ -65,17 +66,17 @@ std::vector<Submission> contestants(const Assignment& assignment, const BenchReq
 void build_ahead(const std::vector<Assignment>& assignments, const BenchRequest& request) {
     for_each_index(assignments.size(), assignments.size(), [&](std::size_t index) {
         const Assignment& assignment = assignments[index];
-        const Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
-        if (workshop.backend() == Backend::sim) {
+        const Workshop workshop(assignment, request.which.backend);
+        if (workshop.plan().backend == "sim") {
             return;
         }
         std::vector<Submission> rungs = contestants(assignment, request);
         std::erase_if(rungs, [](const Submission& one) { return !one.is_reference; });
         for_each_index(rungs.size() + 1, rungs.size() + 1, [&](std::size_t job) {
             if (job == rungs.size()) {
-                std::ignore = workshop.builder().judge();
+                std::ignore = build_judge(workshop.assignment());
             } else {
-                std::ignore = workshop.builder().build(rungs[job], workshop.main_flavour());
+                std::ignore = workshop.builder().build(rungs[job], workshop.plan().main());
             }
         });
     });
@@ -93,22 +94,18 @@ int bench_one(const Assignment& assignment, const BenchRequest& request) {
         files.html = fs::path(request.output) / (assignment.name + ".html");
     }
     ReportOutputs outputs(files);
-    Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
-    request.cluster.apply(workshop);
+    Workshop workshop(assignment,
+                      request.cluster.applied_to(make_plan(assignment, request.which.backend)));
 
     const bool rung_stands_in =
         submissions[0].is_reference && request.which.rung.empty() && request.which.file.empty();
-    const bool only_peers_run = workshop.backend() == Backend::sim && !request.peers.empty();
+    const bool only_peers_run = workshop.plan().backend == "sim" && !request.peers.empty();
     Report report = workshop.blank_report(submissions[0]);
-    if (workshop.backend() != Backend::sim) {
+    if (workshop.plan().backend != "sim") {
         run_benchmarks(workshop, submissions, options, report);
     } else if (!only_peers_run) {
-        report = count_instead(workshop, submissions[0]);
-        if (rung_stands_in) {
-            for (Profile& profile : report.profiles) {
-                profile.listings.clear();  // The student did not ask to see an answer.
-            }
-        }
+        // A student for whom a rung stands in did not ask to see an answer.
+        report = count_instead(workshop, submissions[0], !rung_stands_in);
         report.notes.emplace_back(
             "No CUDA was timed: that needs a GPU. The simulator's counts show how well the "
             "kernels use memory.");
@@ -132,7 +129,7 @@ int bench_one(const Assignment& assignment, const BenchRequest& request) {
 
 int bench_command(const BenchRequest& request) {
     const std::vector<Assignment> assignments =
-        chosen_assignments(Course::find(), request.which.assignment);
+        chosen_assignments(Course::find(technologies()), request.which.assignment);
     if (std::error_code error;
         !request.output.empty() && !fs::create_directories(request.output, error) && error) {
         throw InputError(fmt::format("cannot make the folder {}: {}. Choose another --out.",

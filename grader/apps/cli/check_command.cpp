@@ -19,8 +19,8 @@ int debug(Workshop& workshop, const Submission& submission, const Trial& trial) 
     if (!gdb) {
         throw MachineError("gdb is not installed. Install the package gdb.");
     }
-    const Program program = workshop.builder().build(
-        submission, workshop.assignment().uses.cuda ? Flavour::sim : Flavour::debug);
+    const Program program =
+        workshop.builder().build(submission, *workshop.plan().with_role(Role::debug).at(0));
     if (program.verdict != Verdict::pass) {
         Terminal(STDERR_FILENO).print(build_failure(program).message);
         return 1;
@@ -33,8 +33,10 @@ int debug(Workshop& workshop, const Submission& submission, const Trial& trial) 
     write_files(submission.files, folder->path());
 
     Command command =
-        launch_command(program, workshop.launch_for(trial.input.workers, trial.devices),
-                       folder->path(), {*gdb, "--quiet", "--args"});
+        prepare_launch(workshop.plan(), program,
+                       workshop.launch_for(program.build, trial.input.workers, trial.devices),
+                       folder->path(), {*gdb, "--quiet", "--args"})
+            .command;
     command.variables.push_back(fmt::format("{}={}", harness::replay_variable, replay.string()));
     Terminal(STDOUT_FILENO)
         .print("Set breakpoints, such as `break solution" + workshop.assignment().extension() +
@@ -48,12 +50,12 @@ struct OverviewRequest {
 };
 
 int overview_command(const OverviewRequest& request) {
-    const Course course = Course::find();
+    const Course course = Course::find(technologies());
     const Terminal terminal(STDOUT_FILENO);
     std::vector<Report> reports;
     int status = 0;
     for (const Assignment& assignment : chosen_assignments(course, "")) {
-        Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
+        Workshop workshop(assignment, request.which.backend);
         const Report report = Checker(workshop, {.secret = course.secret(),
                                                  .timing = !request.no_timing,
                                                  .correctness = {.counts = false}})
@@ -71,16 +73,16 @@ int overview_command(const OverviewRequest& request) {
 }  // namespace
 
 int check_command(const CheckRequest& request) {
-    const Course course = Course::find();
+    const Course course = Course::find(technologies());
     const Assignment assignment = course.assignment(request.which.assignment);
     const Submission submission = request.which.load(assignment);
     ReportOutputs outputs(request.report_files);
-    Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
+    Workshop workshop(assignment, request.which.backend);
 
     CheckOptions options = {.secret = course.secret(),
                             .only = request.only,
                             .timing = !request.no_timing,
-                            .nvcc = request.nvcc};
+                            .as_marked = request.nvcc};
     if (!request.replay.empty()) {
         options.own_input = load_saved_trial(workshop, request.replay);
         options.own_input_alone = true;
@@ -88,7 +90,7 @@ int check_command(const CheckRequest& request) {
             return debug(workshop, submission, *options.own_input);
         }
     } else if (!request.input.files.empty()) {
-        options.own_input = import_trial(workshop, request.input.spec(assignment));
+        options.own_input = import_trial(workshop, request.input.spec(workshop.plan()));
         print_warnings(options.own_input->input);
     }
     options.on_correctness = [&](const Report& report) {

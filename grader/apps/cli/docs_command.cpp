@@ -7,7 +7,7 @@ namespace strand::cli {
 namespace {
 
 int docs_command(const site::SiteOptions& options) {
-    print_warnings(site::build_site(Course::find(), options));
+    print_warnings(site::build_site(Course::find(technologies()), options));
     Terminal(STDOUT_FILENO)
         .print("Open " + (options.out / "index.html").string() + " in a browser.\n");
     return 0;

@@ -1,94 +1,124 @@
 // `strand doctor`: tries each thing that a check needs, and says how to get what is missing.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
 #include "grader/apps/cli/commands.hpp"
 #include "grader/apps/cli/options.hpp"
 #include "grader/core/toolchain/configured.hpp"
 #include "grader/core/toolchain/machine.hpp"
 #include "grader/support/progress.hpp"
+#include "grader/technologies/cuda/card.hpp"
+#include "grader/technologies/cuda/nvcc.hpp"
 
 namespace strand::cli {
 namespace {
 
-/// Builds and starts a driver with no solution in it. Returns what went wrong, if anything.
-std::optional<std::string> try_to_start(const Uses& uses, Flavour flavour) {
-    Assignment assignment;
-    assignment.uses = uses;
-    try {
-        const Workspace workspace(tool_folders(uses.cuda), {});
-        const Builder builder(assignment, workspace);
-        require_working_harness(workspace, builder, flavour, {.ranks = uses.mpi ? 3 : 0});
-        return std::nullopt;
-    } catch (const MachineError& error) {
-        return error.what();
-    }
-}
-
-class Findings {
+/// It says yes only to what it has just built and run.
+class Doctor {
 public:
-    void add(const std::string& what, bool present, const std::string& detail) {
-        table_.push_back({what, present ? "yes" : "no", detail});
+    explicit Doctor(const Course& course) {
+        blank_.course_root = course.root();
+        for (const Assignment& assignment : course.assignments()) {
+            needed_.insert(assignment.technologies.begin(), assignment.technologies.end());
+        }
     }
 
-    void try_out(const std::string& what, const Uses& uses, Flavour flavour,
-                 const std::string& purpose, const std::string& remedy) {
-        progress("trying " + what);
-        const std::optional<std::string> problem = try_to_start(uses, flavour);
-        add(what, !problem, problem ? remedy : purpose);
-        problems_ += problem ? fmt::format("\n{}: {}\n", what, *problem) : "";
+    void try_technology(const Technology& technology) {
+        const std::string name = technology.names().front();
+        const bool is_needed = needed_.empty() || needed_.contains(&technology);
+        blank_.use(technology.names(), technologies());
+        attempt(name, is_needed, "run `make` to install what is missing", [&] {
+            const Workshop workshop(blank_);
+            for (const Build* build : workshop.plan().checks()) {
+                const std::string what = name + ", " + build->name;
+                attempt(what, is_needed, build->remedy, [&] {
+                    require_working_harness(workshop.builder(), *build,
+                                            workshop.launch_for(*build, 3));
+                    add(what, true,
+                        build->role == Role::main ? "runs solutions" : "finds " + build->purpose);
+                });
+            }
+        });
+    }
+
+    void try_toolkit() {
+        blank_.use({"cuda"}, technologies());
+        const std::optional<cuda::Card>& card = cuda::find_card();
+        attempt("nvcc", false, "it could not be tried", [&] {
+            const Workshop workshop(blank_, "sim");
+            const Program program = workshop.plan().compile_as_marked(
+                workshop.builder(), workshop.builder().known_good_source(), true);
+            add("nvcc", program.verdict == Verdict::pass,
+                program.verdict == Verdict::pass ? "compiles for the card that marks"
+                : cuda::find_nvcc()
+                    ? program.remark
+                    : "optional: install NVIDIA's CUDA Toolkit and put its bin in PATH");
+            if (!card) {
+                add("GPU", false,
+                    "optional: only CUDA's speed marks need an NVIDIA card and its driver");
+            }
+            for (const std::string& note : make_plan(blank_).notes) {
+                add("GPU", false, note);
+            }
+        });
+    }
+
+    void try_the_rest() {
+        add("CPU timing", usable_cores() > 1, "needs at least two cores");
+        attempt("isolation", true, "no sandbox starts", [&] {
+            const Protection protection = Sandbox(plain_plan(blank_).admitted, {}).protection();
+            add("isolation", protection.any(),
+                protection.name() +
+                    (protection.bubblewrap
+                         ? ""
+                         : "; for more, install bubblewrap and allow user namespaces"));
+        });
+        add("gdb", find_program("gdb") && run({{"gdb", "--version"}}).succeeded(),
+            "optional: for `strand check --replay FILE --gdb`");
     }
 
     [[nodiscard]] int print() const {
         const Terminal terminal(STDOUT_FILENO);
         terminal.print(fmt::format("Strand {}, with {}, on {} with {}\n", configured::version,
                                    compiler_version(), cpu_name(),
-                                   counted(available_cores(), "core")));
+                                   counted(usable_cores(), "core")));
         terminal.print(table_);
         terminal.print(problems_);
-        return problems_.empty() ? 0 : 3;
+        return problems_.empty() ? 0 : machine_failed;
     }
 
 private:
+    void add(const std::string& what, bool works, const std::string& detail) {
+        table_.push_back({what, works ? "yes" : "no", detail});
+    }
+
+    void attempt(const std::string& what, bool is_needed, const std::string& remedy,
+                 const std::function<void()>& trial) {
+        progress("trying " + what);
+        try {
+            trial();
+        } catch (const MachineError& error) {
+            add(what, false, is_needed ? remedy : "optional: " + remedy);
+            problems_ += is_needed ? fmt::format("\n{}: {}\n", what, error.what()) : "";
+        }
+    }
+
+    Assignment blank_;
+    std::set<const Technology*> needed_;
     Table table_ = {{"what", "works", ""}};
     std::string problems_;
 };
 
 int doctor_command() {
-    const std::string reinstall = "run `make` to install what is missing; see docs/installing.md";
-    Findings findings;
-    findings.try_out("threads", {.threads = true}, Flavour::fast, "the threads assignments run",
-                     reinstall);
-    findings.try_out("ThreadSanitizer", {.threads = true}, Flavour::thread, "finds data races",
-                     "races go unseen; in a container, allow the personality call");
-    findings.try_out("AddressSanitizer", {}, Flavour::address, "finds bad accesses", reinstall);
-    findings.try_out("MPI", {.mpi = true}, Flavour::fast,
-                     "the MPI assignments run, with any number of ranks", reinstall);
-    findings.try_out("CUDA simulator", {.cuda = true}, Flavour::sim,
-                     "the CUDA assignments can be checked without a GPU", reinstall);
-
-    const auto nvcc = find_nvcc();
-    findings.add(
-        "nvcc", nvcc.has_value(),
-        nvcc ? nvcc->string() : "optional: install NVIDIA's CUDA Toolkit and put its bin in PATH");
-    if (const auto& gpu = find_gpu(); gpu && nvcc) {
-        findings.try_out("GPU", {.cuda = true}, Flavour::gpu,
-                         gpu->name + ": the CUDA assignments can be timed",
-                         gpu->name + ": see that the driver is at least as new as the toolkit");
-    } else {
-        findings.add("GPU", false,
-                     gpu ? gpu->name + " needs nvcc"
-                         : "optional: only CUDA's speed marks need an NVIDIA card and its driver");
+    Doctor doctor(Course::find(technologies()));
+    for (const Technology* technology : technologies()) {
+        doctor.try_technology(*technology);
     }
-    findings.add("CPU timing", available_cores() > 1, "needs at least two cores");
-    const Protection protection = Sandbox(tool_folders(false), {}).protection();
-    findings.add(
-        "isolation", protection.any(),
-        protection.name() + (protection.bubblewrap
-                                 ? ""
-                                 : "; for more, install bubblewrap and allow user namespaces"));
-    findings.add("gdb", find_program("gdb").has_value(),
-                 "optional: for `strand check --replay FILE --gdb`");
-    return findings.print();
+    doctor.try_toolkit();
+    doctor.try_the_rest();
+    return doctor.print();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <functional>
 #include <nlohmann/json.hpp>
 
+#include "grader/apps/classroom/dispatch.hpp"
 #include "grader/apps/classroom/grading_folder.hpp"
 #include "grader/apps/classroom/points.hpp"
 #include "grader/apps/verify/specimens.hpp"
@@ -11,6 +12,7 @@
 #include "grader/core/course/course_settings.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/support/testing.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand {
 namespace {
@@ -28,10 +30,12 @@ protected:
                  fs::copy_options::recursive);
     }
 
-    [[nodiscard]] Assignment assignment() const { return load_assignment(course_, "sums"); }
+    [[nodiscard]] Assignment assignment() const {
+        return load_assignment(course_, "sums", technologies());
+    }
 
     [[nodiscard]] CourseSettings settings() const {
-        return read_course_settings(course_ / "course.toml", {"sums"});
+        return read_course_settings(course_ / "course.toml", {"sums"}, technologies());
     }
 
     [[nodiscard]] Specimen specimen() const { return load_specimen(assignment(), wrong_); }
@@ -55,15 +59,15 @@ protected:
 
 TEST_F(Format1, Assignment) {
     const Assignment sums = assignment();
-    EXPECT_THAT(sums.uses, FieldsAre(true, true, true, true));
+    EXPECT_THAT(sums.uses, ::testing::UnorderedElementsAre("threads", "mpi", "cuda", "thrust"));
     EXPECT_THAT(sums.limits, FieldsAre(2.5, 512, 64));
     EXPECT_THAT(sums.speed, FieldsAre(40, "tuned", 1.5, 20));
     EXPECT_THAT(sums.stages, ElementsAre(FieldsAre("split", "Cut the array", 60,
-                                                   ElementsAre("Mind the remainder."))));
+                                                   ElementsAre("Mind the remainder."), false)));
     const Case& ragged = sums.cases.at(0);
     EXPECT_THAT(std::tie(ragged.workers, ragged.hidden_copies, ragged.devices, ragged.profile),
                 FieldsAre(7, 2, 2, true));
-    EXPECT_THAT(ragged.varied, ElementsAre(Pair("count", FieldsAre(500, 2000))));
+    EXPECT_THAT(std::get<Range<std::int64_t>>(ragged.varied.at("count")), FieldsAre(500, 2000));
     EXPECT_TRUE(sums.cases.at(1).large);
     EXPECT_EQ(sums.timed.at(0).workers, 8);
     EXPECT_THAT(sums.benchmarks.at(0).sweep, ::testing::Optional(FieldsAre("count", 10, 5, 20)));
@@ -94,16 +98,19 @@ TEST_F(Format1, CourseSettings) {
                                                  ElementsAre(Pair("jdoe@example.edu", due + 48h),
                                                              Pair("123", due + 60h + 1min)),
                                                  15, 10, "Lab 1"));
-    EXPECT_THAT(read.slurm, FieldsAre("gpu", "course", "1", true, 4, 8192, 30, 6, 7, 1,
-                                      ElementsAre("--no-requeue")));
+    EXPECT_THAT(
+        classroom::read_slurm_settings(read.slurm),
+        FieldsAre("gpu", "course", "1", true, 4, 8192, 30, 6, 7, 1, ElementsAre("--no-requeue")));
     expect_newer_to_be_refused(course_ / "course.toml", [&] { std::ignore = settings(); });
 }
 
 TEST_F(Format1, TargetRecord) {
     const TargetRecord record = load_target_record(assignment());
     EXPECT_THAT(record.speedups, ElementsAre(Pair("uniform", ElementsAre(Pair(2, 1.75)))));
-    EXPECT_THAT(record.counts.at("ragged").kernels.at(0).costs.shared_stores,
-                FieldsAre(15, 16, 17));
+    EXPECT_THAT(record.counts.at("ragged"),
+                ::testing::IsSupersetOf({Pair("shared_stores.requests", 15),
+                                         Pair("shared_stores.units", 16),
+                                         Pair("shared_stores.ideal_units", 17)}));
     expect_newer_to_be_refused(course_ / target_record_path(assignment()),
                                [&] { load_target_record(assignment()); });
 }

@@ -13,7 +13,7 @@ struct GradeRequest {
 };
 
 int grade_command(const GradeRequest& request) {
-    const Course course = Course::find();
+    const Course course = Course::find(technologies());
     if (!classroom::grade(course, course.assignment(request.assignment), request.options)) {
         throw MachineError("some solutions have no result. The same command goes on with them.");
     }

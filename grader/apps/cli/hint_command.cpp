@@ -62,14 +62,14 @@ std::string hints_for(const Assignment& assignment, const Stage& stage) {
 }
 
 int hint_command(const HintRequest& request) {
-    const Assignment assignment = Course::find().assignment(request.which.assignment);
+    const Assignment assignment = Course::find(technologies()).assignment(request.which.assignment);
     const Terminal terminal(STDOUT_FILENO);
     if (!request.stage.empty()) {
         terminal.print(hints_for(assignment, stage_named(assignment, request.stage)));
         return 0;
     }
     const Submission submission = request.which.load(assignment);
-    Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
+    Workshop workshop(assignment, request.which.backend);
     const Report report =
         Checker(workshop, {.timing = false, .correctness = {.shrink = false, .counts = false}})
             .check(submission);

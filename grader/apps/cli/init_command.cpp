@@ -21,8 +21,9 @@ int init_command(const InitRequest& request) {
     if (request.output.empty()) {
         throw InputError("the folder's name is empty. Give one, as in `strand init course`.");
     }
-    const Course source =
-        request.source_course.empty() ? Course::own() : Course(request.source_course);
+    const Course source = request.source_course.empty()
+                              ? Course::own(technologies())
+                              : Course(request.source_course, technologies());
     const std::vector<Assignment> assignments =
         request.empty ? std::vector<Assignment>() : source.assignments(request.assignments);
     const std::size_t added = lay_out_course(source, assignments, request.output);

@@ -8,19 +8,6 @@
 namespace strand::cli {
 namespace {
 
-std::string technologies(const Uses& uses) {
-    std::vector<std::string_view> names;
-    for (const auto& [used, name] : {std::pair{uses.threads, "threads"},
-                                     {uses.cuda, "CUDA"},
-                                     {uses.thrust, "Thrust"},
-                                     {uses.mpi, "MPI"}}) {
-        if (used) {
-            names.emplace_back(name);
-        }
-    }
-    return fmt::to_string(fmt::join(names, ", "));
-}
-
 void describe(const Assignment& assignment, const Terminal& terminal) {
     terminal.print(fmt::format("{}: {}\n{}\nHandout: {}\nRungs: {}\n", assignment.name,
                                assignment.title, assignment.summary,
@@ -51,14 +38,16 @@ void describe(const Assignment& assignment, const Terminal& terminal) {
 
 int list_command(const std::string& name) {
     const Terminal terminal(STDOUT_FILENO);
-    const std::vector<Assignment> assignments = chosen_assignments(Course::find(), name);
+    const std::vector<Assignment> assignments =
+        chosen_assignments(Course::find(technologies()), name);
     if (!name.empty()) {
         describe(assignments[0], terminal);
         return 0;
     }
     Table table = {{"assignment", "uses", "about"}};
     for (const Assignment& assignment : assignments) {
-        table.push_back({assignment.name, technologies(assignment.uses), assignment.summary});
+        table.push_back({assignment.name, fmt::to_string(fmt::join(assignment.uses, ", ")),
+                         assignment.summary});
     }
     terminal.print(table);
     return 0;

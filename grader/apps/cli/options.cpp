@@ -4,6 +4,7 @@
 
 #include "grader/core/report/html.hpp"
 #include "grader/core/report/json.hpp"
+#include "grader/technologies/mpi/cluster.hpp"
 
 namespace strand::cli {
 
@@ -59,7 +60,7 @@ Submission SolutionChoice::load(const Assignment& chosen) const {
     if (!rung.empty()) {
         return load_rung(chosen, rung);
     }
-    if (file.empty() && Course(chosen.course_root).is_installed()) {
+    if (file.empty() && Course(chosen.course_root, technologies()).is_installed()) {
         print_warnings({"this is the installed skeleton of " + chosen.name +
                         ". Name your file with --solution, or get a copy with `strand init DIR`."});
     }
@@ -89,7 +90,7 @@ Settings InputChoice::settings() const {
     return settings;
 }
 
-CaseSpec InputChoice::spec(const Assignment& assignment) const {
+CaseSpec InputChoice::spec(const Plan& plan) const {
     // The judge is another process, and must reach a pipe through this one's descriptors.
     std::vector<std::string> paths = files;
     for (std::string& file : paths) {
@@ -101,7 +102,7 @@ CaseSpec InputChoice::spec(const Assignment& assignment) const {
     return {.name = "input",
             .settings = settings(),
             .files = paths,
-            .workers = workers.value_or(assignment.uses.cuda ? 1 : available_cores())};
+            .workers = workers.value_or(plan.usual_workers)};
 }
 
 void ClusterChoice::declare(CLI::App& command) {
@@ -113,23 +114,24 @@ void ClusterChoice::declare(CLI::App& command) {
         ->needs("--workers");
 }
 
-void ClusterChoice::apply(Workshop& workshop, bool serial) const {
+Plan ClusterChoice::applied_to(Plan plan, bool serial) const {
     if (hostfile.empty() && launcher.empty()) {
-        return;
+        return plan;
     }
-    if (!workshop.assignment().uses.mpi || serial) {
+    if (!plan.launcher || serial) {
         throw InputError(
             "this run has no MPI ranks to spread. Leave out --hostfile and --launcher.");
     }
-    if (workshop.backend() == Backend::sim) {
+    if (plan.backend == "sim") {
         throw InputError(
             "the simulator runs on one node. Leave out --hostfile and --launcher, or start on a "
             "node with a GPU and nvcc.");
     }
-    workshop.use_cluster(make_cluster(launcher, hostfile));
+    plan.launcher = mpi::make_cluster(launcher, hostfile);
     print_warnings(
         std::vector<std::string>{"with --hostfile or --launcher the solution runs outside the "
                                  "sandbox, with all your rights, and a deadlock is not detected."});
+    return plan;
 }
 
 void ReportFiles::declare(CLI::App& command) {

@@ -10,6 +10,7 @@
 #include "grader/core/check/workshop.hpp"
 #include "grader/core/course/course.hpp"
 #include "grader/core/report/terminal.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand::cli {
 
@@ -47,7 +48,7 @@ struct InputChoice {
 
     void declare(CLI::App& command);
     [[nodiscard]] Settings settings() const;
-    [[nodiscard]] CaseSpec spec(const Assignment& assignment) const;
+    [[nodiscard]] CaseSpec spec(const Plan& plan) const;
 };
 
 /// `--hostfile` and `--launcher`. Declare it after an InputChoice.
@@ -56,9 +57,9 @@ struct ClusterChoice {
     std::string launcher;
 
     void declare(CLI::App& command);
-    /// If either is given, has `workshop` start its ranks that way, and warns that they are not
+    /// If either is given, `plan` starts its ranks that way, with a warning that they are not
     /// confined. A `serial` run has no ranks.
-    void apply(Workshop& workshop, bool serial = false) const;
+    [[nodiscard]] Plan applied_to(Plan plan, bool serial = false) const;
 };
 
 /// `--json` and `--html`.

@@ -48,7 +48,7 @@ struct AutogradeRequest {
 };
 
 int export_command(const ExportRequest& request) {
-    const Course course = Course::find();
+    const Course course = Course::find(technologies());
     const Assignment assignment = course.assignment(request.which.assignment);
     const Platform platform = request.which.platform();
     require_place_for_zip(request.output);
@@ -72,7 +72,7 @@ int export_command(const ExportRequest& request) {
 }
 
 int autograde_command(const AutogradeRequest& request) {
-    const Course course = Course::find();
+    const Course course = Course::find(technologies());
     const Assignment assignment = course.assignment(request.which.assignment);
     platforms::Feedback feedback;
     platforms::autograde(

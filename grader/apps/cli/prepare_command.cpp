@@ -23,7 +23,7 @@ void link_to_strand(const fs::path& link) {
 }
 
 int prepare_command(const std::string& name) {
-    for (const Assignment& assignment : chosen_assignments(Course::find(), name)) {
+    for (const Assignment& assignment : chosen_assignments(Course::find(technologies()), name)) {
         const fs::path folder = assignment.skeleton().parent_path();
         // A check needs neither file, and must work in a course that is read-only.
         if (::access(folder.c_str(), W_OK) != 0) {
@@ -32,7 +32,8 @@ int prepare_command(const std::string& name) {
         link_to_strand(folder / "strand");
         // Editors read everything again when this file is touched.
         const fs::path file = folder / "compile_commands.json";
-        if (const std::string text = compile_commands(assignment);
+        if (const std::string text =
+                compile_commands(assignment, make_plan(assignment, "sim", false));
             !fs::exists(file) || read_file(file) != text) {
             write_file(file, text);
         }

@@ -18,7 +18,7 @@ struct ReleaseRequest {
 };
 
 int release_command(const ReleaseRequest& request) {
-    const Course course = Course::find();
+    const Course course = Course::find(technologies());
     const std::vector<Assignment> assignments = course.assignments(request.assignments);
     const bool is_archive = request.output.ends_with(".zip") || request.output.ends_with(".tar.gz");
     is_archive ? require_place_for_zip(request.output) : require_place_for_folder(request.output);

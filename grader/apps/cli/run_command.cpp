@@ -48,7 +48,7 @@ int render(Workshop& workshop, const CaseSpec& spec, const PreparedInput& input,
 }
 
 int run_command(const RunRequest& request) {
-    const Assignment assignment = Course::find().assignment(request.which.assignment);
+    const Assignment assignment = Course::find(technologies()).assignment(request.which.assignment);
     for (const std::string& input : request.input.files) {
         if (std::error_code absent;
             fs::is_regular_file(input, absent) && fs::equivalent(input, request.output, absent)) {
@@ -57,10 +57,12 @@ int run_command(const RunRequest& request) {
         }
     }
     OutputFile output(request.output);
-    const CaseSpec spec = request.input.spec(assignment);
-    Workshop workshop(assignment,
-                      choose_backend(assignment, request.serial ? "sim" : request.which.backend));
-    request.cluster.apply(workshop, request.serial);
+    const Plan plan = request.serial ? make_plan(assignment, "sim", false)
+                                     : make_plan(assignment, request.which.backend);
+    const CaseSpec spec = request.input.spec(plan);
+    Workshop workshop(assignment, request.cluster.applied_to(plan, request.serial));
+    print_warnings(plan.notes);
+
     // Bad input is refused before any compiler starts.
     const PreparedInput input = import_trial(workshop, spec).input;
     print_warnings(input);
@@ -73,12 +75,12 @@ int run_command(const RunRequest& request) {
         return render(workshop, spec, input, answer, output);
     }
     const Program program =
-        workshop.builder().build(request.which.load(assignment), workshop.main_flavour());
+        workshop.builder().build(request.which.load(assignment), workshop.plan().main());
     if (program.verdict != Verdict::pass) {
         return fall_short(program.verdict, build_failure(program).message);
     }
-    progress(workshop.backend() == Backend::sim ? "running in the simulator" : "running");
-    Session session = workshop.open_session(program, workshop.launch_for(spec.workers));
+    progress(workshop.plan().backend == "sim" ? "running in the simulator" : "running");
+    Session session = workshop.open_session(program, spec.workers);
     RunOrder order = workshop.order_for(input, Patience::unmarked);
     // The user chose the input, and is there to press Ctrl-C.
     order.limits.seconds = Limits().seconds;

@@ -1,7 +1,7 @@
 // `strand sim`.
 #include "grader/apps/cli/commands.hpp"
-#include "grader/core/toolchain/machine.hpp"
 #include "grader/sim/command.hpp"
+#include "grader/technologies/cuda/nvcc.hpp"
 
 namespace strand::cli {
 namespace {
@@ -13,7 +13,8 @@ struct SimRequest {
 };
 
 int sim_command(const SimRequest& request) {
-    sim::Options options = {request.file, std::nullopt, request.program_arguments, find_nvcc()};
+    sim::Options options = {request.file, std::nullopt, request.program_arguments,
+                            cuda::find_nvcc()};
     if (!request.json.empty()) {
         options.json = request.json;
     }

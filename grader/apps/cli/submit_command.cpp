@@ -34,7 +34,7 @@ std::string advice_on_handing_in(const Report& report, bool has_write_up) {
 }
 
 int submit_command(const SubmitRequest& request) {
-    const Course course = Course::find();
+    const Course course = Course::find(technologies());
     if (request.which.file.empty()) {
         course.require_own_copy();
     }
@@ -52,8 +52,9 @@ int submit_command(const SubmitRequest& request) {
     require_place_for_zip(archive);
 
     ReportOutputs outputs;
-    Workshop workshop(assignment, choose_backend(assignment, request.which.backend));
-    CheckOptions options = {.secret = course.secret(), .timing = !request.no_timing, .nvcc = true};
+    Workshop workshop(assignment, request.which.backend);
+    CheckOptions options = {
+        .secret = course.secret(), .timing = !request.no_timing, .as_marked = true};
     options.on_correctness = [&](const Report& report) {
         outputs.terminal().print_correctness(report);
     };

@@ -79,7 +79,7 @@ bool check_until_saved(const CheckRequest& request, const SolutionWatch& watch) 
 }
 
 int watch_command(const CheckRequest& request) {
-    const Course course = Course::find();
+    const Course course = Course::find(technologies());
     if (request.which.file.empty()) {
         course.require_own_copy();
     }

@@ -30,12 +30,8 @@ Report report_of(Verdict verdict, const char* name, const std::string& message) 
 
 /// One compiler at a time, since two may not fit.
 void build_in_turn(const Workshop& workshop, Candidate& candidate) {
-    for (const Flavour flavour : flavours_to_check(workshop)) {
-        const Program& program = candidate.program(flavour);
-        if (program.verdict != Verdict::pass &&
-            program.log.find("Killed signal terminated program") != std::string::npos) {
-            throw MachineError("the compiler ran out of memory. The autograder needs more.");
-        }
+    for (const Build* build : workshop.plan().checks()) {
+        candidate.start(*build).wait();
     }
 }
 
@@ -50,9 +46,10 @@ void append_new(std::vector<std::string>& texts, const std::vector<std::string>&
 /// Adds what the check of one stage found.
 void merge(const Report& part, const std::string& stage, Report& whole) {
     for (const CaseResult& result : part.cases) {
-        const bool is_general = result.stage == build_stage || result.stage == leak_stage;
+        const bool is_general = result.stage == build_stage || result.stage == leak_stage ||
+                                result.stage == checks_stage;
         const bool is_repeat = std::ranges::any_of(whole.cases, [&](const CaseResult& earlier) {
-            return earlier.stage == result.stage && earlier.verdict == result.verdict;
+            return earlier.name == result.name && earlier.verdict == result.verdict;
         });
         if (result.stage == stage || (is_general && !is_repeat)) {
             whole.cases.push_back(result);
@@ -62,7 +59,10 @@ void merge(const Report& part, const std::string& stage, Report& whole) {
     append_new(whole.flags, part.flags);
     whole.counts += part.counts;
     whole.warnings = part.warnings;
+    std::vector<std::string> checks = whole.provenance.checks;
+    append_new(checks, part.provenance.checks);
     whole.provenance = part.provenance;
+    whole.provenance.checks = checks;
 }
 
 void check_by_stage(Workshop& workshop, const classroom::Intake& intake,
@@ -102,7 +102,7 @@ void autograde(const Assignment& assignment, const fs::path& folder,
                const AutogradeOptions& options, const std::function<void(const Report&)>& publish) {
     try {
         Workshop workshop(fitted_to_container(assignment, options.memory_mib),
-                          choose_backend(assignment, "auto"), {folder});
+                          make_plan(assignment), {folder});
         const auto scratch = workshop.workspace().private_folder();
         check_by_stage(
             workshop,

@@ -79,7 +79,8 @@ std::string summary_of(const Assignment& assignment, const Report& report, const
     }
     for (const CaseResult& result : visible.cases) {
         if (is_failure(result.verdict) &&
-            (result.stage == build_stage || result.stage == leak_stage)) {
+            (result.stage == build_stage || result.stage == leak_stage ||
+             result.stage == checks_stage)) {
             text += describe_failure(result);
         }
     }

@@ -8,6 +8,7 @@
 #include "grader/apps/platforms/results.hpp"
 #include "grader/apps/release/test_course.hpp"
 #include "grader/core/course/course.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand::platforms {
 namespace {
@@ -47,7 +48,7 @@ protected:
     }
 
     [[nodiscard]] Assignment assignment() const {
-        return Course(at("course")).assignment("pthread-kmers");
+        return Course(at("course"), technologies()).assignment("pthread-kmers");
     }
 
     [[nodiscard]] Json results(Platform platform, const Report& report) const {

@@ -5,6 +5,6 @@ target_link_libraries(strand_hand_in PUBLIC strand_archive strand_course)
 strand_module(strand_release
     allowlist.cpp bundle.cpp course_folder.cpp handout_marks.cpp leaks.cpp passages.cpp
     recording.cpp scaffold.cpp)
-target_link_libraries(strand_release PUBLIC strand_check strand_hand_in)
+target_link_libraries(strand_release PUBLIC strand_technologies strand_hand_in)
 
 strand_test(release_test SOURCES install_test.cpp release_test.cpp LIBRARIES strand_release)

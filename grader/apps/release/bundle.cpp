@@ -6,8 +6,10 @@
 
 #include "grader/apps/release/allowlist.hpp"
 #include "grader/apps/release/leaks.hpp"
+#include "grader/core/course/check_settings.hpp"
 #include "grader/support/errors.hpp"
 #include "grader/support/progress.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand {
 namespace {
@@ -107,6 +109,9 @@ FileSet files_for_students(const Course& course, const std::vector<Assignment>& 
     }
     FileSet files = allowed_files(course, assignments);
     files["README.md"] = readme_for(course.settings().name, assignments);
+    if (const auto settings = public_course_settings(course.root(), technologies())) {
+        files["course.toml"] = *settings;
+    }
     refuse_leaks(course, files, allowed_quotes);
     return files;
 }

@@ -4,6 +4,7 @@
 #include "grader/apps/release/package.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/files.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand {
 namespace {
@@ -81,6 +82,11 @@ FileSet course_frame(const fs::path& strand) {
             files[entry.path().lexically_relative(strand)] = read_file(entry);
         }
     }
+    for (const Technology* technology : technologies()) {
+        const fs::path counters =
+            fs::path("grader/technologies") / technology->names().front() / "counters.hpp";
+        files[counters] = read_file(strand / counters);
+    }
     return files;
 }
 
@@ -95,11 +101,11 @@ std::size_t lay_out_course(const Course& source, const std::vector<Assignment>& 
                            const fs::path& folder) {
     const bool is_laid_out = is_there(folder / "tools" / "course.mk");
     if (is_laid_out) {
-        Course(folder).require_own_copy();
+        Course(folder, technologies()).require_own_copy();
     } else {
         require_place_for_folder(folder);
     }
-    FileSet files = course_frame(Course::own().root());
+    FileSet files = course_frame(Course::own(technologies()).root());
     copy_folder(source.root(), "datasets/samples", files);
     for (const Assignment& assignment : assignments) {
         copy_assignment(assignment, files);

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include <algorithm>
 #include "grader/support/errors.hpp"
 #include "grader/support/text.hpp"
 
@@ -22,11 +23,13 @@ std::string table_cell(std::string_view text) {
     return cell;
 }
 
-std::string workers_of(const Recipe& workload, const Uses& uses) {
-    if (uses.cuda) {
+std::string workers_of(const Recipe& workload, const Assignment& assignment) {
+    if (assignment.extension() == ".cu") {
         return workload.workers == 1 ? "one GPU" : counted(workload.workers, "rank") + " with GPUs";
     }
-    return counted(workload.workers, uses.mpi ? "rank" : "thread") +
+    const bool has_ranks =
+        std::ranges::any_of(assignment.technologies, &Technology::sends_messages);
+    return counted(workload.workers, has_ranks ? "rank" : "thread") +
            (workload.workers == 1 ? "" : ", at most one a core");
 }
 
@@ -42,16 +45,30 @@ std::string input_of(const Recipe& workload) {
 
 std::string speed_section(const Assignment& assignment) {
     const SpeedMarks& speed = assignment.speed;
+    const bool are_equal =
+        assignment.scalings.empty() &&
+        std::ranges::all_of(assignment.timed, [](const TimedCase& one) { return one.weight == 1; });
+    const auto points_for = [&](double weight) {
+        return are_equal ? ""
+                         : fmt::format(" ({:.3g} points)", assignment.speed_points_for(weight));
+    };
     std::string text = fmt::format(
         "\nSpeed counts once every stage passes. Your time is compared with that of the reference "
         "`{}` on the same machine.\nUp to {:g} times its time earns all {:g} points, {:.3g} times "
         "earns half, and {:g} times or more earns none.{}\n\n"
         "| Timed workload | Workers | Input |\n|---|---|---|\n",
         speed.target, speed.full_at, speed.points, std::sqrt(speed.full_at * speed.zero_at),
-        speed.zero_at, assignment.timed.size() > 1 ? " The workloads count equally." : "");
-    for (const Recipe& workload : assignment.timed) {
-        text += fmt::format("| `{}` | {} | {} |\n", workload.name,
-                            workers_of(workload, assignment.uses), input_of(workload));
+        speed.zero_at,
+        are_equal && assignment.timed.size() > 1 ? " The workloads count equally." : "");
+    for (const TimedCase& workload : assignment.timed) {
+        text += fmt::format("| `{}`{} | {} | {} |\n", workload.name, points_for(workload.weight),
+                            workers_of(workload, assignment), input_of(workload));
+    }
+    for (const Scaling& scaling : assignment.scalings) {
+        text += fmt::format(
+            "| `{}`{} | | Scaling: your time on `{}`, against the one that you would have if you "
+            "gained as much from `{}` as the reference does |\n",
+            scaling.name, points_for(scaling.weight), scaling.to, scaling.from);
     }
     return text;
 }
@@ -64,7 +81,11 @@ std::string marks_block(const Assignment& assignment) {
     int todo = 0;
     for (const Stage& stage : assignment.stages) {
         text += fmt::format("| {} | `{}` | {}{} | {:g} |\n", ++todo, stage.name,
-                            table_cell(stage.title), stage.given ? " (given)" : "", stage.points);
+                            table_cell(stage.title),
+                            stage.given                                 ? " (given)"
+                            : assignment.marks_case_by_case(stage.name) ? " (marked case by case)"
+                                                                        : "",
+                            stage.points);
     }
     const bool is_timed = !assignment.timed.empty();
     if (is_timed) {

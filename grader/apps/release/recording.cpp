@@ -8,7 +8,6 @@
 #include "grader/core/check/target.hpp"
 #include "grader/core/check/target_record.hpp"
 #include "grader/core/check/timing.hpp"
-#include "grader/core/toolchain/machine.hpp"
 #include "grader/support/progress.hpp"
 
 namespace strand {
@@ -18,7 +17,7 @@ constexpr std::size_t target_runs = 5;
 constexpr std::size_t serial_runs = 3;
 
 double time_target(Workshop& workshop, const Program& target, const PreparedInput& input) {
-    Session session = workshop.open_session(target, workshop.launch_for(input.workers));
+    Session session = workshop.open_session(target, input.workers);
     RunOrder order = workshop.order_for(input, Patience::large);
     order.timed = true;
     std::vector<Attempt> attempts;
@@ -59,16 +58,16 @@ Speedups measure_speedups(Workshop& workshop, const Program& target, const Recip
 
 void record_speedups(const Assignment& assignment, TargetRecord& record,
                      std::vector<std::string>& warnings) {
-    Workshop workshop(assignment, choose_backend(assignment, "auto"));
-    if (const auto obstacle = obstacle_to_timing(workshop)) {
+    Workshop workshop(assignment);
+    if (const auto obstacle = obstacle_to_timing(workshop.assignment(), workshop.plan())) {
         warnings.push_back(
             fmt::format("{} has no expected speed-ups, since {}. To give students an estimate of "
                         "their speed marks, release on the machine that marks.",
                         assignment.name, *obstacle));
         return;
     }
-    const Program target = build_target(workshop, workshop.main_flavour());
-    const FileLock lock = take_timing_lock(workshop.backend());
+    const Program target = build_target(workshop, workshop.plan().main());
+    const FileLock lock = take_timing_lock(workshop.plan());
     record.machine = workshop.blank_report({}).provenance.machine;
     for (const Recipe& recipe : assignment.timed) {
         record.speedups[recipe.name] = measure_speedups(workshop, target, recipe);
@@ -82,25 +81,24 @@ void record_counts(const Assignment& assignment, TargetRecord& record) {
             profiled.push_back(one.name);
         }
     }
-    if (!assignment.uses.cuda || profiled.empty()) {
+    if (profiled.empty()) {
         return;
     }
-    Workshop workshop(assignment, Backend::sim);
+    Workshop workshop(assignment, "sim");
     for (const Trial& trial : prepare_trials(workshop, std::nullopt, profiled)) {
         progress(fmt::format("{}: counting {}", assignment.name, trial.blank.name));
         if (!trial.runs || !trial.profile) {
             continue;
         }
-        if (const auto counts = target_counts(workshop, trial)) {
+        if (const auto counts = target_totals(workshop, trial)) {
             record.counts[trial.blank.name] = *counts;
         }
     }
 }
 
 /// Without the names of its functions and the numbers of its lines.
-std::string stripped_target(const Assignment& assignment) {
-    const Workshop workshop(assignment, assignment.uses.cuda ? Backend::gpu : Backend::cpu);
-    const Program target = build_target(workshop, workshop.main_flavour());
+std::string stripped_target(const Workshop& workshop) {
+    const Program target = build_target(workshop, workshop.plan().main());
     const TemporaryDirectory work;
     const fs::path stripped = work.path() / "program";
     if (const Completed result = run({{"strip", "-o", stripped, target.executable}});
@@ -108,6 +106,19 @@ std::string stripped_target(const Assignment& assignment) {
         throw MachineError("cannot strip the target program: " + excerpt(result.output));
     }
     return read_file(stripped, SIZE_MAX);
+}
+
+void add_prebuilt(const Assignment& assignment, FileSet& files,
+                  std::vector<std::string>& warnings) {
+    Plan plan;
+    try {
+        plan = make_plan(assignment, "auto", false);
+    } catch (const MachineError& error) {
+        warnings.push_back(
+            fmt::format("{} has no prebuilt target, since {}.", assignment.name, error.what()));
+        return;
+    }
+    files[target_program_path(assignment)] = stripped_target(Workshop(assignment, plan));
 }
 
 }  // namespace
@@ -121,11 +132,8 @@ FileSet record_target(const Assignment& assignment, const RecordingOptions& opti
         if (options.timing) {
             record_speedups(assignment, record, warnings);
         }
-        if (options.prebuilt && assignment.uses.cuda && !find_nvcc()) {
-            warnings.push_back(fmt::format(
-                "{} has no prebuilt target, since this machine has no nvcc.", assignment.name));
-        } else if (options.prebuilt) {
-            files[target_program_path(assignment)] = stripped_target(assignment);
+        if (options.prebuilt) {
+            add_prebuilt(assignment, files, warnings);
         }
     }
     files[target_record_path(assignment)] = to_toml(record);

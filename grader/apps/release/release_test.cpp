@@ -6,6 +6,8 @@
 #include "grader/apps/release/passages.hpp"
 #include "grader/apps/release/test_course.hpp"
 #include "grader/core/check/target_record.hpp"
+#include "grader/technologies/catalogue.hpp"
+#include "grader/technologies/cuda/profile/profile.hpp"
 
 namespace strand {
 namespace {
@@ -55,37 +57,39 @@ TEST(TargetRecord, SpeedupsFollowAmdahlsLaw) {
 }
 
 TEST_F(Release, RecordKeepsTotalsButNoKernelNames) {
-    const Assignment assignment = Course(at("course")).assignment("pthread-kmers");
+    const Assignment assignment = Course(at("course"), technologies()).assignment("pthread-kmers");
     sim::Results counts;
     counts.kernels = {{"scan_then_scatter", 2, {{1, 2, 3}, {}, {}, {4, 5, 6}}},
                       {"other", 1, {{10, 20, 30}, {}, {}, {}}}};
     counts.bytes_to_host = 7;
-    const std::string text =
-        to_toml({"a \"fast\" one", {{"long", {{2, 300}}}}, {{"small", counts}}});
+    const std::string text = to_toml({"a \"fast\" one",
+                                      {{"long", {{2, 300}}}},
+                                      {{"small", cuda::TrafficTally(counts).totals()}}});
     EXPECT_THAT(text, Not(HasSubstr("scatter")));
     write("course" / target_record_path(assignment), text);
 
     const TargetRecord record = load_target_record(assignment);
     EXPECT_EQ(record.machine, "a \"fast\" one");
     EXPECT_EQ(record.speedups.at("long").at(2), 300);
-    const sim::KernelCosts& total = record.counts.at("small").kernels.at(0);
-    EXPECT_EQ(total.launches, 3);
-    EXPECT_EQ(total.costs.global_loads.units, 22);
-    EXPECT_EQ(total.costs.shared_stores.ideal_units, 6);
-    EXPECT_EQ(record.counts.at("small").bytes_to_host, 7);
+    EXPECT_THAT(record.counts.at("small"),
+                ::testing::IsSupersetOf(Totals{{"launches", 3},
+                                               {"global_loads.units", 22},
+                                               {"shared_stores.ideal_units", 6},
+                                               {"bytes_to_host", 7}}));
 }
 
 TEST_F(Release, TheRealCourseLeaksNothing) {
-    const Course course(testing::source_directory());
+    const Course course(testing::source_directory(), technologies());
     for (const Leak& leak : find_leaks(course, allowed_files(course, course.assignments()))) {
         ADD_FAILURE() << leak.file << ":" << leak.line << " " << leak.what;
     }
 }
 
 TEST_F(Release, EveryAssignmentOfTheRealCourseOpensInItsBundle) {
-    const Course course(testing::source_directory());
+    const Course course(testing::source_directory(), technologies());
     write_files(allowed_files(course, course.assignments()), at("bundle"));
-    EXPECT_EQ(Course(at("bundle")).assignments().size(), course.assignments().size());
+    EXPECT_EQ(Course(at("bundle"), technologies()).assignments().size(),
+              course.assignments().size());
 }
 
 TEST_F(Release, BundleHasAllThatBuildsAndNothingPrivate) {

@@ -11,6 +11,7 @@
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/text.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand {
 namespace {
@@ -49,7 +50,8 @@ void require_free_name(const Course& course, const std::string& name) {
 fs::path templates_for(const Course& course) {
     const fs::path templates = fs::path("tools") / "templates";
     const fs::path folder =
-        (fs::exists(course.root() / templates) ? course : Course::own()).root() / templates;
+        (fs::exists(course.root() / templates) ? course : Course::own(technologies())).root() /
+        templates;
     if (!fs::exists(folder)) {
         throw InputError(
             "the students' edition of Strand cannot start an assignment, since the templates hold "
@@ -132,7 +134,7 @@ Assignment scaffold_assignment(const Course& course, const std::string& name,
     }
     const TemporaryDirectory draft(course.root());
     write_files(scaffold_files(templates, name, kind), draft.path());
-    const Assignment drafted = load_assignment(draft.path(), name);
+    const Assignment drafted = load_assignment(draft.path(), name, technologies());
     write_file(drafted.skeleton(), make_skeleton(drafted));
     if (const auto handout = with_current_marks(drafted, read_file(drafted.handout()))) {
         write_file(drafted.handout(), *handout);

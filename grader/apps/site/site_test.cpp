@@ -6,6 +6,7 @@
 #include "grader/apps/release/leaks.hpp"
 #include "grader/apps/release/test_course.hpp"
 #include "grader/support/text.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand {
 namespace {
@@ -33,7 +34,8 @@ protected:
 
     std::vector<std::string> answers_in(const fs::path& site, const fs::path& course) const {
         std::vector<std::string> answers;
-        for (const Leak& leak : find_leaks(Course(course), {{"site.txt", words_of(site)}})) {
+        for (const Leak& leak :
+             find_leaks(Course(course, technologies()), {{"site.txt", words_of(site)}})) {
             answers.push_back(leak.what);
         }
         return answers;

@@ -12,8 +12,8 @@
 #include "grader/core/check/check.hpp"
 #include "grader/core/check/timing.hpp"
 #include "grader/core/course/skeleton.hpp"
-#include "grader/core/toolchain/machine.hpp"
 #include "grader/support/parallel.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand {
 namespace {
@@ -87,7 +87,8 @@ TestResult run_examples(const Assignment& assignment) {
 
 class Verification {
 public:
-    Verification(const Assignment& assignment, Backend backend, const VerifyOptions& options)
+    Verification(const Assignment& assignment, const std::string& backend,
+                 const VerifyOptions& options)
         : workshop_(assignment, backend), assignment_(workshop_.assignment()), options_(options) {
         workshop_.builder().expect_many_solutions();
     }
@@ -100,7 +101,7 @@ public:
         add("handout's marks are current", [this] { return compare_marks(assignment_); });
         add("handout's examples are right", [this] { return run_examples(assignment_); });
         add("release would accept it", [this] {
-            files_for_students(Course(assignment_.course_root), {assignment_},
+            files_for_students(Course(assignment_.course_root, technologies()), {assignment_},
                                options_.allowed_quotes);
             return TestResult();
         });
@@ -118,7 +119,8 @@ public:
                 add_nvcc_test("rung " + rung, submission, all);
             }
             // Wherever it can, `strand release` times the target, and refuses one that fails.
-            if (rung == assignment_.speed.target && !obstacle_to_timing(workshop_)) {
+            if (rung == assignment_.speed.target &&
+                !obstacle_to_timing(workshop_.assignment(), workshop_.plan())) {
                 Specimen timed = {"release can time the target", submission};
                 std::ranges::transform(assignment_.timed, std::back_inserter(timed.cases),
                                        &Recipe::name);
@@ -155,14 +157,15 @@ private:
             .timing = timing,
             .timing_seconds = 3,
             .builds_ahead = false,
-            .correctness = {.shrink = false, .counts = false, .parallel_runs = 3}};
+            .correctness = {
+                .shrink = false, .counts = false, .tries_known_good = false, .parallel_runs = 3}};
         Report report = Checker(workshop_, options).check(specimen.submission);
         if (report.verdict != Verdict::timeout || specimen.verdict == Verdict::timeout) {
             return {std::move(report)};
         }
         Assignment patient = assignment_;
         patient.limits.seconds += spare_seconds;
-        Workshop workshop(patient, workshop_.backend());
+        Workshop workshop(patient, workshop_.plan());
         return {Checker(workshop, options).check(specimen.submission), true};
     }
 
@@ -194,11 +197,12 @@ private:
         };
         const auto wanted_case = std::ranges::find_if(assignment_.cases, is_wanted);
         const bool timed = wanted_case == assignment_.cases.end() && !specimen.cases.empty();
-        if (const auto obstacle = obstacle_to_timing(workshop_); timed && obstacle) {
+        if (const auto obstacle = obstacle_to_timing(workshop_.assignment(), workshop_.plan());
+            timed && obstacle) {
             return {Verdict::skipped, *obstacle};
         }
         if (wanted_case != assignment_.cases.end() && wanted_case->large &&
-            workshop_.backend() == Backend::sim) {
+            workshop_.plan().main().is_slow) {
             return {Verdict::skipped, "its case needs a GPU"};
         }
         const Protection& protection = workshop_.workspace().sandbox().protection();
@@ -231,16 +235,15 @@ private:
 
     void add_nvcc_test(const std::string& name, const Submission& submission,
                        std::vector<Test>& all) {
-        if (!options_.nvcc || workshop_.backend() != Backend::sim) {
+        if (!options_.nvcc || !workshop_.plan().compile_as_marked) {
             return;
         }
         all.push_back({name + " under nvcc", [this, submission]() -> TestResult {
-                           if (!find_nvcc()) {
-                               return {Verdict::skipped, "nvcc is not installed"};
+                           const Program program = workshop_.plan().compile_as_marked(
+                               workshop_.builder(), submission, true);
+                           if (program.verdict == Verdict::skipped) {
+                               return {Verdict::skipped, program.remark};
                            }
-                           // The simulator's build has covered the host's side.
-                           const Program program =
-                               workshop_.builder().compile(submission, Flavour::gpu, Sides::device);
                            const bool is_clean = program.verdict == Verdict::pass &&
                                                  (program.log.empty() || !submission.is_reference);
                            return is_clean ? TestResult() : failed(excerpt(program.log));
@@ -254,8 +257,8 @@ private:
 
 }  // namespace
 
-void verify(const Assignment& assignment, Backend backend, const VerifyOptions& options,
-            const Terminal& terminal, Tally& tally) {
+void verify(const Assignment& assignment, const std::string& backend, const VerifyOptions& options,
+            const Terminal& terminal, TestCounts& tally) {
     Verification verification(assignment, backend, options);
     std::vector<Test> tests;
     verification.add_tests(tests);

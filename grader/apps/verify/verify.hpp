@@ -17,14 +17,14 @@ struct VerifyOptions {
     std::vector<std::string> allowed_quotes = {};  ///< As for `strand release`.
 };
 
-struct Tally {
+struct TestCounts {
     int passed = 0;
     int failed = 0;
     int skipped = 0;
 };
 
 /// Prints a line for each test as it ends, and adds it to `tally`.
-void verify(const Assignment& assignment, Backend backend, const VerifyOptions& options,
-            const Terminal& terminal, Tally& tally);
+void verify(const Assignment& assignment, const std::string& backend, const VerifyOptions& options,
+            const Terminal& terminal, TestCounts& tally);
 
 }  // namespace strand

@@ -1,7 +1,7 @@
 strand_module(strand_check
-    behaviour.cpp check.cpp correctness.cpp marks.cpp shrink.cpp statistics.cpp target.cpp target_record.cpp timing.cpp
-    trials.cpp workshop.cpp)
+    behaviour.cpp check.cpp correctness.cpp examination.cpp marks.cpp shrink.cpp statistics.cpp
+    target.cpp target_record.cpp timing.cpp trials.cpp workshop.cpp)
 target_link_libraries(strand_check PUBLIC strand_report strand_run)
 
 strand_test(marking_test
-    SOURCES behaviour_test.cpp marking_test.cpp ../run/diagnosis_test.cpp LIBRARIES strand_check)
+    SOURCES marking_test.cpp ../run/diagnosis_test.cpp LIBRARIES strand_check)

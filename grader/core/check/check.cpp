@@ -7,7 +7,6 @@
 
 #include "grader/core/check/marks.hpp"
 #include "grader/core/check/timing.hpp"
-#include "grader/core/toolchain/machine.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/sha256.hpp"
 
@@ -16,15 +15,20 @@ namespace {
 
 /// Runs `work`, and records a failure of the machine as a case of `stage`.
 void guarded(Report& report, const char* stage, const std::function<void()>& work) {
-    try {
-        work();
-    } catch (const MachineError& error) {
+    const auto record = [&](const std::exception& error) {
         throw_if_interrupted();
         report.cases.push_back(
             {.name = "grader",
              .stage = stage,
              .verdict = Verdict::grader_error,
              .message = fmt::format("Not the solution's fault: {}", error.what())});
+    };
+    try {
+        work();
+    } catch (const MachineError& error) {
+        record(error);
+    } catch (const std::system_error& error) {
+        record(error);  // From a full disk, or a limit on threads.
     }
 }
 
@@ -49,15 +53,14 @@ Report Checker::check_correctness(Candidate& candidate) {
         report.provenance.seed = sha256("fingerprint/" + *options_.secret).substr(0, 12);
     }
     guarded(report, build_stage, [&] {
-        candidate.start(workshop_.main_flavour());
-        if (options_.builds_ahead) {
-            for (const Flavour flavour : flavours_to_check(workshop_)) {
-                candidate.start(flavour);
+        for (const Build* build : workshop_.plan().checks()) {
+            if (options_.builds_ahead || build->role == Role::main) {
+                candidate.start(*build);
             }
         }
         strand::check_correctness(workshop_, candidate, trials(), options_.correctness, report);
-        if (options_.nvcc && workshop_.backend() == Backend::sim) {
-            check_with_nvcc(candidate.submission(), report);
+        if (options_.as_marked && workshop_.plan().compile_as_marked) {
+            compile_as_marked(candidate.submission(), report);
         }
     });
     if (const auto reason = why_untimed(); reason && !is_partial()) {
@@ -71,7 +74,7 @@ Report Checker::check_correctness(Candidate& candidate) {
 }
 
 void Checker::add_speed(Candidate& candidate, Report& report) {
-    std::vector<Recipe> recipes = workshop_.assignment().timed;
+    std::vector<TimedCase> recipes = workshop_.assignment().timed;
     std::erase_if(recipes, [&](const Recipe& recipe) {
         return is_partial() && std::ranges::count(options_.only, recipe.name) == 0;
     });
@@ -102,19 +105,19 @@ const std::vector<Trial>& Checker::trials() {
     return *trials_;
 }
 
-void Checker::check_with_nvcc(const Submission& submission, Report& report) const {
-    if (!find_nvcc()) {
-        report.notes.emplace_back(
-            "nvcc is not installed, so this solution has not been compiled as it will be on a GPU "
-            "machine. The simulator catches the common differences, but not all.");
-        return;
+void Checker::compile_as_marked(const Submission& submission, Report& report) const {
+    const Program program =
+        workshop_.plan().compile_as_marked(workshop_.builder(), submission, false);
+    if (program.verdict == Verdict::skipped) {
+        report.notes.push_back(program.remark);
+    } else {
+        report.cases.insert(report.cases.begin(), build_failure(program));
     }
-    const Program program = workshop_.builder().compile(submission, Flavour::gpu);
-    report.cases.insert(report.cases.begin(), build_failure(program));
 }
 
 std::optional<std::string> Checker::why_untimed() const {
-    const std::optional<std::string> obstacle = obstacle_to_timing(workshop_);
+    const std::optional<std::string> obstacle =
+        obstacle_to_timing(workshop_.assignment(), workshop_.plan());
     return obstacle || options_.timing ? obstacle : "timing was turned off";
 }
 

@@ -18,7 +18,8 @@ struct CheckOptions {
     bool own_input_alone = false;
     bool timing = true;
     double timing_seconds = 16;  ///< Leaves room within 20 s for a last round that overruns.
-    bool nvcc = false;           ///< Under the simulator, also see that nvcc accepts the solution.
+    /// If marks come from another compiler than the one here, see that it accepts the solution too.
+    bool as_marked = false;
     /// Compile for the sanitizers before it is known that they will run. It pays with idle cores.
     bool builds_ahead = true;
     CorrectnessOptions correctness = {};
@@ -40,7 +41,7 @@ public:
 
 private:
     const std::vector<Trial>& trials();
-    void check_with_nvcc(const Submission& submission, Report& report) const;
+    void compile_as_marked(const Submission& submission, Report& report) const;
     [[nodiscard]] std::optional<std::string> why_untimed() const;
     [[nodiscard]] bool is_partial() const;
     void mark(Report& report) const;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "grader/core/check/behaviour.hpp"
 #include "grader/core/check/marks.hpp"
 #include "grader/core/check/statistics.hpp"
 
@@ -102,6 +103,17 @@ TEST(Clock, CountsOnlyWhereTheGradersOwnBearsItOut) {
     for (const double claimed : {0.005, 0.0, -1.0, 7.0, std::nan("")}) {
         EXPECT_EQ(trusted_seconds(claimed, 0.0112), 0.0112);
     }
+}
+
+TEST(Behaviour, NeedsAnEntryForEveryPairOfRanks) {
+    const Counters counters = {{{"bytes", {0, 5, 7, 0}}}};
+    Plan plan;
+    plan.message_bytes = {"bytes"};
+    Report report;
+    add_behaviour(plan, "small", counters, 3, report);
+    EXPECT_TRUE(report.behaviours.empty());
+    add_behaviour(plan, "small", counters, 2, report);
+    EXPECT_THAT(report.behaviours.at(0).rank_bytes, ::testing::ElementsAre(0, 5, 7, 0));
 }
 
 }  // namespace

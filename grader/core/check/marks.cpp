@@ -6,17 +6,43 @@
 namespace strand {
 namespace {
 
+bool is_pass(Verdict verdict) {
+    return verdict == Verdict::pass;
+}
+
 bool any_case(const Report& report, const std::string& stage, bool (*test)(Verdict)) {
     return std::ranges::any_of(report.cases, [&](const CaseResult& result) {
         return result.stage == stage && test(result.verdict);
     });
 }
 
+/// By weight. A case needs its hidden copies too, and one that did not run is left out.
+double share_earned(const Assignment& assignment, const std::string& stage, const Report& report) {
+    double earned = 0;
+    double all = 0;
+    for (const Case& one : assignment.cases) {
+        const auto has = [&](bool (*test)(Verdict)) {
+            return std::ranges::any_of(report.cases, [&](const CaseResult& result) {
+                return result.stage == stage && test(result.verdict) &&
+                       (result.hidden ? result.name.substr(0, result.name.rfind('/'))
+                                      : result.name) == one.name;
+            });
+        };
+        const bool failed = has(is_failure);
+        if (one.stage == stage && (failed || has(is_pass))) {
+            all += one.weight.value_or(1);
+            earned += failed ? 0 : one.weight.value_or(1);
+        }
+    }
+    return all > 0 ? earned / all : 0;
+}
+
 }  // namespace
 
 bool is_correct(const Report& report) {
     return std::ranges::none_of(report.cases, [](const CaseResult& result) {
-        return is_failure(result.verdict) && result.stage != leak_stage;
+        return is_failure(result.verdict) && result.stage != leak_stage &&
+               result.stage != checks_stage;
     });
 }
 
@@ -31,10 +57,14 @@ void award_marks(const Assignment& assignment, bool speed_counts, Report& report
     double score = 0;
     report.stages.clear();
     for (const Stage& stage : assignment.stages) {
-        const bool passed =
-            any_case(report, stage.name, [](Verdict one) { return one == Verdict::pass; }) &&
-            !any_case(report, stage.name, is_failure) && !any_case(report, build_stage, is_failure);
-        report.stages.push_back({stage.name, stage.title, passed ? stage.points : 0, stage.points});
+        double share =
+            any_case(report, stage.name, is_pass) && !any_case(report, stage.name, is_failure) ? 1
+                                                                                               : 0;
+        if (assignment.marks_case_by_case(stage.name)) {
+            share = share_earned(assignment, stage.name, report);
+        }
+        share = any_case(report, build_stage, is_failure) ? 0 : share;
+        report.stages.push_back({stage.name, stage.title, share * stage.points, stage.points});
         score += report.stages.back().score;
     }
     if (any_case(report, leak_stage, is_failure)) {

@@ -8,7 +8,8 @@ namespace strand {
 /// The most that leaking device memory costs.
 inline constexpr double leak_penalty = 2;
 
-/// Whether the solution built and every case so far gave the right answer. Leaks do not count.
+/// Whether the solution built and every case so far gave the right answer. Leaks do not count,
+/// nor do checks that could not run.
 bool is_correct(const Report& report);
 
 /// Fills in the verdict, and a score of 0 out of 0 unless the mark is open.

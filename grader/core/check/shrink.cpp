@@ -58,7 +58,7 @@ Example find_example(Workshop& workshop, const Submission& submission, Session& 
     const auto folder = workshop.workspace().private_folder();
     fs::path smallest = trial.input.file;
     std::string message = failure.message;
-    order.detail = sim::LineDetail::skip;
+    order.wants_tally = false;
 
     // Each try of the other verdicts would take until a limit.
     bool shrank = failure.verdict == Verdict::wrong_answer || failure.verdict == Verdict::crash ||

@@ -6,6 +6,7 @@
 
 #include "grader/core/check/target_record.hpp"
 #include "grader/support/progress.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/support/sha256.hpp"
 
 namespace strand {
@@ -19,22 +20,23 @@ fs::path prebuilt_file(const Assignment& assignment) {
     return assignment.course_root / target_program_path(assignment);
 }
 
-/// It was built for another machine's processor, libraries and GPU, so only running it can tell.
+/// It was built for another machine's processor, libraries and devices, so only running it can
+/// tell.
 std::optional<Program> prebuilt_if_it_runs(Workshop& workshop) {
     const Assignment& assignment = workshop.assignment();
     if (!fs::exists(prebuilt_file(assignment))) {
         return std::nullopt;
     }
     progress("trying the prebuilt target");
-    Program program = {.flavour = workshop.main_flavour(),
+    Program program = {.build = workshop.plan().main(),
                        .folder = workshop.workspace().shareable_folder()};
     program.executable = program.folder->path() / "solution";
     fs::copy_file(prebuilt_file(assignment), program.executable);
     fs::permissions(program.executable, fs::perms{0755});
 
     const bool runs = std::ranges::all_of(assignment.timed, [&](const Recipe& recipe) {
-        const PreparedInput input = sample_timed_input(workshop, recipe, available_cores());
-        Session session = workshop.open_session(program, workshop.launch_for(input.workers));
+        const PreparedInput input = sample_timed_input(workshop, recipe, usable_cores());
+        Session session = workshop.open_session(program, input.workers);
         RunOrder order = workshop.order_for(input, Patience::large);
         order.timed = true;
         return workshop.attempt(session, order).verdict == Verdict::pass;
@@ -44,15 +46,14 @@ std::optional<Program> prebuilt_if_it_runs(Workshop& workshop) {
 
 }  // namespace
 
-bool has_target(const Workshop& workshop) {
-    const Assignment& assignment = workshop.assignment();
+bool has_target(const Assignment& assignment) {
     return has_target_source(assignment) || fs::exists(prebuilt_file(assignment)) ||
            !load_target_record(assignment).speedups.empty();
 }
 
 std::optional<Program> target_program(Workshop& workshop) {
     if (has_target_source(workshop.assignment())) {
-        return build_target(workshop, workshop.main_flavour());
+        return build_target(workshop, workshop.plan().main());
     }
     return prebuilt_if_it_runs(workshop);
 }
@@ -68,23 +69,32 @@ double expected_speedup(const Workshop& workshop, const std::string& name, int w
     return speedup_with(record.speedups.at(name), workers);
 }
 
-std::optional<sim::Results> target_counts(const Workshop& workshop, const Trial& trial) {
+std::optional<Totals> target_totals(const Workshop& workshop, const Trial& trial) {
     if (!has_target_source(workshop.assignment())) {
         const TargetRecord record = load_target_record(workshop.assignment());
         const auto found = record.counts.find(trial.blank.name);
         return found != record.counts.end() ? std::optional(found->second) : std::nullopt;
     }
-    return workshop
-        .open_session(build_target(workshop, Flavour::sim),
-                      workshop.launch_for(trial.input.workers, trial.devices))
-        .run(workshop.order_for(trial.input, Patience::large))
-        .simulated;
+    for (const Build* build : workshop.plan().checks()) {
+        if (build->makes_tally) {
+            RunOrder order = workshop.order_for(trial.input, Patience::large);
+            order.wants_tally = true;
+            const Attempt attempt = workshop
+                                        .open_session(build_target(workshop, *build),
+                                                      trial.input.workers, trial.devices)
+                                        .run(order);
+            if (attempt.verdict == Verdict::pass && attempt.findings.tally) {
+                return attempt.findings.tally->totals();
+            }
+        }
+    }
+    return std::nullopt;
 }
 
-Program build_target(const Workshop& workshop, Flavour flavour) {
+Program build_target(const Workshop& workshop, const Build& build) {
     const Assignment& assignment = workshop.assignment();
     Program target =
-        workshop.builder().build(load_rung(assignment, assignment.speed.target), flavour);
+        workshop.builder().build(load_rung(assignment, assignment.speed.target), build);
     if (target.verdict != Verdict::pass) {
         throw MachineError("the target rung does not compile here:\n" + excerpt(target.log));
     }

@@ -6,12 +6,13 @@
 #include <optional>
 #include <string>
 
+#include "grader/core/check/tally.hpp"
 #include "grader/core/check/trials.hpp"
 
 namespace strand {
 
 /// Whether there is anything to time a submission against: a program, or expected speed-ups.
-bool has_target(const Workshop& workshop);
+bool has_target(const Assignment& assignment);
 
 /// The target rung, ready to be timed. Throws MachineError if its source does not build. A
 /// prebuilt program counts only if it runs on this machine.
@@ -21,11 +22,11 @@ std::optional<Program> target_program(Workshop& workshop);
 /// the timed case `name`.
 double expected_speedup(const Workshop& workshop, const std::string& name, int workers);
 
-/// The target rung's counts in the simulator on a `profile` case.
-std::optional<sim::Results> target_counts(const Workshop& workshop, const Trial& trial);
+/// The target rung's counts on a `profile` case.
+std::optional<Totals> target_totals(const Workshop& workshop, const Trial& trial);
 
 /// Builds the target rung from its source. Throws MachineError if that fails.
-Program build_target(const Workshop& workshop, Flavour flavour);
+Program build_target(const Workshop& workshop, const Build& build);
 
 /// One input of a timed case, the same each time, for at most `workers` workers.
 PreparedInput sample_timed_input(Workshop& workshop, const Recipe& recipe, int workers);

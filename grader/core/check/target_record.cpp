@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "grader/core/course/toml_table.hpp"
@@ -13,35 +12,15 @@ namespace {
 
 constexpr int record_format = 1;
 
-std::string counts_to_toml(const sim::Results& results) {
-    const sim::KernelCosts all = sim::total_of(results.kernels);
-    std::string text = fmt::format("launches = {}\nbytes_to_device = {}\nbytes_to_host = {}\n",
-                                   all.launches, results.bytes_to_device, results.bytes_to_host);
-    for (const auto& [key, kind] : sim::kinds_of_traffic) {
-        const sim::Traffic& total = all.costs.*kind;
-        text += fmt::format("{} = {{ requests = {}, units = {}, ideal_units = {} }}\n", key,
-                            total.requests, total.units, total.ideal_units);
+/// A name with a dot is a key of an inner table.
+void read_totals(const TomlTable& table, const std::string& prefix, Totals& totals) {
+    for (const std::string& key : table.keys()) {
+        if (table.has_table(key)) {
+            read_totals(table.table(key), prefix + key + ".", totals);
+        } else if (key != "case") {
+            totals[prefix + key] = table.integer(key, {}, 0, INT64_MAX);
+        }
     }
-    return text;
-}
-
-std::uint64_t read_count(const TomlTable& table, const std::string& key) {
-    return table.integer(key, {}, 0, INT64_MAX);
-}
-
-sim::Results read_counts(const TomlTable& table) {
-    sim::KernelCosts total;
-    total.launches = read_count(table, "launches");
-    for (const auto& [key, kind] : sim::kinds_of_traffic) {
-        const TomlTable traffic = table.table(key);
-        total.costs.*kind = {read_count(traffic, "requests"), read_count(traffic, "units"),
-                             read_count(traffic, "ideal_units")};
-    }
-    sim::Results results;
-    results.kernels = {total};
-    results.bytes_to_device = read_count(table, "bytes_to_device");
-    results.bytes_to_host = read_count(table, "bytes_to_host");
-    return results;
 }
 
 }  // namespace
@@ -66,8 +45,11 @@ std::string to_toml(const TargetRecord& record) {
                             name, workers, speedup);
         }
     }
-    for (const auto& [name, results] : record.counts) {
-        text += fmt::format("\n[[counts]]\ncase = {:?}\n{}", name, counts_to_toml(results));
+    for (const auto& [name, totals] : record.counts) {
+        text += fmt::format("\n[[counts]]\ncase = {:?}\n", name);
+        for (const auto& [key, count] : totals) {
+            text += fmt::format("{} = {}\n", key, count);
+        }
     }
     return text;
 }
@@ -89,7 +71,7 @@ TargetRecord load_target_record(const Assignment& assignment) {
         record.speedups[table.text("case")][workers] = table.number("times_serial");
     }
     for (const TomlTable& table : file.tables("counts")) {
-        record.counts[table.text("case")] = read_counts(table);
+        read_totals(table, "", record.counts[table.text("case")]);
     }
     return record;
 }

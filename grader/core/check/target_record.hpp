@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "grader/core/check/tally.hpp"
 #include "grader/core/course/assignment.hpp"
-#include "grader/sim/results.hpp"
 
 namespace strand {
 
@@ -15,16 +15,16 @@ namespace strand {
 using Speedups = std::map<int, double>;
 
 struct TargetRecord {
-    std::string machine;                         ///< Where the speed-ups were measured.
-    std::map<std::string, Speedups> speedups;    ///< By timed case.
-    std::map<std::string, sim::Results> counts;  ///< By `profile` case.
+    std::string machine;                       ///< Where the speed-ups were measured.
+    std::map<std::string, Speedups> speedups;  ///< By timed case.
+    std::map<std::string, Totals> counts;      ///< By `profile` case.
 };
 
 /// Where a bundle has the record, and the prebuilt program, from its top folder.
 fs::path target_record_path(const Assignment& assignment);
 fs::path target_program_path(const Assignment& assignment);
 
-/// The record as a file. Kernels are summed into one, since their names would hint at the answer.
+/// The record as a file.
 std::string to_toml(const TargetRecord& record);
 
 /// The course's record for `assignment`; empty if it has none.

@@ -7,8 +7,8 @@
 
 #include "grader/core/check/statistics.hpp"
 #include "grader/core/check/target.hpp"
-#include "grader/core/toolchain/machine.hpp"
 #include "grader/support/progress.hpp"
+#include "grader/support/resources.hpp"
 
 namespace strand {
 namespace {
@@ -45,10 +45,8 @@ public:
         : workshop_(workshop),
           speed_(workshop.assignment().speed),
           name_(std::move(name)),
-          submission_(workshop.open_session(submission, workshop.launch_for(workers))),
-          target_(target
-                      ? std::optional(workshop.open_session(*target, workshop.launch_for(workers)))
-                      : std::nullopt),
+          submission_(workshop.open_session(submission, workers)),
+          target_(target ? std::optional(workshop.open_session(*target, workers)) : std::nullopt),
           make_input_(std::move(make_input)) {}
 
     /// Returns the submission's failure, if it had one.
@@ -145,13 +143,15 @@ private:
         if (attempt.verdict == Verdict::timeout) {
             cut_off_ = true;
             attempt.grader_seconds = *limited.interval_seconds;
-        } else if (attempt.verdict != Verdict::pass) {
-            return attempt;
         }
-        own_.push_back(std::move(attempt));
+        // Also after a failure, which is the solution's only if the target gets through.
         if (!target_first) {
             run_target(order);
         }
+        if (attempt.verdict != Verdict::pass && !cut_off_) {
+            return attempt;
+        }
+        own_.push_back(std::move(attempt));
         return std::nullopt;
     }
 
@@ -236,29 +236,48 @@ bool hold(Duel duel, double seconds, double points, const SpeedMarks& speed, Rep
     return result.verdict == Verdict::pass;
 }
 
+/// The time on `to`, beside what it would be had the solution gained as much as the target does
+/// from `from` to there.
+void add_scaling(const Assignment& assignment, const Scaling& scaling, Report& report) {
+    const auto from = std::ranges::find(report.timings, scaling.from, &Timing::name);
+    const auto to = std::ranges::find(report.timings, scaling.to, &Timing::name);
+    if (from == report.timings.end() || to == report.timings.end()) {
+        return;
+    }
+    Timing timing = *to;
+    timing.name = scaling.name;
+    timing.counters.clear();
+    timing.reference_seconds *= from->ratio;
+    timing.ratio /= from->ratio;
+    timing.ratio_low /= from->ratio_high;
+    timing.ratio_high /= from->ratio_low;
+    timing.noisy = from->noisy || to->noisy;
+    timing.max_score = assignment.speed_points_for(scaling.weight);
+    // Times that earn nothing may have been cut short, and say nothing of scaling.
+    timing.score = from->score > 0 && to->score > 0
+                       ? timing.max_score * assignment.speed.share_for(timing.ratio)
+                       : 0;
+    report.timings.push_back(std::move(timing));
+}
+
 }  // namespace
 
-std::optional<std::string> obstacle_to_timing(const Workshop& workshop) {
-    const Assignment& assignment = workshop.assignment();
+std::optional<std::string> obstacle_to_timing(const Assignment& assignment, const Plan& plan) {
     if (assignment.timed.empty()) {
         return "this assignment has no timed cases";
     }
-    if (workshop.backend() == Backend::sim) {
-        return "the simulator gives counts, not times";
+    if (plan.obstacle_to_timing) {
+        return plan.obstacle_to_timing;
     }
-    if (workshop.backend() == Backend::cpu && available_cores() == 1) {
-        return "this machine has a single core";
-    }
-    if (!has_target(workshop)) {
+    if (!has_target(assignment)) {
         return "the target rung is not here to compare with";
     }
     return std::nullopt;
 }
 
-FileLock take_timing_lock(Backend backend) {
+FileLock take_timing_lock(const Plan& plan) {
     // Not TMPDIR, which may differ from user to user.
-    const std::string device = backend == Backend::gpu ? find_gpu().value_or(Gpu()).id : "cpu";
-    FileLock lock(fmt::format("/tmp/strand-timing-{}.lock", device));
+    FileLock lock(fmt::format("/tmp/strand-timing-{}.lock", plan.timed_device));
     if (!lock.try_lock()) {
         progress("waiting for another timing on this machine to end");
         lock.lock();
@@ -266,11 +285,11 @@ FileLock take_timing_lock(Backend backend) {
     return lock;
 }
 
-void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<Recipe>& recipes,
+void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<TimedCase>& recipes,
                    const Trial* own_input, std::uint64_t seed, double budget_seconds,
                    Report& report) {
     const Assignment& assignment = workshop.assignment();
-    const Program& program = candidate.program(workshop.main_flavour());
+    const Program program = candidate.program(workshop.plan().main());
     const std::optional<Program> target = target_program(workshop);
     if (!target) {
         report.notes.push_back(
@@ -278,27 +297,29 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<R
                         "worked out from the serial solution's and the expected speed-up.",
                         report.target));
     }
-    const FileLock lock = take_timing_lock(workshop.backend());
+    const FileLock lock = take_timing_lock(workshop.plan());
 
     const Stopwatch watch;
     std::size_t left = recipes.size() + (own_input != nullptr ? 1 : 0);
     const auto next_share = [&] {
         return (budget_seconds - watch.seconds()) / static_cast<double>(left--);
     };
-    for (const Recipe& recipe : recipes) {
+    for (const TimedCase& recipe : recipes) {
         CaseSpec spec = spec_for(recipe, seed);
-        spec.workers = std::min(spec.workers, available_cores());
+        spec.workers = std::min(spec.workers, usable_cores());
         spec.timed = true;
         const auto generate = [&](int repeat) {
             spec.repeat = repeat;
             return workshop.prepare(harness::Question::generate, spec);
         };
         if (!hold(Duel(workshop, recipe.name, program, target, spec.workers, generate),
-                  next_share(),
-                  assignment.speed.points / static_cast<double>(assignment.timed.size()),
-                  assignment.speed, report)) {
+                  next_share(), assignment.speed_points_for(recipe.weight), assignment.speed,
+                  report)) {
             return;
         }
+    }
+    for (const Scaling& scaling : assignment.scalings) {
+        add_scaling(assignment, scaling, report);
     }
     if (own_input != nullptr && target) {
         hold(Duel(workshop, "input", program, target, own_input->input.workers,

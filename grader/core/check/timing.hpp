@@ -1,5 +1,5 @@
 /// \file
-/// Times a submission against the target rung. docs/marking.md explains the method.
+/// Times a submission against the target rung. The manual's page on marking explains the method.
 #pragma once
 
 #include <cstdint>
@@ -12,14 +12,14 @@
 namespace strand {
 
 /// Why this machine cannot measure this assignment's speed, or nothing if it can.
-std::optional<std::string> obstacle_to_timing(const Workshop& workshop);
+std::optional<std::string> obstacle_to_timing(const Assignment& assignment, const Plan& plan);
 
-/// Waits until nobody else on this machine is timing on the CPU, or on this GPU.
-FileLock take_timing_lock(Backend backend);
+/// Waits until nobody else on this machine is timing on the plan's device.
+FileLock take_timing_lock(const Plan& plan);
 
 /// Adds a case and a timing to `report` for each of `recipes`, until one fails. `own_input`, if
 /// any, is timed too, and carries no marks.
-void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<Recipe>& recipes,
+void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<TimedCase>& recipes,
                    const Trial* own_input, std::uint64_t seed, double budget_seconds,
                    Report& report);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "grader/support/progress.hpp"
 #include "grader/support/sha256.hpp"
 
@@ -31,12 +32,21 @@ void require_known(const Assignment& assignment, const std::vector<std::string>&
     }
 }
 
+std::string draw(const Range<std::int64_t>& range, std::uint64_t seed) {
+    const std::uint64_t choices = static_cast<std::uint64_t>(range.most) - range.least + 1;
+    return std::to_string(range.least + static_cast<std::int64_t>(seed % choices));
+}
+
+std::string draw(const Range<double>& range, std::uint64_t seed) {
+    return fmt::to_string(
+        std::lerp(range.least, range.most, std::ldexp(static_cast<double>(seed), -64)));
+}
+
 CaseSpec hidden_spec(const Case& one, const std::string& seed_text) {
     CaseSpec spec = spec_for(one, seed_from(seed_text));
     for (const auto& [key, range] : one.varied) {
-        const std::uint64_t choices = static_cast<std::uint64_t>(range.most) - range.least + 1;
-        const auto offset = static_cast<std::int64_t>(seed_from(seed_text + key) % choices);
-        spec.settings.values[key] = std::to_string(range.least + offset);
+        const std::uint64_t seed = seed_from(seed_text + key);
+        spec.settings.values[key] = std::visit([&](auto ends) { return draw(ends, seed); }, range);
     }
     return spec;
 }
@@ -59,7 +69,7 @@ std::vector<Trial> prepare_trials(Workshop& workshop, const std::optional<std::s
                            .devices = one.devices,
                            .large = one.large,
                            .profile = one.profile && copy == 0,
-                           .runs = !one.large || workshop.backend() != Backend::sim};
+                           .runs = !one.large || !workshop.plan().main().is_slow};
             CaseSpec spec = spec_for(one, seed_from(assignment.name + "/" + one.name));
             if (secret && copy > 0) {
                 trial.blank.name = fmt::format("{}/hidden-{}", one.name, copy);

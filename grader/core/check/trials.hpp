@@ -16,7 +16,7 @@ struct Trial {
     int devices = 1;
     bool large = false;
     bool profile = false;
-    bool runs = true;  ///< False for a large case under the simulator.
+    bool runs = true;  ///< False for a large case in a slow build.
 };
 
 /// The assignment's cases, and with a `secret` their hidden copies. If `only` is not empty, just

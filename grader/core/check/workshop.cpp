@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
+#include <fmt/ranges.h>
 #include "grader/core/toolchain/configured.hpp"
-#include "grader/core/toolchain/machine.hpp"
+#include "grader/core/toolchain/trusted.hpp"
 #include "grader/support/locations.hpp"
-#include "grader/support/shell_words.hpp"
+#include "grader/support/parallel.hpp"
+#include "grader/support/resources.hpp"
 
 namespace strand {
 namespace {
@@ -27,41 +27,19 @@ std::vector<fs::path> with_course(std::vector<fs::path> hidden, const Assignment
 
 }  // namespace
 
-Backend choose_backend(const Assignment& assignment, const std::string& choice) {
-    if (!assignment.uses.cuda) {
-        return Backend::cpu;
-    }
-    if (choice != "sim" && find_nvcc() && find_gpu()) {
-        return Backend::gpu;
-    }
-    if (choice == "gpu") {
-        throw MachineError(
-            fmt::format("this machine has no {}. Use --backend sim, or see `{} doctor`.",
-                        find_gpu() ? "nvcc" : "NVIDIA GPU", strand_as_typed()));
-    }
-    return Backend::sim;
-}
-
-Workshop::Workshop(Assignment assignment, Backend backend, std::vector<fs::path> hidden)
+Workshop::Workshop(Assignment assignment, Plan plan, std::vector<fs::path> hidden)
     : assignment_(std::move(assignment)),
-      backend_(backend),
-      workspace_(tool_folders(assignment_.uses.cuda), with_course(std::move(hidden), assignment_)),
-      builder_(assignment_, workspace_),
-      judge_([this] { return builder_.judge(); }) {}
+      plan_(std::move(plan)),
+      workspace_(plan_.admitted, with_course(std::move(hidden), assignment_)),
+      builder_(assignment_, plan_, workspace_),
+      judge_([this] { return build_judge(assignment_); }) {}
 
-Flavour Workshop::main_flavour() const {
-    if (backend_ == Backend::cpu) {
-        return Flavour::fast;
-    }
-    return backend_ == Backend::gpu ? Flavour::gpu : Flavour::sim;
+Launch Workshop::launch_for(const Build& build, int workers, int devices) const {
+    return {plan_.launcher ? workers : 0, build.pretends_devices ? devices : 1};
 }
 
-Launch Workshop::launch_for(int workers, int devices) const {
-    return {.ranks = assignment_.uses.mpi ? workers : 0, .devices = devices, .cluster = cluster_};
-}
-
-Session Workshop::open_session(const Program& program, const Launch& launch) const {
-    return {workspace_, builder_, program, launch};
+Session Workshop::open_session(const Program& program, int workers, int devices) const {
+    return {builder_, program, launch_for(program.build, workers, devices)};
 }
 
 RunOrder Workshop::order_for(const PreparedInput& input, Patience patience) const {
@@ -75,7 +53,7 @@ RunOrder Workshop::order_for(const PreparedInput& input, Patience patience) cons
                                  .tasks = task_limit + 8 * static_cast<std::size_t>(input.workers)},
                       .answer_bytes = (limits.output_mib << 20) + room};
     if (patience == Patience::unmarked) {
-        order.limits.memory_bytes = ::sysconf(_SC_PHYS_PAGES) / 10 * 9 * ::sysconf(_SC_PAGESIZE);
+        order.limits.memory_bytes = usable_memory_bytes() / 10 * 9;
     }
     return order;
 }
@@ -92,11 +70,28 @@ Attempt Workshop::attempt(Session& session, const RunOrder& order) {
     if (attempt.verdict != Verdict::pass) {
         return attempt;
     }
+    Counters& counters = attempt.measurements.counters;
+    // The judge would pass over a rule whose counter is missing.
+    for (const Counter& counter : session.build().counters) {
+        if (!order.timed && !counters.has(counter.name)) {
+            attempt.verdict = Verdict::grader_error;
+            attempt.message = fmt::format(
+                "The run did not measure {}, so the handout's rules cannot be applied. Either the "
+                "solution interferes with the driver, or Strand is at fault: run `make`.",
+                counter.name);
+            return attempt;
+        }
+    }
+    std::vector<std::string> measurable;
+    for (const Build& build : plan_.builds) {
+        std::ranges::transform(build.counters, std::back_inserter(measurable), &Counter::name);
+    }
     try {
         const harness::JudgeReply reply = judge_.ask({.question = harness::Question::assess,
                                                       .input = order.input,
                                                       .output = attempt.output,
-                                                      .counters = attempt.measurements.counters});
+                                                      .counters = counters,
+                                                      .measurable = measurable});
         if (reply.outcome != harness::Outcome::fine) {
             attempt.verdict = reply.outcome == harness::Outcome::rule_broken
                                   ? Verdict::rule_broken
@@ -114,20 +109,24 @@ Report Workshop::blank_report(const Submission& submission) const {
     Report report;
     report.assignment = assignment_.name;
     report.title = assignment_.title;
-    report.backend = std::array{"cpu", "gpu", "sim"}.at(static_cast<std::size_t>(backend_));
+    report.backend = plan_.backend;
     report.target = assignment_.speed.target;
     report.speed_band = {assignment_.speed.full_at, assignment_.speed.zero_at};
-    report.provenance = {
-        .solution = printable(submission.label),
-        .sha256 = submission.sha256(),
-        .seed = "",
-        .strand = std::string(configured::version),
-        .compiler = compiler_version(),
-        .machine = fmt::format("{}, {}", cpu_name(), counted(available_cores(), "core")),
-        .isolation = cluster_ ? "none" : workspace_.sandbox().protection().name()};
-    if (backend_ == Backend::gpu) {
-        report.provenance.machine += ", " + find_gpu().value_or(Gpu()).name;
-        report.provenance.compiler += ", nvcc " + nvcc_version();
+    report.provenance = {.solution = printable(submission.label),
+                         .sha256 = submission.sha256(),
+                         .seed = "",
+                         .strand = std::string(configured::version),
+                         .compiler = fmt::to_string(fmt::join(plan_.tools, ", ")),
+                         .machine = fmt::to_string(fmt::join(plan_.hardware, ", ")),
+                         .isolation = plan_.launcher && !plan_.launcher->is_confined()
+                                          ? "none"
+                                          : workspace_.sandbox().protection().name(),
+                         .accept_without = plan_.accept_without};
+    report.notes = plan_.notes;
+    if (!plan_.accept_without.empty()) {
+        report.notes.push_back(fmt::format(
+            "By `accept_without` in course.toml, marks are given without {} where that cannot run.",
+            printable(fmt::to_string(fmt::join(plan_.accept_without, " and ")))));
     }
     return report;
 }
@@ -135,18 +134,23 @@ Report Workshop::blank_report(const Submission& submission) const {
 Candidate::Candidate(const Workshop& workshop, const std::string& rung, Program program)
     : Candidate(workshop, {rung, {}, {}, true}) {
     std::promise<Program> built;
-    programs_[program.flavour] = built.get_future();
+    programs_[program.build.compiler] = built.get_future();
     built.set_value(std::move(program));
 }
 
-std::shared_future<Program> Candidate::start(Flavour flavour) {
+std::shared_future<Program> Candidate::start(const Build& build) {
     const std::scoped_lock lock(mutex_);
-    if (!programs_.contains(flavour)) {
-        programs_[flavour] = std::async(std::launch::async, [this, flavour] {
-            return workshop_.builder().build(submission_, flavour);
-        });
+    if (!programs_.contains(build.compiler)) {
+        programs_[build.compiler] =
+            start_in_job([this, build] { return workshop_.builder().build(submission_, build); });
     }
-    return programs_[flavour];
+    return programs_[build.compiler];
+}
+
+Program Candidate::program(const Build& build) {
+    Program program = start(build).get();
+    program.build = build;
+    return program;
 }
 
 CaseResult build_failure(const Program& program) {
@@ -155,7 +159,7 @@ CaseResult build_failure(const Program& program) {
     if (!program.remark.empty()) {
         message = fmt::format("{}\n{}", trim(message), program.remark);
     }
-    return {.name = program.flavour == Flavour::gpu ? "nvcc" : "compile",
+    return {.name = program.build.failure_name,
             .stage = build_stage,
             .verdict = program.verdict,
             .message = std::move(message)};

@@ -16,12 +16,6 @@
 
 namespace strand {
 
-enum class Backend { cpu, gpu, sim };
-
-/// `choice` is "auto", "gpu" or "sim". Throws MachineError if a GPU is asked for and cannot be
-/// used.
-Backend choose_backend(const Assignment& assignment, const std::string& choice);
-
 /// An input that the judge has made.
 struct PreparedInput {
     std::shared_ptr<TemporaryDirectory> folder;
@@ -38,22 +32,20 @@ enum class Patience { small = 1, large = 6, unmarked = 120 };
 class Workshop {
 public:
     /// Submissions can read neither the course nor the `hidden` folders.
-    Workshop(Assignment assignment, Backend backend, std::vector<fs::path> hidden = {});
+    Workshop(Assignment assignment, Plan plan, std::vector<fs::path> hidden = {});
+    /// With the plan for `backend`.
+    explicit Workshop(const Assignment& assignment, const std::string& backend = "auto")
+        : Workshop(assignment, make_plan(assignment, backend)) {}
 
     [[nodiscard]] const Assignment& assignment() const { return assignment_; }
-    [[nodiscard]] Backend backend() const { return backend_; }
+    [[nodiscard]] const Plan& plan() const { return plan_; }
     [[nodiscard]] const Workspace& workspace() const { return workspace_; }
     [[nodiscard]] const Builder& builder() const { return builder_; }
     [[nodiscard]] Builder& builder() { return builder_; }
     [[nodiscard]] JudgeClient& judge() { return judge_; }
 
-    /// From now on, ranks start there and outside the sandbox.
-    void use_cluster(Cluster cluster) { cluster_ = std::move(cluster); }
-
-    /// The flavour that runs every case, and is timed if anything is.
-    [[nodiscard]] Flavour main_flavour() const;
-    [[nodiscard]] Launch launch_for(int workers, int devices = 1) const;
-    [[nodiscard]] Session open_session(const Program& program, const Launch& launch) const;
+    [[nodiscard]] Launch launch_for(const Build& build, int workers, int devices = 1) const;
+    [[nodiscard]] Session open_session(const Program& program, int workers, int devices = 1) const;
     [[nodiscard]] RunOrder order_for(const PreparedInput& input, Patience patience) const;
 
     /// Has the judge generate a case, or import a user's files.
@@ -67,11 +59,10 @@ public:
 
 private:
     Assignment assignment_;
-    Backend backend_;
+    Plan plan_;
     Workspace workspace_;
     Builder builder_;
     JudgeClient judge_;
-    std::optional<Cluster> cluster_;
 };
 
 /// A submission, and the programs that are built from it as they are needed.
@@ -79,20 +70,20 @@ class Candidate {
 public:
     Candidate(const Workshop& workshop, Submission submission)
         : workshop_(workshop), submission_(std::move(submission)) {}
-    /// A rung of which there is only a program. It has no other flavour.
+    /// A rung of which there is only a program. It has no other build.
     Candidate(const Workshop& workshop, const std::string& rung, Program program);
 
     [[nodiscard]] const Submission& submission() const { return submission_; }
 
-    /// Starts the build in the background, if it has not been started.
-    std::shared_future<Program> start(Flavour flavour);
-    const Program& program(Flavour flavour) { return start(flavour).get(); }
+    /// Starts the build in the background, unless one with the same compiler has been started.
+    std::shared_future<Program> start(const Build& build);
+    Program program(const Build& build);
 
 private:
     const Workshop& workshop_;
     Submission submission_;
     std::mutex mutex_;
-    std::map<Flavour, std::shared_future<Program>> programs_;
+    std::map<Arguments, std::shared_future<Program>> programs_;
 };
 
 /// Why a program could not be built, as a case of a report.

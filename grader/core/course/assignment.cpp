@@ -18,20 +18,29 @@ namespace {
 
 constexpr int newest_format = 1;
 
-Uses read_uses(const TomlTable& file) {
-    Uses uses;
-    const std::map<std::string, bool*> flags = {{"threads", &uses.threads},
-                                                {"mpi", &uses.mpi},
-                                                {"cuda", &uses.cuda},
-                                                {"thrust", &uses.thrust}};
-    for (const std::string& name : file.texts("uses")) {
-        if (!flags.contains(name)) {
-            file.refuse("uses", "may hold only threads, mpi, cuda and thrust");
-        }
-        *flags.at(name) = true;
+std::vector<std::string> names_in(const Catalogue& catalogue) {
+    std::vector<std::string> names;
+    for (const Technology* technology : catalogue) {
+        std::ranges::copy(technology->names(), std::back_inserter(names));
     }
-    uses.cuda = uses.cuda || uses.thrust;
-    return uses;
+    return names;
+}
+
+double read_weight(const TomlTable& table) {
+    const double weight = table.number("weight", 1);
+    if (weight == 0) {
+        table.refuse("weight", "must be greater than 0");
+    }
+    return weight;
+}
+
+template <class Number>
+Range<Number> read_range(const TomlTable& table, const std::string& key,
+                         const std::vector<Number>& ends) {
+    if (ends.size() != 2 || ends[0] > ends[1]) {
+        table.refuse(key, "must be a range, as in [1, 16] or [0.1, 0.25]");
+    }
+    return {ends[0], ends[1]};
 }
 
 std::vector<fs::path> read_paths(const TomlTable& table, const std::string& key,
@@ -48,7 +57,12 @@ std::vector<fs::path> read_paths(const TomlTable& table, const std::string& key,
 }
 
 void read_build(const TomlTable& build, Assignment& assignment) {
-    build.allow_only({"driver", "judge", "shared"});
+    build.allow_only({"driver", "judge", "shared", "flags", "libraries"});
+    assignment.flags = build.texts("flags");
+    assignment.libraries = build.texts("libraries");
+    if (std::ranges::any_of(assignment.libraries, [](auto& one) { return one.starts_with('-'); })) {
+        build.refuse("libraries", "must hold names alone, as in \"fftw3\". Put options in `flags`");
+    }
     assignment.driver_sources = read_paths(build, "driver", {}, &assignment);
     assignment.judge_sources = read_paths(build, "judge", {}, &assignment);
     for (const fs::path& folder : read_paths(build, "shared", assignment.folder().parent_path())) {
@@ -132,8 +146,8 @@ private:
 
 Case read_case(const TomlTable& table, RecipeReader& reader) {
     Case result;
-    static_cast<Recipe&>(result) =
-        reader.read(table, "case", {"stage", "hidden", "vary", "devices", "large", "profile"});
+    static_cast<Recipe&>(result) = reader.read(
+        table, "case", {"stage", "hidden", "vary", "devices", "large", "profile", "weight"});
     result.stage = table.text("stage");
     result.hidden_copies = static_cast<int>(table.integer("hidden", 0, 0, 100));
     result.devices = static_cast<int>(table.integer("devices", 1, 1, 16));
@@ -141,11 +155,14 @@ Case read_case(const TomlTable& table, RecipeReader& reader) {
     result.profile = table.flag("profile");
     const TomlTable varied = table.table("vary");
     for (const std::string& key : varied.keys()) {
-        const std::vector<std::int64_t> ends = varied.integers(key);
-        if (ends.size() != 2 || ends[0] > ends[1]) {
-            varied.refuse(key, "must be a range, as in [1, 16]");
+        if (const auto ends = varied.reals(key)) {
+            result.varied[key] = read_range(varied, key, *ends);
+        } else {
+            result.varied[key] = read_range(varied, key, varied.integers(key));
         }
-        result.varied[key] = {ends[0], ends[1]};
+    }
+    if (table.has("weight")) {
+        result.weight = read_weight(table);
     }
     return result;
 }
@@ -177,12 +194,27 @@ Benchmark read_benchmark(const TomlTable& table, RecipeReader& reader,
                 "skip", fmt::format("names '{}', which is no rung of the ladder", printable(rung)));
         }
     }
-    if (table.has("pure_compute") && !assignment.uses.mpi) {
-        table.refuse("pure_compute", "is only for an assignment that uses mpi");
+    if (table.has("pure_compute") &&
+        std::ranges::none_of(assignment.technologies, &Technology::sends_messages)) {
+        table.refuse("pure_compute", "is only for an assignment whose workers send messages");
     }
     result.heavy = table.flag("heavy");
     result.pure_compute = read_set(table.table("pure_compute"));
     return result;
+}
+
+Scaling read_scaling(const TomlTable& table, RecipeReader& reader, const Assignment& assignment) {
+    table.allow_only({"name", "from", "to", "weight"});
+    for (const char* key : {"from", "to"}) {
+        if (std::ranges::count(assignment.timed, table.text(key), &Recipe::name) == 0) {
+            table.refuse(key, "must be the name of a [[timed]]");
+        }
+    }
+    if (table.text("from") == table.text("to")) {
+        table.refuse("to", "must be another timed case than `from`");
+    }
+    return {reader.unique_name(table, "timed"), table.text("from"), table.text("to"),
+            read_weight(table)};
 }
 
 PackagedPeer read_peer(const TomlTable& table, RecipeReader& reader, const Assignment& assignment) {
@@ -240,6 +272,15 @@ double SpeedMarks::share_for(double ratio) const {
     return std::clamp(std::log(zero_at / ratio) / std::log(zero_at / full_at), 0.0, 1.0);
 }
 
+std::string Assignment::extension() const {
+    for (const Technology* technology : technologies) {
+        if (!technology->extension().empty()) {
+            return technology->extension();
+        }
+    }
+    return ".cpp";
+}
+
 fs::path Assignment::skeleton() const {
     return course_root / "skeletons" / name / ("solution" + extension());
 }
@@ -264,7 +305,35 @@ double Assignment::correctness_points() const {
     return points;
 }
 
-Assignment load_assignment(const fs::path& course_root, const std::string& name) {
+double Assignment::speed_points_for(double weight) const {
+    double total = 0;
+    for (const TimedCase& one : timed) {
+        total += one.weight;
+    }
+    for (const Scaling& one : scalings) {
+        total += one.weight;
+    }
+    return speed.points * weight / total;
+}
+
+bool Assignment::marks_case_by_case(const std::string& stage) const {
+    return std::ranges::any_of(cases,
+                               [&](const Case& one) { return one.stage == stage && one.weight; });
+}
+
+bool Assignment::use(const std::vector<std::string>& names, const Catalogue& catalogue) {
+    uses = names;
+    technologies = catalogue;
+    std::erase_if(technologies, [&](const Technology* technology) {
+        return std::ranges::find_first_of(names, technology->names()) == names.end();
+    });
+    return std::ranges::all_of(names, [known = names_in(catalogue)](const std::string& one) {
+        return std::ranges::count(known, one) > 0;
+    });
+}
+
+Assignment load_assignment(const fs::path& course_root, const std::string& name,
+                           const Catalogue& catalogue) {
     Assignment assignment;
     assignment.name = name;
     assignment.course_root = course_root;
@@ -272,11 +341,13 @@ Assignment load_assignment(const fs::path& course_root, const std::string& name)
     const TomlTable file(assignment.folder() / "assignment.toml");
     file.require_format(newest_format);
     file.allow_only({"format", "title", "summary", "order", "uses", "ladder", "build", "limits",
-                     "speed", "stage", "case", "timed", "bench", "peer"});
+                     "speed", "stage", "case", "timed", "scaling", "bench", "peer"});
     assignment.title = file.text("title");
     assignment.summary = file.text("summary", "");
     assignment.order = static_cast<int>(file.integer("order", 1000, 0, 1000));
-    assignment.uses = read_uses(file);
+    if (!assignment.use(file.texts("uses"), catalogue)) {
+        file.refuse("uses", fmt::format("may hold only {}", fmt::join(names_in(catalogue), ", ")));
+    }
     assignment.ladder = file.texts("ladder");
     if (std::ranges::count(assignment.ladder, "baseline") == 0) {
         file.refuse("ladder", "must list the rungs, \"baseline\" among them");
@@ -287,7 +358,10 @@ Assignment load_assignment(const fs::path& course_root, const std::string& name)
     RecipeReader reader(course_root);
     read_stages(file, reader, assignment);
     for (const TomlTable& table : file.tables("timed")) {
-        assignment.timed.push_back(reader.read(table, "timed", {}));
+        assignment.timed.push_back({reader.read(table, "timed", {"weight"}), read_weight(table)});
+    }
+    for (const TomlTable& table : file.tables("scaling")) {
+        assignment.scalings.push_back(read_scaling(table, reader, assignment));
     }
     if (file.has("speed") == assignment.timed.empty()) {
         file.refuse("speed", "and [[timed]] go together. Give both or neither");

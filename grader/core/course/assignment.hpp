@@ -1,5 +1,5 @@
 /// \file
-/// An assignment as its `assignment.toml` declares it. docs/writing-assignments.md has the format.
+/// An assignment as its `assignment.toml` declares it. The authors' manual has the format.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +9,15 @@
 #include <string>
 #include <vector>
 
+#include <variant>
+#include "grader/core/course/technology.hpp"
 #include "grader/harness/settings.hpp"
 
 namespace strand {
 
 namespace fs = std::filesystem;
 
-/// The most threads or ranks that a case or a command may ask for.
+/// The most workers that a case or a command may ask for.
 inline constexpr int most_workers = 512;
 
 struct Stage {
@@ -35,18 +37,33 @@ struct Recipe {
     int workers = 1;
 };
 
+template <class Number>
 struct Range {
-    std::int64_t least = 0;
-    std::int64_t most = 0;
+    Number least = 0;
+    Number most = 0;
 };
 
 struct Case : Recipe {
     std::string stage;
     int hidden_copies = 0;
-    std::map<std::string, Range> varied;
+    std::map<std::string, std::variant<Range<std::int64_t>, Range<double>>> varied;
     int devices = 1;
     bool large = false;
     bool profile = false;
+    /// Its share of the stage's points. A stage with no weights is all or nothing.
+    std::optional<double> weight = {};
+};
+
+struct TimedCase : Recipe {
+    double weight = 1;  ///< Its share of the points for speed.
+};
+
+/// Points for gaining as much as the target does from one timed case to another.
+struct Scaling {
+    std::string name;
+    std::string from;
+    std::string to;
+    double weight = 1;
 };
 
 struct Sweep {
@@ -61,7 +78,7 @@ struct Benchmark : Recipe {
     std::optional<Sweep> sweep;
     std::vector<std::string> skipped_rungs;
     bool heavy = false;
-    Settings pure_compute = {};  ///< Under MPI: with these, the driver times no communication.
+    Settings pure_compute = {};  ///< With these, the driver times no communication.
 };
 
 /// A library that `strand bench` measures where it is installed.
@@ -72,13 +89,6 @@ struct PackagedPeer {
     std::vector<std::string> libraries;
     std::string package;
     std::vector<std::string> workloads;
-};
-
-struct Uses {
-    bool threads = false;
-    bool mpi = false;
-    bool cuda = false;
-    bool thrust = false;
 };
 
 struct CaseLimits {
@@ -103,31 +113,42 @@ struct Assignment {
     std::string title;
     std::string summary;
     int order = 0;
-    Uses uses;
+    std::vector<std::string> uses;  ///< As the file names them.
+    Catalogue technologies;
     std::vector<std::string> ladder;
     std::vector<fs::path> driver_sources;
     std::vector<fs::path> judge_sources;
     std::vector<std::string> shared_folders;
+    std::vector<std::string> flags;      ///< For the compiler of solutions and of the driver.
+    std::vector<std::string> libraries;  ///< Names for `-l`.
     CaseLimits limits;
     SpeedMarks speed;
     std::vector<Stage> stages;
     std::vector<Case> cases;  ///< In the order of their stages.
-    std::vector<Recipe> timed;
+    std::vector<TimedCase> timed;
+    std::vector<Scaling> scalings;
     std::vector<Benchmark> benchmarks;
     std::vector<PackagedPeer> peers = {};
 
     [[nodiscard]] fs::path folder() const { return course_root / "assignments" / name; }
     [[nodiscard]] fs::path handout() const { return folder() / "README.md"; }
-    [[nodiscard]] std::string extension() const { return uses.cuda ? ".cu" : ".cpp"; }
+    [[nodiscard]] std::string extension() const;
     [[nodiscard]] fs::path skeleton() const;
     /// Throws InputError for a rung that is not on the ladder.
     [[nodiscard]] fs::path rung(const std::string& rung_name) const;
     /// Whether this user can read the rung. Students' copies have none.
     [[nodiscard]] bool has_rung(const std::string& rung_name) const;
     [[nodiscard]] double correctness_points() const;
+    /// What a timed case or a scaling of this weight can earn.
+    [[nodiscard]] double speed_points_for(double weight) const;
+    [[nodiscard]] bool marks_case_by_case(const std::string& stage) const;
+
+    /// Sets `uses` and `technologies`. Returns false if the catalogue lacks one of the `names`.
+    bool use(const std::vector<std::string>& names, const Catalogue& catalogue);
 };
 
 /// Reads `assignments/NAME/assignment.toml`. Throws InputError, naming the line at fault.
-Assignment load_assignment(const fs::path& course_root, const std::string& name);
+Assignment load_assignment(const fs::path& course_root, const std::string& name,
+                           const Catalogue& catalogue);
 
 }  // namespace strand

@@ -5,6 +5,7 @@
 #include "grader/core/course/skeleton.hpp"
 #include "grader/core/course/sources.hpp"
 #include "grader/support/files.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand {
 namespace {
@@ -54,7 +55,7 @@ protected:
                      {"assignments/sums/driver.cpp", ""},
                      {"assignments/sums/judge.cpp", ""}},
                     root_.path());
-        return load_assignment(root_.path(), "sums");
+        return load_assignment(root_.path(), "sums", technologies());
     }
 
     std::string refusal(const std::string& old_text, const std::string& new_text) {
@@ -76,7 +77,7 @@ TEST_F(SmallCourse, ManifestGivesCasesInTheOrderOfTheirStages) {
     const Case& first = assignment.cases[0];
     EXPECT_EQ(first.name, "early");
     EXPECT_EQ(first.workers, 7);
-    EXPECT_EQ(first.varied.at("count").most, 2000);
+    EXPECT_EQ(std::get<Range<std::int64_t>>(first.varied.at("count")).most, 2000);
     const std::map<std::string, std::string> settings = {
         {"count", "1001"}, {"share", "0.25"}, {"sorted", "true"}, {"task", "split"}};
     EXPECT_EQ(first.settings.values, settings);

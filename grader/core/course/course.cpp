@@ -18,10 +18,10 @@ bool is_course(const fs::path& folder) {
            fs::is_directory(folder / "skeletons", unreadable);
 }
 
-std::optional<Course> nearest_course(const fs::path& start) {
+std::optional<Course> nearest_course(const fs::path& start, const Catalogue& catalogue) {
     for (fs::path folder = start; folder.has_relative_path(); folder = folder.parent_path()) {
         if (is_course(folder)) {
-            return Course(folder);
+            return Course(folder, catalogue);
         }
     }
     return std::nullopt;
@@ -29,7 +29,7 @@ std::optional<Course> nearest_course(const fs::path& start) {
 
 }  // namespace
 
-Course::Course(const fs::path& root) {
+Course::Course(const fs::path& root, Catalogue catalogue) : catalogue_(std::move(catalogue)) {
     if (!is_course(root)) {
         throw InputError(
             fmt::format("{} is not a course: it lacks assignments/ or skeletons/. "
@@ -39,16 +39,17 @@ Course::Course(const fs::path& root) {
     root_ = fs::canonical(root);
 }
 
-Course Course::find() {
+Course Course::find(const Catalogue& catalogue) {
     if (const auto chosen = environment_variable("STRAND_COURSE")) {
-        return Course(*chosen);
+        return Course(*chosen, catalogue);
     }
-    const std::optional<Course> here = nearest_course(fs::current_path());
-    return here ? *here : own();
+    const std::optional<Course> here = nearest_course(fs::current_path(), catalogue);
+    return here ? *here : own(catalogue);
 }
 
-Course Course::own() {
-    if (const auto course = nearest_course(installed_course().value_or(runtime_directory()))) {
+Course Course::own(const Catalogue& catalogue) {
+    if (const auto course =
+            nearest_course(installed_course().value_or(runtime_directory()), catalogue)) {
         return *course;
     }
     throw InputError(
@@ -87,13 +88,13 @@ Assignment Course::assignment(const std::string& name) const {
                                          ? "Start one with `strand new NAME`"
                                          : fmt::format("Use one of: {}", fmt::join(known, ", "))));
     }
-    return load_assignment(root_, name);
+    return load_assignment(root_, name, catalogue_);
 }
 
 std::vector<Assignment> Course::assignments() const {
     std::vector<Assignment> all;
     for (const std::string& name : names()) {
-        all.push_back(load_assignment(root_, name));
+        all.push_back(load_assignment(root_, name, catalogue_));
     }
     std::ranges::sort(all, {}, [](const Assignment& one) { return std::tie(one.order, one.name); });
     return all;
@@ -117,7 +118,7 @@ std::optional<std::string> Course::secret() const {
 
 CourseSettings Course::settings() const {
     const fs::path file = root_ / "course.toml";
-    return fs::exists(file) ? read_course_settings(file, names()) : CourseSettings();
+    return fs::exists(file) ? read_course_settings(file, names(), catalogue_) : CourseSettings();
 }
 
 }  // namespace strand

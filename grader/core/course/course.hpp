@@ -14,13 +14,14 @@ namespace strand {
 
 class Course {
 public:
-    explicit Course(const fs::path& root);
+    /// `catalogue` is what its assignments may use.
+    Course(const fs::path& root, Catalogue catalogue);
 
     /// The course that STRAND_COURSE names, else the nearest one at or above the current folder,
     /// else this program's own.
-    static Course find();
+    static Course find(const Catalogue& catalogue);
     /// The course that this program was installed with, or built in.
-    static Course own();
+    static Course own(const Catalogue& catalogue);
 
     [[nodiscard]] bool is_installed() const;
     /// Throws InputError for the installed course. Call it before writing into a course.
@@ -42,6 +43,7 @@ private:
     [[nodiscard]] std::vector<std::string> names() const;
 
     fs::path root_;
+    Catalogue catalogue_;
 };
 
 }  // namespace strand

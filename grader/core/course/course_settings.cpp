@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "grader/core/course/check_settings.hpp"
 #include "grader/core/course/toml_table.hpp"
 #include "grader/support/text.hpp"
 
@@ -66,28 +67,6 @@ Terms read_terms(const TomlTable& table, const TomlTable& standing_extensions,
     return terms;
 }
 
-SlurmSettings read_slurm(const TomlTable& table) {
-    table.allow_only({"partition", "account", "gpus", "exclusive", "cpus", "memory_mib", "minutes",
-                      "submissions_per_task", "tasks_at_once", "retries", "options"});
-    const auto count = [&](const char* key, int fallback, int least) {
-        return static_cast<int>(table.integer(key, fallback, least, largest_count));
-    };
-    const SlurmSettings usual;
-    const std::string gpus = table.has("gpus") ? table.scalar("gpus") : "0";
-    return {
-        .partition = table.text("partition", ""),
-        .account = table.text("account", ""),
-        .gpus = gpus == "0" ? "" : gpus,
-        .exclusive = table.has("exclusive") ? std::optional(table.flag("exclusive")) : std::nullopt,
-        .cpus = count("cpus", usual.cpus, 1),
-        .memory_mib = count("memory_mib", usual.memory_mib, 0),
-        .minutes = count("minutes", usual.minutes, 1),
-        .submissions_per_task = count("submissions_per_task", usual.submissions_per_task, 1),
-        .tasks_at_once = count("tasks_at_once", usual.tasks_at_once, 0),
-        .retries = count("retries", usual.retries, 0),
-        .options = table.texts("options")};
-}
-
 }  // namespace
 
 double LatePolicy::percent_for(std::chrono::seconds delay) const {
@@ -102,14 +81,17 @@ double LatePolicy::percent_for(std::chrono::seconds delay) const {
 }
 
 CourseSettings read_course_settings(const std::filesystem::path& file,
-                                    const std::vector<std::string>& assignments) {
+                                    const std::vector<std::string>& assignments,
+                                    const Catalogue& catalogue) {
     const TomlTable top(file);
     top.require_format(newest_course_format);
-    top.allow_only(
-        {"format", "name", "seed", "time_zone", "late", "extensions", "assignments", "slurm"});
+    std::vector<std::string> keys = {"format", "name",       "seed",        "time_zone",
+                                     "late",   "extensions", "assignments", "slurm"};
+    std::ranges::copy(check_settings_keys(catalogue), std::back_inserter(keys));
+    top.allow_only(keys);
     CourseSettings settings = {.name = top.text("name", ""),
                                .time_zone = top.text("time_zone", ""),
-                               .slurm = read_slurm(top.table("slurm"))};
+                               .slurm = top.table("slurm")};
     if (top.has("seed")) {
         settings.seed = top.scalar("seed");
     }

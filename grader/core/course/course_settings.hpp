@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "grader/core/course/moment.hpp"
-#include "grader/support/slurm/settings.hpp"
+#include "grader/core/course/technology.hpp"
+#include "grader/core/course/toml_table.hpp"
 
 namespace strand {
 
@@ -39,11 +40,12 @@ struct CourseSettings {
     std::string time_zone = {};
     std::optional<LatePolicy> late = {};
     std::map<std::string, Terms> terms = {};  ///< By assignment.
-    SlurmSettings slurm = {};
+    TomlTable slurm = {};                     ///< For whoever sends work there to read.
 };
 
 /// Throws InputError, naming the line at fault. `assignments` are the names that it may use.
 CourseSettings read_course_settings(const std::filesystem::path& file,
-                                    const std::vector<std::string>& assignments);
+                                    const std::vector<std::string>& assignments,
+                                    const Catalogue& catalogue);
 
 }  // namespace strand

@@ -59,6 +59,11 @@ struct TomlTable::State {
 
 TomlTable::TomlTable(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
+TomlTable::TomlTable() {
+    static const toml::table empty;
+    state_ = std::make_shared<State>(State{{}, nullptr, &empty});
+}
+
 TomlTable::TomlTable(const fs::path& file) {
     try {
         const auto document =
@@ -75,12 +80,26 @@ bool TomlTable::has(const std::string& key) const {
     return state_->table->contains(key);
 }
 
+bool TomlTable::has_table(const std::string& key) const {
+    return (*state_->table)[key].is_table();
+}
+
 std::vector<std::string> TomlTable::keys() const {
     std::vector<std::string> names;
     for (const auto& [key, value] : *state_->table) {
         names.emplace_back(key.str());
     }
     return names;
+}
+
+std::string TomlTable::part(const std::vector<std::string>& keys) const {
+    toml::table kept = *state_->table;
+    for (const std::string& key : this->keys()) {
+        if (std::ranges::count(keys, key) == 0) {
+            kept.erase(key);
+        }
+    }
+    return (std::ostringstream() << kept).str();
 }
 
 std::string TomlTable::text(const std::string& key,
@@ -132,9 +151,24 @@ std::vector<std::int64_t> TomlTable::integers(const std::string& key) const {
     return read_list<std::int64_t>(*this, *state_->table, key, "whole numbers");
 }
 
+std::optional<std::vector<double>> TomlTable::reals(const std::string& key) const {
+    const toml::array* array = state_->table->get_as<toml::array>(key);
+    if (array == nullptr || array->is_homogeneous<std::int64_t>()) {
+        return std::nullopt;
+    }
+    std::vector<double> values;
+    for (const toml::node& node : *array) {
+        values.push_back(node.value_or(0.0));
+        if (!node.is_number() || !std::isfinite(values.back())) {
+            refuse(key, "must be a list of numbers");
+        }
+    }
+    return values;
+}
+
 TomlTable TomlTable::table(const std::string& key) const {
-    static const toml::table empty;
-    const toml::table* inner = has(key) ? state_->table->get_as<toml::table>(key) : &empty;
+    const toml::table* inner =
+        has(key) ? state_->table->get_as<toml::table>(key) : TomlTable().state_->table;
     if (inner == nullptr) {
         refuse(key, fmt::format("must be a table, as in [{}]", key));
     }
@@ -159,7 +193,9 @@ std::vector<TomlTable> TomlTable::tables(const std::string& key) const {
 void TomlTable::allow_only(const std::vector<std::string>& allowed) const {
     for (const std::string& key : keys()) {
         if (std::ranges::count(allowed, key) == 0) {
-            refuse(key, fmt::format("is not a key here. Use one of: {}", fmt::join(allowed, ", ")));
+            refuse(key, allowed.empty() ? "is not a key here. Remove it"
+                                        : fmt::format("is not a key here. Use one of: {}",
+                                                      fmt::join(allowed, ", ")));
         }
     }
 }

@@ -15,10 +15,15 @@ namespace strand {
 /// for an absent one unless it has a fallback. Absent lists and tables are empty.
 class TomlTable {
 public:
+    /// An empty one.
+    TomlTable();
     explicit TomlTable(const std::filesystem::path& file);
 
     [[nodiscard]] bool has(const std::string& key) const;
+    [[nodiscard]] bool has_table(const std::string& key) const;
     [[nodiscard]] std::vector<std::string> keys() const;
+    /// Those of `keys` that it has, written as TOML.
+    [[nodiscard]] std::string part(const std::vector<std::string>& keys) const;
 
     [[nodiscard]] std::string text(const std::string& key,
                                    const std::optional<std::string>& fallback = {}) const;
@@ -32,6 +37,8 @@ public:
 
     [[nodiscard]] std::vector<std::string> texts(const std::string& key) const;
     [[nodiscard]] std::vector<std::int64_t> integers(const std::string& key) const;
+    /// Nothing if all of the list is whole numbers.
+    [[nodiscard]] std::optional<std::vector<double>> reals(const std::string& key) const;
     [[nodiscard]] TomlTable table(const std::string& key) const;
     [[nodiscard]] std::vector<TomlTable> tables(const std::string& key) const;
 

@@ -1,11 +1,11 @@
 strand_module(strand_report
     chart/bar_chart.cpp chart/canvas.cpp chart/heat_matrix.cpp chart/line_chart.cpp chart/ruler.cpp
-    page/elements.cpp profile/exhibits.cpp profile/traffic.cpp profile/workers.cpp
-    html.cpp json.cpp markup.cpp plots.cpp report.cpp tables.cpp terminal.cpp)
+    page/elements.cpp
+    html.cpp json.cpp markup.cpp plots.cpp report.cpp tables.cpp terminal.cpp workers.cpp)
 strand_embed(strand_report
     chart/chart.css page/page.css page/failure.html page/frame.html page/report.html page/table.html
-    profile/source.html profile/traffic.html profile/workers.html)
+    page/workers.html)
 target_link_libraries(strand_report
-    PUBLIC strand_support PRIVATE strand_sim mustache nlohmann_json::nlohmann_json)
+    PUBLIC strand_support PRIVATE mustache nlohmann_json::nlohmann_json)
 
 strand_test(report_test SOURCES chart/chart_test.cpp report_test.cpp LIBRARIES strand_report)

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/ranges.h>
 #include "grader/core/report/page/failure.html.hpp"
 #include "grader/core/report/page/report.html.hpp"
 #include "grader/core/report/plots.hpp"
-#include "grader/core/report/profile/exhibits.hpp"
+#include "grader/core/report/released_keys.hpp"
+#include "grader/core/report/workers.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -88,7 +90,7 @@ Table marks_table(const Report& report) {
         for (const StageResult& stage : report.stages) {
             penalty += stage.score;
         }
-        table.push_back({leak_title, std::string(name_of(leak->verdict)), "",
+        table.push_back({"Device memory not freed", std::string(name_of(leak->verdict)), "",
                          fmt::format("-{:.2g}", std::abs(penalty))});
     }
     return table;
@@ -99,7 +101,7 @@ Markup details_of(const CaseResult& result) {
     return render(
         embedded::failure_html,
         {{"about", html_prose(result.verdict == Verdict::not_implemented ? "" : result.about)},
-         {"is_build", result.stage == build_stage},
+         {"is_build", result.stage == build_stage || result.stage == checks_stage},
          {"message", result.message},
          {"printed", result.printed},
          {"input", example.input},
@@ -148,12 +150,25 @@ std::vector<Fields> workloads_of(const Report& report) {
 
 Table provenance_table(const Report& report) {
     const Provenance& from = report.provenance;
-    Table table = {{"solution", from.solution}, {"SHA-256", from.sha256},
-                   {"backend", report.backend}, {"machine", from.machine},
-                   {"compiler", from.compiler}, {"isolation", from.isolation},
-                   {"Strand", from.strand},     {"command", from.command}};
+    Table table = {{"solution", from.solution},
+                   {"SHA-256", from.sha256},
+                   {"backend", report.backend},
+                   {"machine", from.machine},
+                   {"compiler", from.compiler},
+                   {"isolation", from.isolation},
+                   {"Strand", from.strand},
+                   {"command", from.command},
+                   {"checks", fmt::to_string(fmt::join(from.checks, ", "))}};
     std::erase_if(table, [](const auto& row) { return row[1].empty(); });
     return table;
+}
+
+Markup exhibits_html(const Report& report) {
+    Markup html = workers_html(report);
+    for (const Exhibit& profile : report.profiles) {
+        html += profile.html;
+    }
+    return html;
 }
 
 Table case_table(const Report& report) {

@@ -1,7 +1,6 @@
 #include "grader/core/report/json.hpp"
 
 #include "grader/core/report/keys.hpp"
-#include "grader/core/report/profile/exhibits.hpp"
 #include "grader/support/errors.hpp"
 
 namespace strand {
@@ -15,6 +14,21 @@ struct Conversion<Verdict> {
         verdict = verdict_named(json.get<std::string>()).value_or(Verdict::grader_error);
     }
 };
+
+template <>
+struct Conversion<Exhibit> {
+    static void to_json(StoredJson& json, const Exhibit& exhibit) {
+        json = StoredJson::parse(exhibit.json);
+    }
+    static void from_json(const StoredJson& json, Exhibit& exhibit) { exhibit = {json.dump()}; }
+};
+
+void keys_of(const Keys& key, Behaviour& behaviour) {
+    key("name", behaviour.name);
+    key("workers", behaviour.workers);
+    key("thread_seconds", behaviour.thread_seconds);
+    key("rank_bytes", behaviour.rank_bytes);
+}
 
 void keys_of(const Keys& key, StageResult& stage) {
     key("name", stage.name);
@@ -102,6 +116,8 @@ void keys_of(const Keys& key, Provenance& provenance) {
     key("machine", provenance.machine);
     key("isolation", provenance.isolation);
     key.if_stored("command", provenance.command);
+    key.if_stored("checks", provenance.checks);
+    key.if_stored("accept_without", provenance.accept_without);
 }
 
 void keys_of(const Keys& key, Report& report) {
@@ -122,7 +138,8 @@ void keys_of(const Keys& key, Report& report) {
     key("timings", report.timings);
     key("benchmarks", report.benchmarks);
     key.if_stored("limits", report.limits);
-    exhibit_keys(key, report);
+    key.if_stored("behaviours", report.behaviours);
+    key.if_stored("profiles", report.profiles);
     key("warnings", report.warnings);
     key("counts", report.counts);
     key("notes", report.notes);

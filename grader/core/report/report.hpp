@@ -9,13 +9,14 @@
 #include <string>
 #include <vector>
 
-#include "grader/core/report/profile/profile.hpp"
+#include "grader/core/report/markup.hpp"
 #include "grader/core/report/verdict.hpp"
 
 namespace strand {
 
 /// Cases that belong to no stage of `assignment.toml` are listed under these.
 inline constexpr const char* build_stage = "(build)";
+inline constexpr const char* checks_stage = "(checks)";  ///< Those that could not run.
 inline constexpr const char* input_stage = "(input)";
 inline constexpr const char* leak_stage = "(leaks)";
 inline constexpr const char* speed_stage = "(speed)";
@@ -98,6 +99,20 @@ struct Limit {
     std::string unit;
 };
 
+/// How the work and the messages of one public input were spread over its workers.
+struct Behaviour {
+    std::string name;  ///< Of the case or the workload.
+    int workers = 1;
+    std::vector<double> thread_seconds = {};  ///< CPU time, in the order in which they ended.
+    std::vector<double> rank_bytes = {};      ///< Entry `from * workers + to`.
+};
+
+/// What a technology's tool counted on one case, in the forms that only it can make.
+struct Exhibit {
+    std::string json;
+    Markup html = {};  ///< It is not stored: the page of a stored report shows `counts` instead.
+};
+
 /// The ratios of time up to which speed earns all of its marks, and from which it earns none.
 struct SpeedBand {
     double full_at = 0;
@@ -110,10 +125,12 @@ struct Provenance {
     std::string sha256;
     std::string seed;  ///< A fingerprint of the secret seed; empty if no hidden case ran.
     std::string strand;
-    std::string compiler;
+    std::string compiler;  ///< With the other tools.
     std::string machine;
     std::string isolation;
-    std::string command = {};  ///< Only for `strand bench`.
+    std::string command = {};                      ///< Only for `strand bench`.
+    std::vector<std::string> checks = {};          ///< The builds that the solution ran in.
+    std::vector<std::string> accept_without = {};  ///< The course's setting.
 };
 
 struct Marks {
@@ -139,7 +156,7 @@ struct Report {
     std::vector<Measurement> benchmarks;
     std::vector<Limit> limits;
     std::vector<Behaviour> behaviours;
-    std::vector<Profile> profiles;
+    std::vector<Exhibit> profiles;
     std::string warnings;            ///< The compiler's.
     std::string counts;              ///< The behaviours and profiles, as text.
     std::vector<std::string> notes;  ///< For the student.

@@ -5,9 +5,9 @@
 #include "grader/core/report/html.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/core/report/plots.hpp"
-#include "grader/core/report/profile/sections.hpp"
 #include "grader/core/report/tables.hpp"
 #include "grader/core/report/terminal.hpp"
+#include "grader/core/report/workers.hpp"
 #include "grader/support/files.hpp"
 
 namespace strand {
@@ -40,22 +40,6 @@ Report bench_of(const std::vector<Measurement>& rows) {
     return report;
 }
 
-/// Of 40 lines, the 20th wastes much, the 21st a little and the 22nd nothing.
-Profile profile_with(const std::string& text) {
-    Listing listing = {.file = text, .text = ""};
-    for (int line = 1; line <= 40; ++line) {
-        listing.text += text + "\r\n";
-    }
-    listing.lines[20].global_loads = {100, 3200, 400};
-    listing.lines[21].shared_stores = {1, 4, 1};
-    listing.lines[22].global_stores = {200, 800, 800};
-    sim::KernelCosts kernel = {text, 1, {}};
-    for (const auto& [line, costs] : listing.lines) {
-        kernel.costs += costs;
-    }
-    return {text, {{kernel}, 5, 6}, DeviceCounts{{kernel}, 7, 8}, {listing}};
-}
-
 /// Every part of a report, with `text` wherever there is text.
 Report full_report(const std::string& text) {
     Report report = bench_of({measured(text, 1, 2), measured(text, 2, 1), measured(text, 2, 3)});
@@ -80,7 +64,7 @@ Report full_report(const std::string& text) {
     timing.seconds = timing.reference_seconds = timing.serial_seconds = timing.ratio = 1;
     timing.seconds_apart[text] = 1;
     report.behaviours = {{text, 2, {0.25, 0.75}, {0, 10, 20, 0}}};
-    report.profiles = {profile_with(text)};
+    report.profiles = {{R"({"name":"small"})"}};
     report.notes = report.flags = {text, "`" + text + "`"};
     return report;
 }
@@ -227,19 +211,6 @@ TEST(Page, AccountsForEveryMark) {
     report.score = 81;
     report.max_score = 110;
     EXPECT_THAT(to_html(report), AllOf(rows, HasSubstr("81 / 110 marks")));
-}
-
-TEST(Page, PointsAtTheWorstLineAndFoldsTheRest) {
-    Report report;
-    report.profiles = {profile_with("a.cu")};
-    EXPECT_THAT(to_html(report),
-                AllOf(HasSubstr("a.cu:20</a> wastes 70&nbsp;%"), Not(HasSubstr("a.cu:21")),
-                      HasSubstr("loads take 32 sectors a request where 4 would do"),
-                      HasSubstr("title=\"Bank conflicts: stores take 4 wavefronts"),
-                      HasSubstr("lines 1 to 15"), HasSubstr("lines 27 to 40"),
-                      Not(HasSubstr("no line here")), Not(HasSubstr("\uFFFD"))));
-    report.profiles[0].own.kernels[0].costs.global_loads.units += 4000;
-    EXPECT_THAT(to_html(report), HasSubstr("50 % of the sectors have no line here"));
 }
 
 TEST(Plots, MeasureSpeedupFromEachSolutionsOwnFirstTime) {

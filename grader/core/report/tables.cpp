@@ -5,7 +5,7 @@
 #include <cmath>
 #include <functional>
 
-#include "grader/core/report/profile/exhibits.hpp"
+#include "grader/core/report/released_keys.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {

@@ -1,23 +1,19 @@
 #include "grader/core/run/diagnosis.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <csignal>
 #include <cstring>
-#include <map>
-#include <set>
 
 #include "grader/core/toolchain/builder.hpp"
+#include "grader/harness/driver_protocol.hpp"
 
 namespace strand {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-constexpr std::string_view mpirun_rule =
-    "------------------------------------------------------------";
 constexpr std::string_view todo_start = "TODO ";
 constexpr std::string_view todo_end = " is not written yet";
 
@@ -27,7 +23,17 @@ std::string_view line_at(std::string_view text, std::size_t position) {
     return text.substr(start, text.find('\n', position) - start);
 }
 
-/// The first frame that lies in the submission, as "file:line", or nothing.
+/// Takes a place, as driver_protocol.hpp defines it, off the front of `text`.
+std::string take_place(std::string_view& text, const Symbolizer& symbolizer) {
+    const std::size_t end = std::min(text.find('}'), text.size());
+    const std::size_t start = std::min(harness::place_prefix.size(), end);
+    const std::string_view addresses = text.substr(start, end - start);
+    text.remove_prefix(std::min(end + 1, text.size()));
+    return locate_in_submission(addresses, symbolizer);
+}
+
+}  // namespace
+
 std::string locate_in_submission(std::string_view addresses, const Symbolizer& symbolizer) {
     std::vector<std::uint64_t> calls;
     for (const std::string_view digits : split(addresses, ',')) {
@@ -46,60 +52,13 @@ std::string locate_in_submission(std::string_view addresses, const Symbolizer& s
     return "";
 }
 
-/// Takes a place, as driver_protocol.hpp defines it, off the front of `text`.
-std::string take_place(std::string_view& text, const Symbolizer& symbolizer) {
-    const std::size_t end = std::min(text.find('}'), text.size());
-    const std::size_t start = std::min(harness::place_prefix.size(), end);
-    const std::string_view addresses = text.substr(start, end - start);
-    text.remove_prefix(std::min(end + 1, text.size()));
-    return locate_in_submission(addresses, symbolizer);
-}
-
-std::string describe(const harness::RankStatus& status, const Symbolizer& symbolizer) {
-    using harness::RankStatus;
-    const std::string call(status.call.data(), ::strnlen(status.call.data(), status.call.size()));
-    if (call.empty()) {
-        return "has returned from the solution";
-    }
-    const auto number = [](std::int32_t value) {
-        return value == RankStatus::any ? "any" : std::to_string(value);
-    };
-    const std::string place = locate_in_submission(fmt::format("{:x}", status.caller), symbolizer);
-    return "waits in " + printable(call) +
-           (status.peer == RankStatus::none
-                ? ""
-                : fmt::format(" (rank {}, tag {})", number(status.peer), number(status.tag))) +
-           (place.empty() ? "" : " at " + printable(place));
-}
-
-/// One slip, such as a missing bounds test, shows on every line that it reaches. So only the first
-/// of a kind is told in full.
-std::string describe(const sim::Finding& first, std::span<const sim::Finding> findings) {
-    constexpr std::size_t most_places = 5;
-    std::vector<std::string> places = {fmt::format("{}:{}", first.file, first.line)};
-    for (const sim::Finding& finding : findings) {
-        const std::string place = fmt::format("{}:{}", finding.file, finding.line);
-        if (finding.kind == first.kind && !finding.file.empty() && places.size() <= most_places &&
-            std::ranges::count(places, place) == 0) {
-            places.push_back(place);
-        }
-    }
-    const std::span others = std::span(places).subspan(1);
-    return sim::render_finding(first) +
-           (others.empty() ? ""
-                           : fmt::format("    Also at {}, perhaps from the same mistake.\n",
-                                         fmt::join(others, ", ")));
-}
-
-}  // namespace
-
 std::optional<Diagnosis> diagnose_todo(std::string_view output) {
     const std::size_t end = output.find(todo_end);
     const std::size_t start = end == npos ? npos : output.rfind(todo_start, end);
     if (start == npos) {
         return std::nullopt;
     }
-    // The C library puts the program's name before the file; CUDA does not.
+    // The C library puts the program's name before the file; a device's does not.
     std::string_view place = line_at(output, start);
     place.remove_prefix(place.starts_with("solution: ") ? place.find(' ') + 1 : 0);
     place = place.substr(0, place.find(": "));
@@ -146,58 +105,13 @@ std::optional<Diagnosis> diagnose_fault(std::string_view output, const Symbolize
     return Diagnosis{*verdict, printable(message.append(rest))};
 }
 
-std::optional<Diagnosis> diagnose_findings(const sim::Results& results) {
-    constexpr std::size_t most_kinds = 3;
-    const std::map<std::string, Verdict> verdicts = {{"race", Verdict::race},
-                                                     {"barrier", Verdict::deadlock},
-                                                     {"hang", Verdict::timeout},
-                                                     {"launch", Verdict::crash},
-                                                     {"unsupported", Verdict::unsupported}};
-    std::vector<sim::Finding> faults = results.findings;
-    std::erase_if(faults,
-                  [](const sim::Finding& one) { return one.is_note || one.kind == "leak"; });
-    if (faults.empty()) {
-        return std::nullopt;
-    }
-    std::set<std::string> kinds;
-    std::string message;
-    for (const sim::Finding& fault : faults) {
-        if (kinds.size() < most_kinds && kinds.insert(fault.kind).second) {
-            message += describe(fault, faults);
-        }
-    }
-    const std::string& kind = faults[0].kind;
-    return Diagnosis{verdicts.contains(kind) ? verdicts.at(kind) : Verdict::memory_error,
-                     std::string(trim(shorten_paths(message)))};
-}
-
-Diagnosis diagnose_stuck_ranks(std::span<const harness::RankStatus> board,
-                               const Symbolizer& symbolizer) {
-    constexpr std::size_t most_shown = 16;
-    std::string message = "Every rank waits for another:\n";
-    for (std::size_t rank = 0; rank < std::min(board.size(), most_shown); ++rank) {
-        message += fmt::format("  rank {} {}\n", rank, describe(board[rank], symbolizer));
-    }
-    if (message.find("MPI_Send ") != npos) {
-        message +=
-            "MPI_Send may wait until its message is received, and here it always does: a "
-            "solution must not rely on send buffering.\n";
-    }
-    return {Verdict::deadlock, message +
-                                   "Match every send with a receive of the same tag, in an "
-                                   "order that lets one of them finish first."};
-}
-
-Diagnosis diagnose_limit(Exceeded exceeded, const Limits& limits, bool uses_cuda) {
+Diagnosis diagnose_limit(Exceeded exceeded, const Limits& limits) {
     switch (exceeded) {
         case Exceeded::time:
             return {Verdict::timeout,
                     fmt::format("The solution did not finish within {}. Look for a loop that "
-                                "never ends.{}",
-                                format_seconds(limits.seconds),
-                                uses_cuda ? " It may be on the host, around kernels that make no "
-                                            "progress."
-                                          : "")};
+                                "never ends.",
+                                format_seconds(limits.seconds))};
         case Exceeded::memory:
             return {
                 Verdict::limit_exceeded,
@@ -240,21 +154,21 @@ Diagnosis diagnose_exit(int status) {
                         status)};
 }
 
-std::string_view own_output(std::string_view output) {
-    const auto cut_at_line = [&](std::size_t position) {
+std::string_view lines_before(std::string_view output, std::string_view sign) {
+    if (const std::size_t position = output.find(sign); position != npos) {
         output = output.substr(0, line_at(output, position).data() - output.data());
-        output = output.substr(0, output.find_last_not_of('\n') + 1);
-    };
+    }
+    return output.substr(0, output.find_last_not_of('\n') + 1);
+}
+
+std::string_view own_output(std::string_view output) {
     for (const std::string_view sign : std::initializer_list<std::string_view>{
-             harness::fault_prefix, todo_end, "========= COMPUTE-SANITIZER",
-             "Sanitizer:", ": runtime error: ", "Assertion '__", mpirun_rule}) {
-        if (const std::size_t position = output.find(sign); position != npos) {
-            cut_at_line(position);
-        }
+             harness::fault_prefix, todo_end, "Sanitizer:", ": runtime error: ", "Assertion '__"}) {
+        output = lines_before(output, sign);
     }
     // A sanitizer rules a line above its report.
     if (output.ends_with("==================")) {
-        cut_at_line(output.size() - 1);
+        output = output.substr(0, output.rfind('\n') + 1);
     }
     return output.substr(0, output.find_last_not_of('\n') + 1);
 }

@@ -30,36 +30,27 @@ Descriptor listen_in(const fs::path& folder) {
     return listener;
 }
 
-Descriptor make_board(const fs::path& folder, int ranks) {
-    Descriptor board = open_file(folder / harness::board_name, O_RDWR | O_CREAT);
-    checked(::ftruncate(board.get(), ranks * static_cast<off_t>(sizeof(harness::RankStatus))),
-            "size the ranks' board");
-    fs::permissions(folder / harness::board_name, fs::perms::all);
-    return board;
-}
-
-Command driver_command(const Workspace& workspace, const Program& program, const Launch& launch,
-                       const fs::path& scratch) {
-    const Command command = launch_command(program, launch, scratch);
+Command confined(const Command& command, const Builder& builder, const Program& program,
+                 const fs::path& scratch) {
+    const std::shared_ptr<const Launcher>& launcher = builder.plan().launcher;
     const Access access = {.readable = {program.executable},
                            .scratch = scratch,
-                           .gpu = program.flavour == Flavour::gpu,
-                           .loopback = launch.ranks > 0};
-    return launch.cluster ? command : workspace.sandbox().confine(command, access);
+                           .devices = program.build.devices,
+                           .loopback = launcher != nullptr};
+    return launcher && !launcher->is_confined()
+               ? command
+               : builder.workspace().sandbox().confine(command, access);
 }
 
 }  // namespace
 
-DriverProcess::DriverProcess(const Workspace& workspace, const Program& program,
-                             const Launch& launch)
-    : launch_(launch),
-      waits_for_gpu_(program.flavour == Flavour::gpu),
-      folder_(workspace.shareable_folder()),
+DriverProcess::DriverProcess(const Builder& builder, const Program& program, const Launch& launch)
+    : waits_for_device_(!program.build.devices.empty()),
+      folder_(builder.workspace().shareable_folder()),
       scratch_(make_scratch(folder_->path() / "scratch")),
       listener_(listen_in(scratch_)),
-      board_(make_board(scratch_, launch.ranks)),
-      process_(driver_command(workspace, program, launch, scratch_)),
-      last_board_(launch.ranks) {}
+      departure_(prepare_launch(builder.plan(), program, launch, scratch_)),
+      process_(confined(departure_.command, builder, program, scratch_)) {}
 
 void DriverProcess::begin(Limits limits, double spin_seconds) {
     limits.scratch = scratch_;
@@ -155,30 +146,22 @@ void DriverProcess::await(int descriptor, short events) {
     }
 }
 
-bool DriverProcess::ranks_have_moved() {
-    std::vector<harness::RankStatus> board(launch_.ranks);
-    checked(::pread(board_.get(), board.data(), board.size() * sizeof board[0], 0),
-            "read the board");
-    const bool all_still_inside =
-        std::ranges::equal(board, last_board_, [](const auto& now, const auto& before) {
-            return now.steps == before.steps && now.steps % 2 == 1;
-        });
-    last_board_ = board;
-    return !all_still_inside;
-}
-
 void DriverProcess::look_for_deadlock() {
-    // Waiting ranks spin, so their patience is counted in CPU time, which a busy machine does not
-    // inflate. Waiting threads use none at all.
+    Motion motion = Motion::unknown;
+    for (const std::unique_ptr<Monitor>& monitor : monitors()) {
+        motion = std::max(motion, monitor->motion());
+    }
+    // The patience of spinning workers is counted in CPU time, which a busy machine does not
+    // inflate. Sleeping ones use none at all.
     const Usage& usage = process_.usage();
     const double spent = usage.cpu_seconds - cpu_seconds_at_progress_;
-    const bool has_ranks = launch_.ranks > 0;
-    if (has_ranks ? ranks_have_moved() : waits_for_gpu_ || usage.running_tasks > 0 || spent != 0) {
+    const bool is_awake = waits_for_device_ || usage.running_tasks > 0 || spent != 0;
+    if (motion == Motion::moving || (motion == Motion::unknown && is_awake)) {
         since_progress_ = {};
         cpu_seconds_at_progress_ = usage.cpu_seconds;
     } else if (since_progress_.seconds() > seconds_until_deadlock &&
-               (!has_ranks || spent > spin_seconds_)) {
-        throw Broken(has_ranks ? Broken::Why::ranks_stuck : Broken::Why::threads_stuck);
+               (motion == Motion::unknown || spent > spin_seconds_)) {
+        throw Broken(Broken::Why::stuck);
     }
 }
 

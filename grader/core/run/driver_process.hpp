@@ -8,25 +8,24 @@
 #include <memory>
 #include <vector>
 
-#include "grader/core/run/launch.hpp"
-#include "grader/core/toolchain/workspace.hpp"
+#include "grader/core/run/monitor.hpp"
 #include "grader/harness/driver_protocol.hpp"
 
 namespace strand {
 
 /// The conversation cannot go on.
 struct Broken : std::exception {
-    enum class Why { ended, garbled, too_large, threads_stuck, ranks_stuck };
+    enum class Why { ended, garbled, too_large, stuck };
     explicit Broken(Why reason) : why(reason) {}
     Why why;
 };
 
 class DriverProcess {
 public:
-    DriverProcess(const Workspace& workspace, const Program& program, const Launch& launch);
+    DriverProcess(const Builder& builder, const Program& program, const Launch& launch);
 
-    /// Starts the limits afresh. Ranks count as stuck once they have together spent
-    /// `spin_seconds` of CPU time without leaving their calls.
+    /// Starts the limits afresh. Spinning workers count as stuck once they have together spent
+    /// `spin_seconds` of CPU time on it.
     void begin(Limits limits, double spin_seconds);
 
     // These throw Broken.
@@ -39,25 +38,24 @@ public:
 
     [[nodiscard]] Process& process() { return process_; }
     [[nodiscard]] const fs::path& scratch() const { return scratch_; }
-    [[nodiscard]] const std::vector<harness::RankStatus>& board() const { return last_board_; }
+    [[nodiscard]] const std::vector<std::unique_ptr<Monitor>>& monitors() const {
+        return departure_.monitors;
+    }
     [[nodiscard]] std::size_t peak_memory_bytes() const { return peak_memory_bytes_; }
 
 private:
     void await(int descriptor, short events);
     std::size_t receive_some(char* bytes, std::size_t size);
     void look_for_deadlock();
-    bool ranks_have_moved();
 
-    Launch launch_;
-    bool waits_for_gpu_;
+    bool waits_for_device_;
     std::shared_ptr<TemporaryDirectory> folder_;
     fs::path scratch_;
     Descriptor listener_;
-    Descriptor board_;
+    Departure departure_;
     Descriptor socket_;
     Process process_;
 
-    std::vector<harness::RankStatus> last_board_;
     Stopwatch since_progress_;
     double cpu_seconds_at_progress_ = 0;
     double spin_seconds_ = 0;

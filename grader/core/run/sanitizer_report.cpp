@@ -1,46 +1,15 @@
-// Reduces the pages that a sanitizer prints to a sentence or two about the submission's own lines.
+#include "grader/core/run/sanitizer_report.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "grader/core/run/diagnosis.hpp"
 #include "grader/core/toolchain/builder.hpp"
 
 namespace strand {
 namespace {
 
 constexpr auto nowhere = std::string_view::npos;
-
-/// A line of a report, and the first line of the submission in the stack below it.
-struct Paragraph {
-    std::string_view heading;
-    std::string place;
-};
-
-bool mentions(std::string_view text, std::string_view words) {
-    return text.find(words) != nowhere;
-}
-
-/// The text after `start`, up to `end` or the end of the line.
-std::string_view between(std::string_view text, std::string_view start, std::string_view end) {
-    const std::size_t position = text.find(start);
-    text = position == nowhere ? "" : text.substr(position + start.size());
-    return text.substr(0, std::min(text.find(end), text.find('\n')));
-}
-
-std::vector<Paragraph> paragraphs_of(std::string_view report) {
-    const std::string marker = fmt::format("/{}/", submission_folder);
-    std::vector<Paragraph> paragraphs = {{}};
-    for (const std::string_view line : split(report, '\n')) {
-        const std::string_view file = between(line, marker, " ");
-        if (!trim(line).starts_with('#')) {
-            paragraphs.push_back({trim(line), ""});
-        } else if (paragraphs.back().place.empty() && !file.starts_with("..")) {
-            paragraphs.back().place = file;
-        }
-    }
-    return paragraphs;
-}
 
 std::string first_place(const std::vector<Paragraph>& paragraphs) {
     // Later stacks say where memory and threads came from, not where the fault is.
@@ -53,23 +22,6 @@ std::string first_place(const std::vector<Paragraph>& paragraphs) {
         }
     }
     return "";
-}
-
-Diagnosis explain_race(const std::vector<Paragraph>& paragraphs) {
-    std::string message = "Data race: two threads use the same memory, in no fixed order.\n";
-    for (const Paragraph& paragraph : paragraphs) {
-        if (mentions(paragraph.heading, " of size ") && mentions(paragraph.heading, " by ") &&
-            !paragraph.heading.starts_with("Location")) {
-            const std::string_view thread = between(paragraph.heading, " by ", ":");
-            message += fmt::format(
-                "  {} {} it {}\n", thread.substr(0, thread.find(" (")),
-                mentions(paragraph.heading, "rite of") ? "writes" : "reads",
-                paragraph.place.empty() ? "outside the solution's lines" : "at " + paragraph.place);
-        }
-    }
-    return {Verdict::race, message +
-                               "Give each thread data of its own, guard shared data with one "
-                               "mutex, and join a thread before using what it wrote."};
 }
 
 Diagnosis explain_bad_access(std::string_view kind, const std::vector<Paragraph>& paragraphs) {
@@ -104,29 +56,47 @@ Diagnosis explain_bad_access(std::string_view kind, const std::vector<Paragraph>
                            : ". Check the sizes and indices there.")};
 }
 
-Diagnosis explain_device_access(std::string_view report) {
-    return {Verdict::memory_error,
-            excerpt(fmt::format(
-                "{}: invalid {} by {}, found by compute-sanitizer. Check the indices there.",
-                between(report, fmt::format("/{}/", submission_folder), "\n"),
-                between(report, "Invalid ", "\n"), between(report, "  by ", "\n")))};
-}
-
 }  // namespace
 
-std::optional<Diagnosis> diagnose_sanitizer(std::string_view output) {
-    if (const std::size_t start = output.find("========= Invalid "); start != nowhere) {
-        return explain_device_access(output.substr(start));
+bool mentions(std::string_view text, std::string_view words) {
+    return text.find(words) != nowhere;
+}
+
+std::string_view between(std::string_view text, std::string_view start, std::string_view end) {
+    const std::size_t position = text.find(start);
+    text = position == nowhere ? "" : text.substr(position + start.size());
+    return text.substr(0, std::min(text.find(end), text.find('\n')));
+}
+
+std::vector<Paragraph> paragraphs_of(std::string_view report) {
+    const std::string marker = fmt::format("/{}/", submission_folder);
+    std::vector<Paragraph> paragraphs = {{}};
+    for (const std::string_view line : split(report.substr(0, report.find("SUMMARY: ")), '\n')) {
+        const std::string_view file = between(line, marker, " ");
+        if (!trim(line).starts_with('#')) {
+            paragraphs.push_back({trim(line), ""});
+        } else if (paragraphs.back().place.empty() && !file.starts_with("..")) {
+            paragraphs.back().place = file;
+        }
     }
+    return paragraphs;
+}
+
+std::optional<Diagnosis> diagnose_sanitizer(std::string_view output) {
     constexpr std::string_view undefined = ": runtime error: ";
-    const std::size_t start =
-        std::min({output.find("ERROR: AddressSanitizer: "), output.find("ERROR: ThreadSanitizer: "),
-                  output.find("WARNING: ThreadSanitizer: "), output.find(undefined)});
+    std::size_t start = output.find(undefined);
+    // As in "==7==ERROR: AddressSanitizer: SEGV".
+    for (const std::string_view line : split(output.substr(0, start), '\n')) {
+        if ((mentions(line, "ERROR: ") || mentions(line, "WARNING: ")) &&
+            mentions(line, "Sanitizer: ")) {
+            start = line.data() - output.data();
+            break;
+        }
+    }
     if (start == nowhere) {
         return std::nullopt;
     }
-    std::string_view report = output.substr(start);
-    report = report.substr(0, report.find("SUMMARY: "));
+    const std::string_view report = output.substr(start);
     const std::vector<Paragraph> paragraphs = paragraphs_of(report);
 
     Diagnosis diagnosis;
@@ -138,8 +108,6 @@ std::optional<Diagnosis> diagnose_sanitizer(std::string_view output) {
                      fmt::format("{}undefined behaviour: {}. It may seem to work today, but the "
                                  "compiler may do anything with it.",
                                  first_place(paragraphs), what)};
-    } else if (between(report, "Sanitizer: ", "\n").starts_with("data race")) {
-        diagnosis = explain_race(paragraphs);
     } else {
         const std::string_view kind = between(report, "Sanitizer: ", " on ");
         diagnosis = explain_bad_access(kind.substr(0, std::min(kind.find(" ("), kind.find(':'))),

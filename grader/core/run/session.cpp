@@ -1,10 +1,11 @@
 #include "grader/core/run/session.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <utility>
 
+#include "grader/core/run/sanitizer_report.hpp"
+#include "grader/core/toolchain/blame.hpp"
 #include "grader/harness/wire.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/shell_words.hpp"
@@ -14,7 +15,6 @@ namespace {
 
 constexpr double start_up_seconds = 30;
 constexpr std::uint64_t most_measurement_bytes = std::uint64_t{4} << 20;
-constexpr std::size_t most_log_bytes = std::size_t{16} << 20;
 
 template <class T>
 T receive(DriverProcess& driver, const fs::path& file) {
@@ -26,13 +26,13 @@ T receive(DriverProcess& driver, const fs::path& file) {
     }
 }
 
-/// Waits for the driver's greeting, and returns whether it has the ranks that were asked for.
+/// Waits for the driver's greeting, and returns whether it has the processes that were asked for.
 bool greet(DriverProcess& driver, const Launch& launch, const fs::path& file) {
     driver.accept();
-    return receive<harness::Hello>(driver, file).ranks == std::max(1, launch.ranks);
+    return receive<harness::Hello>(driver, file).ranks == std::max(1, launch.processes);
 }
 
-/// A large message keeps all ranks inside their calls for a while.
+/// A large message keeps all workers inside their calls for a while.
 double spin_seconds_for(const RunOrder& order) {
     constexpr double slowest_bytes_per_second = 20e6;
     return (order.timed ? 30 : 1) +
@@ -41,44 +41,42 @@ double spin_seconds_for(const RunOrder& order) {
 
 }  // namespace
 
-void require_working_harness(const Workspace& workspace, const Builder& builder, Flavour flavour,
-                             const Launch& launch) {
-    const Program idle = builder.idle_driver(flavour);
-    if (idle.verdict != Verdict::pass) {
-        throw MachineError("a program with no solution in it does not link:\n" + excerpt(idle.log));
-    }
-    DriverProcess control(workspace, idle, launch);
+void require_working_harness(const Builder& builder, const Build& build, const Launch& launch) {
+    const Program good = builder.known_good(build);
+    DriverProcess control(builder, good, launch);
     control.begin({.seconds = 2 * start_up_seconds}, start_up_seconds);
     try {
-        if (!greet(control, launch, workspace.private_folder()->path() / "message")) {
+        if (!greet(control, launch, builder.workspace().private_folder()->path() / "message")) {
             throw MachineError(fmt::format(
-                "mpirun was asked for {} ranks, but the program saw another number. This machine's "
-                "mpirun and MPI library do not belong together: install Open MPI, and run `make` "
-                "in a fresh build folder.",
-                launch.ranks));
+                "the launcher was asked for {} processes, but the program saw another number. This "
+                "machine's launcher and library do not belong together: install one of each, and "
+                "run `make` in a fresh build folder.",
+                launch.processes));
         }
     } catch (const Broken&) {
         control.process().wait();
-        throw MachineError("even a program with no solution in it does not start here. Run `" +
-                           strand_as_typed() + " doctor`. It printed:\n" +
-                           excerpt(control.process().output()));
+        throw MachineError(fmt::format(
+            "even a program with no solution in it does not start here. Run `{} doctor`. It ended "
+            "with status {}, and printed:\n{}{}",
+            strand_as_typed(), control.process().status(), excerpt(control.process().output()),
+            was_killed(control.process().status()) ? "Killed" : ""));
     }
 }
 
-Session::Session(const Workspace& workspace, const Builder& builder, Program program,
-                 const Launch& launch)
-    : workspace_(workspace),
-      builder_(builder),
+Session::Session(const Builder& builder, Program program, const Launch& launch)
+    : builder_(builder),
       program_(std::move(program)),
       launch_(launch),
-      received_(workspace.private_folder()) {}
+      received_(builder.workspace().private_folder()) {}
 
 Attempt Session::run(const RunOrder& order) {
     Attempt attempt = run_once(order);
-    // A kill from outside, or a sandbox that fails to start, is no fault of the submission's. If
-    // the cause lies inside, it will come again.
-    const bool is_doubtful = attempt.verdict == Verdict::crash && (killed_ || !greeted_);
-    return is_doubtful ? run_once(order) : attempt;
+    // A kill from outside, or a start that fails, is no fault of the submission's. If the cause
+    // lies inside, it will come again.
+    if (attempt.verdict != Verdict::pass && (killed_ || !greeted_)) {
+        attempt = run_once(order);
+    }
+    return attempt;
 }
 
 Attempt Session::run_once(const RunOrder& order) {
@@ -97,33 +95,40 @@ Attempt Session::run_once(const RunOrder& order) {
             driver_->process().watch();
         }
         driver_->process().stop();
-        if (!greeted_ && driver_->process().exceeded() == Exceeded::nothing) {
-            require_working_harness(workspace_, builder_, program_.flavour, launch_);
+        if (!greeted_) {
+            require_working_harness(builder_, program_.build, launch_);
         }
     }
     throw_if_interrupted();
-    killed_ = broken == Broken::Why::ended && was_killed(driver_->process().status());
-    read_simulator_logs(order, attempt);
-    // In a run that came to its end, what looks like a tool's report is the solution's own.
-    const std::string output = driver_->process().output();
-    attempt.printed = excerpt(broken || launch_.compute_sanitizer ? own_output(output) : output);
+    const Process& process = driver_->process();
+    killed_ = broken == Broken::Why::ended && process.exceeded() == Exceeded::nothing &&
+              was_killed(process.status());
     attempt.peak_memory_bytes = driver_->peak_memory_bytes();
-    static_cast<Diagnosis&>(attempt) =
-        broken ? explain(*broken, order, attempt)
-               : diagnose_findings(attempt.simulated).value_or(Diagnosis());
-    if (attempt.verdict != Verdict::pass) {
-        driver_.reset();
+    examine(order, broken, attempt);
+    Diagnosis& diagnosis = attempt;
+    diagnosis =
+        broken ? explain(*broken, order, attempt) : attempt.findings.fault.value_or(Diagnosis());
+    if (diagnosis.verdict == Verdict::pass) {
+        require_room(driver_->scratch());  // A tool's findings may not have reached the disk.
+        return attempt;
     }
+    if (const auto lack = shortfall(limits_, driver_->scratch());
+        lack && broken && is_fault(diagnosis.verdict)) {
+        diagnosis = {Verdict::grader_error,
+                     fmt::format("This may not be the solution's fault: {}, and check again.\n{}",
+                                 *lack, diagnosis.message)};
+    }
+    driver_.reset();
     return attempt;
 }
 
 void Session::start(const RunOrder& order) {
     greeted_ = false;
-    log_bytes_read_.clear();
-    driver_ = std::make_unique<DriverProcess>(workspace_, program_, launch_);
+    driver_ = std::make_unique<DriverProcess>(builder_, program_, launch_);
     limits_ = order.limits;
-    // Starting many ranks, or a GPU, takes time that is not the solution's.
-    limits_.seconds += launch_.ranks > 0 || program_.flavour == Flavour::gpu ? start_up_seconds : 0;
+    // Starting many processes, or a device, takes time that is not the solution's.
+    limits_.seconds +=
+        launch_.processes > 0 || !program_.build.devices.empty() ? start_up_seconds : 0;
     driver_->begin(limits_, start_up_seconds);
     if (!greet(*driver_, launch_, received_->path() / "message")) {
         throw Broken(Broken::Why::garbled);
@@ -163,38 +168,30 @@ void Session::converse(const RunOrder& order, Attempt& attempt) {
     driver_->expect(Signal::finished);
 }
 
-void Session::read_simulator_logs(const RunOrder& order, Attempt& attempt) {
-    if (program_.flavour != Flavour::sim) {
-        return;
+void Session::examine(const RunOrder& order, std::optional<Broken::Why> broken, Attempt& attempt) {
+    const std::string output = driver_->process().output();
+    const Symbolizer lines = symbolizer();
+    const Aftermath aftermath = {output, lines, broken.has_value(), broken == Broken::Why::stuck,
+                                 order.wants_tally};
+    std::string_view own = broken ? own_output(output) : output;
+    Findings& all = attempt.findings;
+    for (const std::unique_ptr<Monitor>& monitor : driver_->monitors()) {
+        own = own.substr(0, monitor->own_output(aftermath).size());
+        const Findings found = monitor->examine(aftermath);
+        all.fault = all.fault ? all.fault : found.fault;
+        all.leak = all.leak ? all.leak : found.leak;
+        all.tally = all.tally ? all.tally : found.tally;
+        all.notes.insert(all.notes.end(), found.notes.begin(), found.notes.end());
     }
-    std::string log;
-    for (const fs::directory_entry& entry : fs::directory_iterator(driver_->scratch())) {
-        if (entry.path().extension() != ".log" || log.size() >= most_log_bytes) {
-            continue;
-        }
-        // The submission can put anything here: follow no link, and wait for no pipe.
-        const Descriptor file(
-            ::open(entry.path().c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-        struct stat status = {};
-        std::size_t& seen = log_bytes_read_[entry.path()];
-        if (file && ::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode) &&
-            std::cmp_greater(status.st_size, seen)) {
-            std::string fresh(std::min(status.st_size - seen, most_log_bytes), '\0');
-            fresh.resize(
-                checked(::pread(file.get(), fresh.data(), fresh.size(), static_cast<off_t>(seen)),
-                        "read the simulator's log"));
-            seen += fresh.size();
-            log += fresh;
-        }
-    }
-    attempt.simulated = sim::read_log(log, symbolizer(), order.detail);
+    attempt.printed = excerpt(own);
 }
 
 Diagnosis Session::explain(Broken::Why why, const RunOrder& order, const Attempt& attempt) {
     const Process& process = driver_->process();
     const std::string output = process.output();
-    if (const std::string& failure = attempt.simulated.machine_failure; !failure.empty()) {
-        return {Verdict::grader_error, "Not the solution's fault: " + failure};
+    const std::optional<Diagnosis>& finding = attempt.findings.fault;
+    if (finding && finding->verdict == Verdict::grader_error) {
+        return *finding;
     }
     if (process.status() == failed_to_start) {
         return {Verdict::grader_error,
@@ -203,8 +200,7 @@ Diagnosis Session::explain(Broken::Why why, const RunOrder& order, const Attempt
                     excerpt(output)};
     }
     for (const std::optional<Diagnosis>& found :
-         {diagnose_todo(output), diagnose_findings(attempt.simulated),
-          diagnose_sanitizer(output)}) {
+         {diagnose_todo(output), finding, diagnose_sanitizer(output)}) {
         if (found) {
             return *found;
         }
@@ -213,13 +209,17 @@ Diagnosis Session::explain(Broken::Why why, const RunOrder& order, const Attempt
         return *fault;
     }
     if (process.exceeded() != Exceeded::nothing) {
-        return diagnose_limit(process.exceeded(), limits_,
-                              program_.flavour == Flavour::sim || program_.flavour == Flavour::gpu);
+        Diagnosis diagnosis = diagnose_limit(process.exceeded(), limits_);
+        diagnosis.message += diagnosis.verdict == Verdict::timeout ? build().timeout_advice : "";
+        return diagnosis;
+    }
+    if (killed_) {
+        return {Verdict::grader_error,
+                "The solution was killed from outside, as by a machine that lacks memory. Unless "
+                "it sends that signal itself, this is not its fault: check again."};
     }
     switch (why) {
-        case Broken::Why::ranks_stuck:
-            return diagnose_stuck_ranks(driver_->board(), symbolizer());
-        case Broken::Why::threads_stuck:
+        case Broken::Why::stuck:
             return {Verdict::deadlock,
                     "Every thread waits for another, and none can go on. Look for a mutex that is "
                     "never unlocked, a barrier set up for more threads than reach it, or a "
@@ -241,8 +241,8 @@ Diagnosis Session::explain(Broken::Why why, const RunOrder& order, const Attempt
 
 Symbolizer Session::symbolizer() const {
     return Symbolizer(program_.executable, [this](const Command& command) {
-        const auto folder = workspace_.shareable_folder();
-        return workspace_.sandbox().run(
+        const auto folder = builder_.workspace().shareable_folder();
+        return builder_.workspace().sandbox().run(
             command, {{program_.executable}, make_scratch(folder->path() / "scratch")},
             {.seconds = start_up_seconds, .memory_bytes = std::size_t{2} << 30});
     });

@@ -2,7 +2,6 @@
 /// Runs one program on input after input. Start-up is paid once, and again only after a failure.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 
@@ -19,7 +18,7 @@ struct RunOrder {
     bool timed = false;
     /// If set, replaces the time limit from the start of the marked interval to its end.
     std::optional<double> interval_seconds = {};
-    sim::LineDetail detail = sim::LineDetail::skip;
+    bool wants_tally = false;
 };
 
 /// How a run went. `pass` means only that an output came back.
@@ -30,19 +29,20 @@ struct Attempt : Diagnosis {
     double grader_seconds = 0;    ///< The marked interval by the grader's own clock.
     double delivery_seconds = 0;  ///< From the end of the interval until the output was all there.
     std::size_t peak_memory_bytes = 0;
-    sim::Results simulated;
+    Findings findings;
 };
 
-/// Builds and starts a driver with no submission in it. Throws MachineError if that fails.
-void require_working_harness(const Workspace& workspace, const Builder& builder, Flavour flavour,
-                             const Launch& launch);
+/// Builds and starts a driver that is known to be good. Throws MachineError if that fails.
+void require_working_harness(const Builder& builder, const Build& build, const Launch& launch);
 
 class Session {
 public:
-    Session(const Workspace& workspace, const Builder& builder, Program program,
-            const Launch& launch);
+    Session(const Builder& builder, Program program, const Launch& launch);
 
-    /// Throws MachineError if not even a driver without a submission would start.
+    [[nodiscard]] const Build& build() const { return program_.build; }
+
+    /// A failure that may be the machine's is a `grader_error`. Throws MachineError if not even a
+    /// driver without a submission would start.
     Attempt run(const RunOrder& order);
 
     /// Ends the process, to free its memory. The last output stays.
@@ -52,11 +52,10 @@ private:
     Attempt run_once(const RunOrder& order);
     void start(const RunOrder& order);
     void converse(const RunOrder& order, Attempt& attempt);
-    void read_simulator_logs(const RunOrder& order, Attempt& attempt);
+    void examine(const RunOrder& order, std::optional<Broken::Why> broken, Attempt& attempt);
     Diagnosis explain(Broken::Why why, const RunOrder& order, const Attempt& attempt);
     [[nodiscard]] Symbolizer symbolizer() const;
 
-    const Workspace& workspace_;
     const Builder& builder_;
     Program program_;
     Launch launch_;
@@ -65,7 +64,6 @@ private:
     bool greeted_ = false;
     bool killed_ = false;
     Limits limits_;
-    std::map<fs::path, std::size_t> log_bytes_read_;
 };
 
 }  // namespace strand

@@ -23,7 +23,6 @@ constexpr std::array system_paths = {"/usr",
                                      "/lib64",
                                      "/etc/alternatives",
                                      "/etc/ld.so.cache",
-                                     "/etc/openmpi",
                                      "/etc/passwd",
                                      "/etc/group",
                                      "/sys/devices/system"};
@@ -46,17 +45,6 @@ bool is_root() {
 unsigned spare_user_id() {
     std::random_device random;
     return std::uniform_int_distribution<unsigned>(60600, 61100)(random);
-}
-
-std::vector<fs::path> gpu_devices() {
-    std::vector<fs::path> devices;
-    for (const fs::directory_entry& entry : fs::directory_iterator("/dev")) {
-        const std::string name = entry.path().filename();
-        if (name.starts_with("nvidia") || name == "dxg") {  // dxg is the GPU under WSL2.
-            devices.push_back(entry.path());
-        }
-    }
-    return devices;
 }
 
 /// Landlock can only allow, so a folder with something to hide is allowed entry by entry.
@@ -119,14 +107,18 @@ std::string Protection::name() const {
     return parts.empty() ? "none" : fmt::to_string(fmt::join(parts, "+"));
 }
 
-Sandbox::Sandbox(const std::vector<fs::path>& tools, const std::vector<fs::path>& hidden) {
+Sandbox::Sandbox(const Admitted& admitted, const std::vector<fs::path>& hidden) {
+    // Cluster modules pass the tools on through the first two.
+    variables_ = {"PATH", "LD_LIBRARY_PATH"};
+    append(variables_, admitted.variables);
     const auto is_visible = [&](const fs::path& path) {
         return std::ranges::any_of(system_, [&](auto& outer) { return is_within(path, outer); });
     };
     std::ranges::copy_if(system_paths, std::back_inserter(system_),
                          [](const char* path) { return fs::exists(path); });
-    for (const fs::path& folder : tools) {
-        if (folder.has_relative_path() && fs::exists(folder) && !is_visible(folder)) {
+    for (const fs::path& folder : admitted.paths) {
+        if (std::error_code unreadable;
+            folder.has_relative_path() && fs::exists(folder, unreadable) && !is_visible(folder)) {
             system_.push_back(folder);
         }
     }
@@ -208,11 +200,11 @@ Arguments Sandbox::bubblewrap(const Access& access) const {
         mount("--ro-bind", path);
     }
     mount("--bind", access.scratch);
-    if (access.gpu) {
+    if (!access.devices.empty()) {
         mount("--ro-bind", "/sys");
-        for (const fs::path& device : gpu_devices()) {
-            mount("--dev-bind", device);
-        }
+    }
+    for (const fs::path& device : access.devices) {
+        mount("--dev-bind", device);
     }
     for (const fs::path& path : hidden_) {
         append(arguments, {"--remount-ro", path});
@@ -238,11 +230,11 @@ Arguments Sandbox::warden(const Command& command, const Access& access) const {
         for (const fs::path& path : access.readable) {
             append(arguments, {"--read", path});
         }
-        std::vector<fs::path> writable = access.gpu ? gpu_devices() : std::vector<fs::path>();
+        std::vector<fs::path> writable = access.devices;
         writable.insert(writable.end(), harmless_devices.begin(), harmless_devices.end());
         writable.push_back(access.scratch);
-        if (access.gpu) {
-            writable.emplace_back("/proc");  // CUDA names its threads there.
+        if (!access.devices.empty()) {
+            writable.emplace_back("/proc");  // A driver names its threads there.
         }
         for (const fs::path& path : writable) {
             append(arguments, {"--write", path});
@@ -251,9 +243,8 @@ Arguments Sandbox::warden(const Command& command, const Access& access) const {
 
     Arguments variables = {"LC_ALL=C", "HOME=" + access.scratch.string(),
                            "TMPDIR=" + access.scratch.string()};
-    // Cluster modules and schedulers pass the tools and the GPUs on through these.
-    for (const char* name : {"PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES"}) {
-        if (const char* value = std::getenv(name)) {
+    for (const std::string& name : variables_) {
+        if (const char* value = std::getenv(name.c_str())) {
             variables.push_back(fmt::format("{}={}", name, value));
         }
     }

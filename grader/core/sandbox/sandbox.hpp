@@ -15,7 +15,7 @@ namespace strand {
 /// The status of a confined command that could not be started. No command can exit with it.
 inline constexpr int failed_to_start = 125;
 
-/// The means of isolation in force. docs/isolation.md says what each one guarantees.
+/// The means of isolation in force. The manual's page on isolation says what each one guarantees.
 struct Protection {
     bool bubblewrap = false;
     bool landlock = false;
@@ -30,16 +30,23 @@ struct Protection {
 struct Access {
     std::vector<fs::path> readable = {};
     fs::path scratch = {};  ///< The only folder that it can write to; also its HOME and TMPDIR.
-    bool gpu = false;
-    bool loopback = false;  ///< MPI's ranks find each other over it.
+    /// Device files. With them comes what their drivers need of /sys and /proc.
+    std::vector<fs::path> devices = {};
+    bool loopback = false;  ///< For processes that find each other over it.
+};
+
+/// What every confined command is given besides the system's programs and libraries.
+struct Admitted {
+    std::vector<fs::path> paths = {};         ///< Those that do not exist are passed over.
+    std::vector<std::string> variables = {};  ///< Names of Strand's own.
 };
 
 class Sandbox {
 public:
     /// Finds the strongest protection that works here, or the one that STRAND_SANDBOX names.
-    /// `tools` are further folders of programs and libraries. `hidden` folders stay unreadable
-    /// even where they lie inside those or the system's, and so does an installed course.
-    Sandbox(const std::vector<fs::path>& tools, const std::vector<fs::path>& hidden);
+    /// `hidden` folders stay unreadable even where they lie inside the admitted ones or the
+    /// system's, and so does an installed course.
+    Sandbox(const Admitted& admitted, const std::vector<fs::path>& hidden);
 
     [[nodiscard]] const Protection& protection() const { return protection_; }
 
@@ -61,6 +68,7 @@ private:
 
     std::vector<fs::path> system_;
     std::vector<fs::path> hidden_;
+    std::vector<std::string> variables_;
     Protection protection_;
 };
 

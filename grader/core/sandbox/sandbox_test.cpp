@@ -44,7 +44,7 @@ protected:
         ASSERT_EQ(::setenv("STRAND_SANDBOX", GetParam(), 1), 0);
         try {
             sandbox_ =
-                std::make_unique<Sandbox>(std::vector{tools_}, std::vector{tools_ / "course"});
+                std::make_unique<Sandbox>(Admitted{{tools_}}, std::vector{tools_ / "course"});
         } catch (const MachineError&) {
             GTEST_SKIP() << GetParam() << " does not work on this machine for this user";
         }

@@ -1,9 +1,3 @@
-foreach(library IN LISTS MPI_CXX_LIBRARIES)
-    cmake_path(GET library PARENT_PATH folder)
-    list(APPEND mpi_library_folders ${folder})
-endforeach()
-list(REMOVE_DUPLICATES mpi_library_folders)
-
 # Judges use fmt and zlib, which the compiler finds by itself only among the system's libraries.
 get_target_property(fmt_include fmt::fmt INTERFACE_INCLUDE_DIRECTORIES)
 get_target_property(fmt_library fmt::fmt LOCATION)
@@ -15,9 +9,10 @@ set(judge_libraries -L${fmt_folder} -Wl,-rpath,${fmt_folder} -lfmt -lz)
 
 configure_file(configured.hpp.in ${PROJECT_BINARY_DIR}/generated/grader/core/toolchain/configured.hpp)
 
-strand_module(strand_toolchain builder.cpp cache.cpp commands.cpp editor.cpp machine.cpp prelude.cpp)
+strand_module(strand_toolchain
+    blame.cpp builder.cpp cache.cpp commands.cpp editor.cpp machine.cpp plan.cpp prelude.cpp trusted.cpp)
 target_include_directories(strand_toolchain PUBLIC ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(strand_toolchain PUBLIC strand_course strand_sandbox ${CMAKE_DL_LIBS})
-add_dependencies(strand_toolchain strand_datasets strand_driver strand_mpi_probe strand_threads_probe)
+target_link_libraries(strand_toolchain PUBLIC strand_course strand_sandbox)
+add_dependencies(strand_toolchain strand_datasets strand_driver)
 
 strand_test(toolchain_test SOURCES machine_test.cpp prelude_test.cpp LIBRARIES strand_toolchain)

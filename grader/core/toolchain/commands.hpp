@@ -1,40 +1,36 @@
 /// \file
-/// The compilers' command lines. Every flag that a submission is built with is here.
+/// The command lines that build solutions, drivers and judges.
 #pragma once
 
-#include <filesystem>
 #include <string>
-#include <vector>
+#include <string_view>
 
-#include "grader/core/course/assignment.hpp"
+#include "grader/core/toolchain/plan.hpp"
 
 namespace strand {
 
-using Arguments = std::vector<std::string>;
+/// Plain C++ from the host's compiler: optimised if it is the main build, and not if it is for gdb.
+Build host_build(Role role);
 
-/// The ways of building a submission.
-enum class Flavour {
-    fast,     ///< What is timed on the CPU.
-    address,  ///< With AddressSanitizer and UndefinedBehaviorSanitizer.
-    thread,   ///< With ThreadSanitizer.
-    debug,    ///< For gdb.
-    gpu,      ///< With nvcc.
-    sim,      ///< For the CUDA simulator.
-};
+/// A closer look with the sanitizer that `flags` turn on.
+Build sanitized_build(const std::string& name, const Arguments& flags);
 
 /// Each of these is a compiler and its flags. The caller adds the files.
-Arguments submission_compiler(Flavour flavour, const Uses& uses);
-Arguments host_code_compiler(const Uses& uses);
+Arguments solution_compiler(const Plan& plan, const Build& build);
+Arguments driver_compiler(const Plan& plan);
 Arguments judge_compiler();
-Arguments simulator_compiler();
 
 /// Command lines that link `objects`, and lack only `-o FILE`.
-Arguments link_driver(Flavour flavour, const Uses& uses, const Arguments& objects);
+Arguments link_driver(const Build& build, const Arguments& objects);
 Arguments link_judge(const Arguments& objects);
 
-/// Everything outside its own files that the result of a command depends on, as text.
-std::string toolchain_stamp(const Arguments& command);
+/// One of the libraries that are built with Strand.
+std::string runtime_library(std::string_view name);
 
-Arguments operator+(Arguments first, const Arguments& second);
+/// The entries of a list that CMake wrote, each with `prefix` before it.
+Arguments each_of(std::string_view list, std::string_view prefix = "");
+
+/// Everything outside its own files that the result of a command depends on, as text.
+std::string toolchain_stamp(const Arguments& command, const std::vector<fs::path>& stamped = {});
 
 }  // namespace strand

@@ -7,8 +7,6 @@
 
 #include "grader/core/toolchain/commands.hpp"
 #include "grader/support/files.hpp"
-#include "grader/support/locations.hpp"
-#include "grader/support/text.hpp"
 
 namespace strand {
 namespace {
@@ -24,27 +22,17 @@ std::string json_string(const std::string& text) {
     return quoted + '"';
 }
 
-Arguments editor_flags(const Assignment& assignment) {
-    Arguments flags = submission_compiler(Flavour::debug, assignment.uses) +
-                      Arguments{"-I", assignment.folder(), "-I", assignment.folder().parent_path()};
-    // g++ has no such warning, and a skeleton's members are unused until its TODOs are done.
-    flags.emplace_back("-Wno-unused-private-field");
-    if (!assignment.uses.cuda) {
-        return flags + Arguments{"-xc++"};
-    }
-    // This comes first, as MPI's folder may hold a Thrust that would hide the simulator's headers.
-    flags.insert(flags.begin() + 1,
-                 "-isystem" + (runtime_directory() / "include" / "cuda_sim").string());
-    const std::string cuda_flags = read_file(runtime_directory() / "lib" / "sim_lint_flags.txt");
-    for (const std::string_view flag : split(cuda_flags, '\n')) {
-        flags.emplace_back(flag);
-    }
-    return flags;
+Arguments editor_flags(const Assignment& assignment, const Plan& plan) {
+    // A technology's own headers come first, as another's folder may hold some of the same name.
+    // g++ has no warning of unused members, and a skeleton's are unused until its TODOs are done.
+    return host_build(Role::debug).compiler + plan.editor_flags() + plan.flags + plan.host_flags +
+           Arguments{"-I", assignment.folder(), "-I", assignment.folder().parent_path(),
+                     "-Wno-unused-private-field"};
 }
 
 }  // namespace
 
-std::string compile_commands(const Assignment& assignment) {
+std::string compile_commands(const Assignment& assignment, const Plan& plan) {
     const std::set<fs::path> extensions = {".cpp", ".cu", ".cuh", ".h", ".hpp"};
     const fs::path folder = assignment.skeleton().parent_path();
     std::set<fs::path> files = {assignment.skeleton()};
@@ -54,7 +42,7 @@ std::string compile_commands(const Assignment& assignment) {
         }
     }
     std::string flags;
-    for (const std::string& flag : editor_flags(assignment)) {
+    for (const std::string& flag : editor_flags(assignment, plan)) {
         flags += json_string(flag) + ", ";
     }
     std::vector<std::string> entries;

@@ -1,64 +1,17 @@
 #include "grader/core/toolchain/machine.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <array>
+#include <set>
 
-#include "grader/core/toolchain/configured.hpp"
+#include "grader/core/toolchain/cache.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/process.hpp"
 
 namespace strand {
 namespace {
-
-/// NVIDIA's driver, loaded by name so that Strand builds and runs without it. It stays loaded,
-/// since its threads cannot be ended.
-class CudaDriver {
-public:
-    /// Whether the driver has the function and the call succeeded.
-    template <class... Arguments>
-    bool call(const char* name, Arguments... arguments) const {
-        void* const function = find(name);
-        return function != nullptr &&
-               reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
-    }
-
-    [[nodiscard]] fs::path folder() const {
-        Dl_info library = {};
-        return ::dladdr(find("cuInit"), &library) != 0 ? fs::path(library.dli_fname).parent_path()
-                                                       : "";
-    }
-
-private:
-    [[nodiscard]] void* find(const char* name) const {
-        return library_ != nullptr ? ::dlsym(library_, name) : nullptr;
-    }
-
-    void* library_ = ::dlopen("libcuda.so.1", RTLD_LAZY);
-};
-
-std::optional<Gpu> ask_driver() {
-    constexpr int attribute_major = 75;  // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
-    constexpr int attribute_minor = 76;
-    const CudaDriver driver;
-    int device = 0;
-    int major = 0;
-    int minor = 0;
-    std::array<char, 256> name{};
-    std::array<unsigned char, 16> id{};
-    if (driver.call("cuInit", 0U) && driver.call("cuDeviceGet", &device, 0) &&
-        driver.call("cuDeviceGetName", name.data(), int{name.size()}, device) &&
-        driver.call("cuDeviceGetUuid", id.data(), device) &&
-        driver.call("cuDeviceGetAttribute", &major, attribute_major, device) &&
-        driver.call("cuDeviceGetAttribute", &minor, attribute_minor, device)) {
-        return Gpu{name.data(), fmt::format("{:02x}", fmt::join(id, "")), 10 * major + minor,
-                   driver.folder()};
-    }
-    return std::nullopt;
-}
 
 std::string cpu_property(std::string_view name) {
     static const std::string properties = read_file("/proc/cpuinfo");
@@ -70,42 +23,35 @@ std::string cpu_property(std::string_view name) {
     return "";
 }
 
-fs::path prefix_of(const fs::path& program) {
-    return fs::weakly_canonical(program).parent_path().parent_path();
+/// The output of `command`, kept until one of the files that it names or the search paths change.
+std::string remembered(const std::vector<std::string>& command, int worst_status) {
+    std::string recipe = stamp("/etc/ld.so.cache");
+    for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
+        recipe += environment_variable(name).value_or("") + "\n";
+    }
+    for (const std::string& argument : command) {
+        recipe += stamp(argument);
+    }
+    const auto ask = [&](const fs::path& folder) {
+        const Completed result = run({command, "", {"LC_ALL=C"}}, {.seconds = 60});
+        if (result.status > worst_status || result.exceeded != Exceeded::nothing) {
+            throw MachineError(fmt::format("`{}` fails on this machine, with status {}.\n{}",
+                                           fmt::join(command, " "), result.status,
+                                           excerpt(result.output)));
+        }
+        write_file(folder / "output", result.output);
+    };
+    return read_file(cached("answers", recipe, ask) / "output");
 }
 
 }  // namespace
 
-const std::optional<Gpu>& find_gpu() {
-    static const std::optional<Gpu> gpu = ask_driver();
-    return gpu;
+std::string ask_tool(const std::vector<std::string>& command) {
+    return std::string(trim(remembered(command, 0)));
 }
 
-std::optional<fs::path> find_nvcc() {
-    if (auto in_path = find_program("nvcc")) {
-        return in_path;
-    }
-    const fs::path home = environment_variable("CUDA_HOME").value_or("/usr/local/cuda");
-    const fs::path nvcc = home / "bin" / "nvcc";
-    return ::access(nvcc.c_str(), X_OK) == 0 ? std::optional(nvcc) : std::nullopt;
-}
-
-const std::string& compiler_version() {
-    static const std::string version =
-        fmt::format("g++ {}", trim(run({{host_compiler(), "-dumpfullversion"}}).output));
-    return version;
-}
-
-const std::string& nvcc_version() {
-    static const std::string version = [] {
-        const std::string text = run({{find_nvcc().value_or("nvcc"), "--version"}}).output;
-        const std::string_view label = "release ";  // As in "tools, release 13.0, V13.0.88".
-        const std::size_t start = text.find(label);
-        return start == std::string::npos
-                   ? "unknown"
-                   : std::string(split(text.substr(start + label.size()), ',').at(0));
-    }();
-    return version;
+std::string compiler_version() {
+    return "g++ " + ask_tool({host_compiler(), "-dumpfullversion"});
 }
 
 std::string cpu_name() {
@@ -117,18 +63,41 @@ std::string cpu_features() {
     return cpu_name() + cpu_property("flags") + cpu_property("Features");
 }
 
-std::vector<fs::path> tool_folders(bool with_cuda) {
-    std::vector<fs::path> folders = {prefix_of(host_compiler()),
-                                     prefix_of(configured::mpi_launcher)};
+fs::path prefix_of(const fs::path& program) {
+    return fs::weakly_canonical(program).parent_path().parent_path();
+}
+
+std::vector<fs::path> library_folders(const std::vector<fs::path>& files) {
+    constexpr int some_are_scripts = 1;
+    std::vector<std::string> command = {"ldd"};
+    command.insert(command.end(), files.begin(), files.end());
+    const std::string listing = remembered(command, some_are_scripts);
+    std::set<fs::path> folders;
+    // As in "libhwloc.so.15 => /opt/hwloc/lib/libhwloc.so.15 (0x7f00)".
+    for (std::string_view line : split(listing, '\n')) {
+        if (const std::size_t arrow = line.find("=> /"); arrow != std::string_view::npos) {
+            line = line.substr(0, line.rfind(" (")).substr(arrow + 3);
+            folders.insert(fs::path(line).parent_path().lexically_normal());
+            folders.insert(fs::weakly_canonical(line).parent_path());
+        }
+    }
+    return {folders.begin(), folders.end()};
+}
+
+std::vector<fs::path> compiler_folders() {
+    std::vector<fs::path> folders = {prefix_of(host_compiler())};
     if (const auto environment = environment_variable("CONDA_PREFIX")) {
         folders.emplace_back(*environment);
     }
-    if (const auto nvcc = find_nvcc(); with_cuda && nvcc) {
-        folders.push_back(prefix_of(*nvcc));
-        if (const auto& gpu = find_gpu()) {
-            folders.push_back(gpu->driver_folder);
+    std::vector<fs::path> programs = {host_compiler(),
+                                      ask_tool({host_compiler(), "-print-prog-name=cc1plus"})};
+    for (const char* name : {"as", "ld", "addr2line"}) {
+        if (const auto program = find_program(name)) {
+            programs.push_back(*program);
+            folders.insert(folders.end(), {*program, fs::weakly_canonical(*program)});
         }
     }
+    std::ranges::copy(library_folders(programs), std::back_inserter(folders));
     return folders;
 }
 

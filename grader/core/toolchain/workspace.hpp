@@ -11,12 +11,14 @@ namespace strand {
 /// The sandbox, and the temporary folder that holds all the files of one run of Strand.
 class Workspace {
 public:
-    Workspace(const std::vector<fs::path>& tools, const std::vector<fs::path>& hidden)
-        : sandbox_(tools, hidden) {
+    Workspace(const Admitted& admitted, const std::vector<fs::path>& hidden)
+        : sandbox_(admitted, hidden) {
         sandbox_.admit(root_.path());
     }
 
     [[nodiscard]] const Sandbox& sandbox() const { return sandbox_; }
+
+    [[nodiscard]] const fs::path& root() const { return root_.path(); }
 
     /// A folder that no confined command can read.
     [[nodiscard]] std::shared_ptr<TemporaryDirectory> private_folder() const {

@@ -1,3 +1,19 @@
+foreach(library IN LISTS MPI_CXX_LIBRARIES)
+    cmake_path(GET library PARENT_PATH folder)
+    list(APPEND library_folders ${folder})
+endforeach()
+list(REMOVE_DUPLICATES library_folders)
+configure_file(configured.hpp.in ${PROJECT_BINARY_DIR}/generated/grader/technologies/mpi/configured.hpp)
+
+target_sources(strand_technologies PRIVATE board_monitor.cpp cluster.cpp technology.cpp)
+
 strand_library(strand_mpi_probe
-    probe/collectives.cpp probe/monitor.cpp probe/point_to_point.cpp probe/team.cpp)
+    driver/collectives.cpp driver/monitor.cpp driver/point_to_point.cpp driver/team.cpp)
 target_link_libraries(strand_mpi_probe PUBLIC MPI::MPI_CXX)
+add_dependencies(strand_technologies strand_mpi_probe)
+
+if(STRAND_TESTS)
+    add_test(NAME cluster_test COMMAND
+        ${CMAKE_CURRENT_SOURCE_DIR}/cluster_test.sh $<TARGET_FILE:strand> ${MPIEXEC_EXECUTABLE})
+    set_tests_properties(cluster_test PROPERTIES ENVIRONMENT STRAND_COURSE=${PROJECT_SOURCE_DIR})
+endif()

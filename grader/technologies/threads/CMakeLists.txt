@@ -1,1 +1,4 @@
-strand_library(strand_threads_probe probe.cpp)
+target_sources(strand_technologies PRIVATE race_detector.cpp technology.cpp)
+
+strand_library(strand_threads_probe driver/probe.cpp)
+add_dependencies(strand_technologies strand_threads_probe)

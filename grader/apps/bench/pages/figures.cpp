@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "grader/core/report/plots.hpp"
-#include "grader/core/report/profile/exhibits.hpp"
+#include "grader/core/report/released_keys.hpp"
 #include "grader/core/report/tables.hpp"
 #include "grader/support/text.hpp"
 

@@ -1,0 +1,36 @@
+/// \file
+/// What the backends and counters of format 1 mean. Stored reports hold these names, so they are
+/// the only ones of a technology that the core knows.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/core/report/report.hpp"
+
+namespace strand {
+
+/// Where the solution ran, to follow its name.
+inline std::string place_of_run(const Report& report) {
+    return report.backend == "sim"   ? ", in the CUDA simulator"
+           : report.backend == "gpu" ? ", on a GPU"
+                                     : "";
+}
+
+/// Why a stage passes with `count` cases not run.
+inline std::string note_on_skipped(const Report& report, int count) {
+    return report.backend == "sim" ? " (" + std::to_string(count) + " only on a GPU)" : "";
+}
+
+/// At the peak; 0 if there is no device.
+inline double device_bytes(const Effort& effort) {
+    const auto found = effort.counters.find("cuda.peak_bytes");
+    return found == effort.counters.end() || found->second.empty() ? 0 : found->second[0];
+}
+
+inline std::vector<double> thread_seconds(const Effort& effort) {
+    const auto found = effort.counters.find("threads.cpu_seconds");
+    return found == effort.counters.end() ? std::vector<double>() : found->second;
+}
+
+}  // namespace strand

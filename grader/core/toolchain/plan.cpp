@@ -1,0 +1,89 @@
+#include "grader/core/toolchain/plan.hpp"
+
+#include <fmt/format.h>
+
+#include "grader/core/toolchain/commands.hpp"
+#include "grader/core/toolchain/machine.hpp"
+#include "grader/support/locations.hpp"
+#include "grader/support/resources.hpp"
+
+namespace strand {
+namespace {
+
+Build address_sanitizer() {
+    // The two that are left out accuse code that is right on every machine.
+    Build build = sanitized_build("AddressSanitizer", {"-fsanitize=address,undefined",
+                                                       "-fno-sanitize=alignment,nonnull-attribute",
+                                                       "-fno-sanitize-recover=all"});
+    build.purpose = "bad accesses and undefined behaviour";
+    // Libraries keep memory until the end, so leaks are not reported.
+    build.variables = {
+        "ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=1:quarantine_size_mb=16",
+        "UBSAN_OPTIONS=print_stacktrace=1"};
+    return build;
+}
+
+}  // namespace
+
+Arguments operator+(Arguments first, const Arguments& second) {
+    return first += second;
+}
+
+Arguments& operator+=(Arguments& first, const Arguments& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+std::vector<const Build*> Plan::with_role(Role role) const {
+    std::vector<const Build*> found;
+    for (const Build& build : builds) {
+        if (build.role == role) {
+            found.push_back(&build);
+        }
+    }
+    return found;
+}
+
+std::vector<const Build*> Plan::checks() const {
+    std::vector<const Build*> found = with_role(Role::closer_look);
+    found.insert(found.begin(), &main());
+    return found;
+}
+
+Plan plain_plan(const Assignment& assignment) {
+    const CheckSettings settings = read_check_settings(assignment.course_root);
+    Plan plan;
+    plan.builds = {host_build(Role::main), address_sanitizer(), host_build(Role::debug)};
+    // The harness counts as a system header: warnings and findings then point at the solution.
+    plan.flags = {"-isystem", runtime_directory() / "include"};
+    plan.admitted = {compiler_folders(), settings.sandbox_variables};
+    std::ranges::copy(settings.sandbox_paths, std::back_inserter(plan.admitted.paths));
+    plan.usual_workers = usable_cores();
+    if (usable_cores() == 1) {
+        plan.obstacle_to_timing = "this machine has a single core";
+    }
+    plan.tools = {compiler_version()};
+    plan.hardware = {cpu_name(), counted(usable_cores(), "core")};
+    plan.accept_without = settings.accept_without;
+    return plan;
+}
+
+Plan make_plan(const Assignment& assignment, const std::string& backend, bool runs_here) {
+    const TomlTable settings = read_check_settings(assignment.course_root).file;
+    Plan plan = plain_plan(assignment);
+    for (const Technology* technology : assignment.technologies) {
+        const std::string name = technology->names().front();
+        technology->shape(plan, {assignment, backend, runs_here, settings.table(name)});
+    }
+    plan.flags += assignment.flags;
+    for (Build& build : plan.builds) {
+        // A flag may also say where libraries are, or choose a runtime.
+        build.libraries += assignment.flags;
+        for (const std::string& library : assignment.libraries) {
+            build.libraries.push_back("-l" + library);
+        }
+    }
+    return plan;
+}
+
+}  // namespace strand

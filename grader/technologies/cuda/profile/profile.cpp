@@ -1,0 +1,92 @@
+#include "grader/technologies/cuda/profile/profile.hpp"
+
+#include <fmt/format.h>
+
+#include "grader/core/report/json.hpp"
+#include "grader/core/run/diagnosis.hpp"
+#include "grader/core/toolchain/builder.hpp"
+
+namespace strand::cuda {
+namespace {
+
+/// A file's path from the last folder named `folder`; empty if it lies in none.
+std::string path_from(std::string_view folder, const std::string& file) {
+    const std::string marker = fmt::format("/{}/", folder);
+    const std::size_t at = file.rfind(marker);
+    return at == std::string::npos ? ""
+                                   : fs::path(file.substr(at + marker.size())).lexically_normal();
+}
+
+/// Those of `files`, which were compiled in `folder`, that have counts. No file is read, so a
+/// forged count cannot bring another one's text into the report.
+void add_listings(const FileSet& files, std::string_view folder, const sim::Results& results,
+                  std::vector<Listing>& listings) {
+    for (const auto& [path, text] : files) {
+        Listing listing = {.file = printable(path.string()), .text = ""};
+        for (const sim::LineCosts& line : results.lines) {
+            if (path_from(folder, line.file) == listing.file) {
+                listing.lines[line.line] += line.costs;
+            }
+        }
+        if (!listing.lines.empty()) {
+            listing.text = as_utf8(text);
+            listings.push_back(std::move(listing));
+        }
+    }
+}
+
+/// Calls `visit` with the name and the value of each total of `results`, which has one kernel.
+void for_each_total(sim::Results& results, const auto& visit) {
+    sim::KernelCosts& all = results.kernels.at(0);
+    visit("launches", all.launches);
+    visit("bytes_to_device", results.bytes_to_device);
+    visit("bytes_to_host", results.bytes_to_host);
+    for (const auto& [key, kind] : sim::kinds_of_traffic) {
+        sim::Traffic& traffic = all.costs.*kind;
+        visit(fmt::format("{}.requests", key), traffic.requests);
+        visit(fmt::format("{}.units", key), traffic.units);
+        visit(fmt::format("{}.ideal_units", key), traffic.ideal_units);
+    }
+}
+
+sim::Results results_of(Totals totals) {
+    sim::Results results;
+    results.kernels.emplace_back();
+    for_each_total(results,
+                   [&](const std::string& name, std::uint64_t& count) { count = totals[name]; });
+    return results;
+}
+
+DeviceCounts counts_of(const sim::Results& results) {
+    return {results.kernels, results.bytes_to_device, results.bytes_to_host};
+}
+
+}  // namespace
+
+Totals TrafficTally::totals() const {
+    sim::Results summed = results_;
+    summed.kernels = {sim::total_of(results_.kernels)};
+    Totals totals;
+    for_each_total(summed,
+                   [&](const std::string& name, std::uint64_t count) { totals[name] = count; });
+    return totals;
+}
+
+void TrafficTally::show(const std::string& name, const std::optional<Totals>& target,
+                        const Submission& submission, const FileSet& given, Report& report) const {
+    const sim::Results reference = results_of(target.value_or(Totals()));
+    report.counts += fmt::format(
+        "Case {}{}. {}", name, target ? ", beside the reference '" + report.target + "'" : "",
+        shorten_paths(sim::render_costs(results_, target ? &reference : nullptr)));
+    Profile profile = {name, counts_of(results_)};
+    add_listings(submission.files, submission_folder, results_, profile.listings);
+    add_listings(given, "assignments", results_, profile.listings);
+    if (target) {
+        profile.reference = counts_of(reference);
+    }
+    report.profiles.push_back({to_json_text(profile), results_.kernels.empty()
+                                                          ? Markup()
+                                                          : traffic_html(report, profile)});
+}
+
+}  // namespace strand::cuda

@@ -1,0 +1,56 @@
+/// \file
+/// What a report shows of a solution's kernels.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/core/check/tally.hpp"
+#include "grader/sim/results.hpp"
+
+namespace strand::cuda {
+
+/// One of the solution's own files, with what the simulator counted on its lines.
+struct Listing {
+    std::string file;
+    std::string text;
+    std::map<int, sim::Costs> lines = {};  ///< By number, from 1.
+};
+
+/// What a solution did in the simulator.
+struct DeviceCounts {
+    std::vector<sim::KernelCosts> kernels = {};
+    std::uint64_t bytes_to_device = 0;
+    std::uint64_t bytes_to_host = 0;
+};
+
+/// The simulator's counts on one public case.
+struct Profile {
+    std::string name;  ///< Of the case.
+    DeviceCounts own = {};
+    std::optional<DeviceCounts> reference = {};  ///< The target rung's, as one nameless kernel.
+    std::vector<Listing> listings = {};
+};
+
+std::string to_json_text(const Profile& profile);
+
+/// The counts by kernel, and beside the lines of the source.
+Markup traffic_html(const Report& report, const Profile& profile);
+
+class TrafficTally final : public Tally {
+public:
+    explicit TrafficTally(sim::Results results) : results_(std::move(results)) {}
+
+    /// Kernels are summed into one, since their names would hint at the answer.
+    [[nodiscard]] Totals totals() const override;
+    void show(const std::string& name, const std::optional<Totals>& target,
+              const Submission& submission, const FileSet& given, Report& report) const override;
+
+private:
+    sim::Results results_;
+};
+
+}  // namespace strand::cuda
