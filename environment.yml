@@ -1,4 +1,4 @@
-# All that Strand needs, for machines on which you are not root. See docs/installing.md.
+# All that Strand needs, for machines on which you are not root. See docs/students/installing.md.
 #
 #   conda env create --file environment.yml
 #   conda activate strand

@@ -8,7 +8,7 @@
 ///         use(file.sequences[read]);
 ///     }
 ///
-/// docs/input-files.md defines the formats.
+/// docs/students/input-files.md defines the formats.
 
 #include <cstddef>
 #include <cstdint>

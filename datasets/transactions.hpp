@@ -8,7 +8,7 @@
 ///         std::cout << file.names[item] << '\n';
 ///     }
 ///
-/// docs/input-files.md defines the formats.
+/// docs/students/input-files.md defines the formats.
 
 #include <cstddef>
 #include <cstdint>

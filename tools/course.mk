@@ -10,7 +10,7 @@ WHICH := $(if $(wildcard reference/*/tuned.*),--reference tuned)
 all:
 	@test -x $(STRAND) || { program=$$(command -v strand) && mkdir -p build && \
 	    ln -sf "$$(realpath "$$program")" $(STRAND); } || \
-	    { echo "There is no strand in PATH. See docs/installing.md." >&2; exit 3; }
+	    { echo "There is no strand in PATH. See docs/students/installing.md." >&2; exit 3; }
 
 check: all
 	@$(STRAND) overview $(WHICH) $(ARGS)

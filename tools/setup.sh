@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what Strand needs and this machine lacks. See docs/installing.md.
+# Installs what Strand needs and this machine lacks. See docs/students/installing.md.
 #
 # make runs this before every build, so it is silent and quick when nothing is missing. It looks
 # for programs and headers, not for packages, so those from conda or cluster modules count too.
@@ -82,7 +82,7 @@ give_up() {
     say "$@" "" \
         "conda-forge has all that environment.yml lists, and needs no root. In Strand's top folder:" \
         "    STRAND_SETUP=conda make" \
-        "docs/installing.md has more."
+        "docs/students/installing.md has more."
     exit 3
 }
 
@@ -393,7 +393,7 @@ fetch_micromamba() {
     if ! curl --fail --location "https://micro.mamba.pm/api/micromamba/${platform/x86_64/64}/latest" |
         tar --extract --bzip2 --directory "$1" bin/micromamba; then
         say "micromamba could not be fetched; the reason is above. Check the network and run make again," \
-            "or use conda yourself, as docs/installing.md shows."
+            "or use conda yourself, as docs/students/installing.md shows."
         exit 3
     fi
     PATH=$PATH:$1/bin

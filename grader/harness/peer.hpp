@@ -1,5 +1,6 @@
 /// \file
-/// For an adapter, which makes a peer of a library: the contract of docs/benchmarking.md in code.
+/// For an adapter, which makes a peer of a library: the contract of docs/students/benchmarking.md
+/// in code.
 #pragma once
 
 #include <cstdlib>

@@ -134,8 +134,8 @@ TEST(Simulator, FindsEachRaceBrokenBarrierAndHangAtItsLine) {
 }
 
 TEST(Simulator, CountsWhatNsightComputeCounted) {
-    // For these nvcc chooses other instructions than the source suggests, as docs/simulator.md
-    // says.
+    // For these nvcc chooses other instructions than the source suggests, as
+    // docs/students/simulator.md says.
     const std::set<std::string> known_to_differ = {"copy_wide",    "copy_shorts",
                                                    "copy_triple",  "members_in_place",
                                                    "braced_store", "one_member_of_copy"};

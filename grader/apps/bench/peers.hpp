@@ -1,5 +1,6 @@
 /// \file
-/// Other people's programs, measured on the same inputs. docs/benchmarking.md has their contract.
+/// Other people's programs, measured on the same inputs. docs/students/benchmarking.md has their
+/// contract.
 #pragma once
 
 #include <optional>

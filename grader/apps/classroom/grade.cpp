@@ -319,7 +319,7 @@ private:
         }
         text += some_lines("Worth a look", looks) + some_lines("Warnings", list_.warnings());
         if (open > 0) {
-            text += fmt::format("Open: {}. docs/grading.md says how to close them.\n",
+            text += fmt::format("Open: {}. docs/instructors/grading.md says how to close them.\n",
                                 counted(open, "mark"));
         }
         Terminal(STDOUT_FILENO)

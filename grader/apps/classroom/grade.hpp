@@ -1,5 +1,6 @@
 /// \file
-/// From a platform's download to the files that it takes back. docs/grading.md is the manual.
+/// From a platform's download to the files that it takes back. docs/instructors/grading.md is the
+/// manual.
 #pragma once
 
 #include <string>

@@ -11,7 +11,8 @@
 
 namespace strand::classroom {
 
-/// docs/grading.md lists its contents. All members may be called from several processes.
+/// docs/instructors/grading.md lists its contents. All members may be called from several
+/// processes.
 class GradingFolder {
 public:
     explicit GradingFolder(const fs::path& root)

@@ -18,7 +18,7 @@
 namespace strand::classroom {
 namespace {
 
-// For all that one student hands in. docs/grading.md states them.
+// For all that one student hands in. docs/instructors/grading.md states them.
 constexpr std::uintmax_t most_bytes = std::uintmax_t{256} << 20;
 constexpr std::uintmax_t most_entries = 10'000;
 constexpr int most_archives = 50;

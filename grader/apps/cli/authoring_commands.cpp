@@ -35,7 +35,7 @@ int new_command(const NewRequest& request) {
               {shown(assignment.rung("baseline").parent_path()), "the rungs baseline and tuned"},
               {shown(assignment.skeleton().parent_path()), "the skeleton, made from baseline"}});
     terminal.print(fmt::format(
-        "Test it with `strand verify {}`. docs/first-assignment.md shows how to make it yours.\n",
+        "Test it with `strand verify {}`. docs/authors/README.md shows how to make it yours.\n",
         assignment.name));
     return 0;
 }

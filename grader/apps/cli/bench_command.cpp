@@ -159,7 +159,7 @@ void add_bench(CommandLine& line) {
     add_list(bench, "--only", request.only, "Measure only this workload");
     add_list(bench, "--rung", request.rungs, "Compare with only this rung");
     add_list(bench, "--peer", request.peers,
-             "Also measure this command, or this packaged peer; see docs/benchmarking.md")
+             "Also measure this command, or this packaged peer; see docs/students/benchmarking.md")
         ->type_name("'NAME: COMMAND'");
     bench.add_flag("--full", request.full, "Include the workloads that take minutes");
     bench.add_option("--out", request.output, "Write NAME.json and NAME.html into this folder")

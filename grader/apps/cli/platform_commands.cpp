@@ -66,8 +66,9 @@ int export_command(const ExportRequest& request) {
                             ? "Upload it under Configure Autograder, and give it to no student."
                             : "Build and publish the Docker image in its image/ folder, and copy "
                               "its questions/ into your course.") +
-            fmt::format("It marks correctness, out of {:g}. docs/platforms.md has the steps.\n",
-                        assignment.correctness_points()));
+            fmt::format(
+                "It marks correctness, out of {:g}. docs/instructors/platforms.md has the steps.\n",
+                assignment.correctness_points()));
     return 0;
 }
 

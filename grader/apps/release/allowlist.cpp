@@ -25,17 +25,9 @@ const Names single_files = {".clang-format",
                             "tools/course.mk",
                             "tools/build.sh",
                             "tools/setup.sh",
-                            "docs/input-files.md",
-                            "docs/installing.md",
-                            "docs/isolation.md",
-                            "docs/marking.md",
-                            "docs/reports.md",
-                            "docs/simulator.md",
-                            "docs/students.md",
-                            "docs/your-machine.md",
+                            "docs/instructors/isolation.md",
                             "docs/Doxyfile",
-                            "docs/site.css",
-                            "docs/benchmarking.md"};
+                            "docs/site.css"};
 const Names code_folders = {"cmake", "datasets", "grader"};
 const Names code_extensions = {".cmake", ".cpp",  ".css", ".cu",  ".cuh", ".h",
                                ".hpp",   ".html", ".in",  ".inc", ".inl", ".txt"};
@@ -190,6 +182,7 @@ FileSet allowed_files(const Course& course, const std::vector<Assignment>& assig
     for (const std::string& folder : code_folders) {
         add_code(strand, folder, false, files);
     }
+    add_code(strand, "docs/students", true, files);
     for (const Assignment& assignment : assignments) {
         add_assignment(assignment, files);
     }

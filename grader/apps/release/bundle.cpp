@@ -30,9 +30,9 @@ make submit                  # check it, and pack it with your write-up for hand
 ```
 
 The first `make` takes a minute or two, and offers to install what your machine lacks.
-[Windows, a Mac, a cluster or a notebook](docs/your-machine.md) has the steps for those. `make` also
+[Windows, a Mac, a cluster or a notebook](docs/students/your-machine.md) has the steps for those. `make` also
 leaves two files in the skeleton's folder: `./strand`, the grader, which handouts tell you to run
-there, and `compile_commands.json`, for [your editor](docs/students.md#your-editor).
+there, and `compile_commands.json`, for [your editor](docs/students/README.md#your-editor).
 
 In this folder, `make check` checks all your solutions; each fails until you have done its TODOs.
 `make docs` builds the handouts, the manual and the API as a site.
@@ -49,12 +49,12 @@ says what your machine can run, and `./strand --help` lists all commands.
 
 | Page | Topic |
 |---|---|
-| [students](docs/students.md) | watching, hints, single cases, the debugger, your editor |
-| [installing](docs/installing.md) | packages, and conda if you are not root |
-| [input-files](docs/input-files.md) | running on your own files |
-| [marking](docs/marking.md) | how correctness and speed become marks |
-| [reports](docs/reports.md) | verdicts, and the page with plots |
-| [simulator](docs/simulator.md) | what CUDA it runs, and where it differs from a GPU |
+| [students](docs/students/README.md) | watching, hints, single cases, the debugger, your editor |
+| [installing](docs/students/installing.md) | packages, and conda if you are not root |
+| [input-files](docs/students/input-files.md) | running on your own files |
+| [marking](docs/students/marking.md) | how correctness and speed become marks |
+| [reports](docs/students/reports.md) | verdicts, and the page with plots |
+| [simulator](docs/students/simulator.md) | what CUDA it runs, and where it differs from a GPU |
 )";
 
 std::string readme_for(const std::string& course, const std::vector<Assignment>& assignments) {

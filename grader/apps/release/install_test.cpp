@@ -157,7 +157,7 @@ void apply_diff(const fs::path& course, std::string_view block) {
 }
 
 TEST_F(Installed, TheWalkThroughEndsWithAGradedClass) {
-    const std::string page = read_file(testing::source_directory() / "docs/first-assignment.md");
+    const std::string page = read_file(testing::source_directory() / "docs/authors/README.md");
     const fs::path course = "elsewhere/course";
     std::string printed;
     int outputs_shown = 0;

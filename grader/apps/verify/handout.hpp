@@ -1,6 +1,6 @@
 /// \file
 /// The parts of a handout that must agree with the assignment: its marks and its examples.
-/// docs/writing-assignments.md has the syntax.
+/// docs/authors/writing-assignments.md has the syntax.
 #pragma once
 
 #include <optional>

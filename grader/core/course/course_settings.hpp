@@ -1,5 +1,5 @@
 /// \file
-/// What `course.toml` says. docs/course-settings.md has the format.
+/// What `course.toml` says. docs/instructors/course-settings.md has the format.
 #pragma once
 
 #include <filesystem>

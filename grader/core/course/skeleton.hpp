@@ -1,5 +1,5 @@
 /// \file
-/// Turns a `baseline` rung into a skeleton. docs/writing-assignments.md shows the markers.
+/// Turns a `baseline` rung into a skeleton. docs/authors/writing-assignments.md shows the markers.
 #pragma once
 
 #include <set>

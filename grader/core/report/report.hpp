@@ -1,6 +1,7 @@
 /// \file
 /// The one value that every output renders. All text in it has been through printable(), except
-/// for source code and what comes from `assignment.toml`. docs/reports.md describes its JSON form.
+/// for source code and what comes from `assignment.toml`. docs/students/reports.md describes its
+/// JSON form.
 #pragma once
 
 #include <cstdint>
