@@ -22,6 +22,7 @@ dependencies:
   - libabseil
   - libarchive
   - libboost-devel
+  - llvm-openmp  # It brings Archer, which finds OpenMP's races.
   - nlohmann_json>=3.11
   - openmpi>=4.1
   - openssl
@@ -29,8 +30,6 @@ dependencies:
   - zlib
   # Group staff, which a student's bundle does without.
   - cmark-gfm
-  # Group openmp. It brings Archer, which finds the races.
-  - llvm-openmp
   # Group test.
   - gmock
   - gtest

@@ -25,6 +25,7 @@ readonly requirements=(
     "build   libcli11-dev                header   CLI/Version.hpp    2.1"
     "build   libfmt-dev                  header   fmt/core.h         9"
     "build   libkainjow-mustache-dev     optional kainjow/mustache.hpp"
+    "build   libomp-dev                  special  archer"
     "build   libssl-dev                  header   openssl/evp.h"
     "build   libthrust-dev               header   thrust/version.h   1.17"
     "build   libtomlplusplus-dev         header   toml++/toml.h      3.3"
@@ -32,7 +33,6 @@ readonly requirements=(
     "build   zlib1g-dev                  header   zlib.h"
     "staff   libcmark-gfm-dev            header   cmark-gfm.h"
     "staff   libcmark-gfm-extensions-dev header   cmark-gfm-core-extensions.h"
-    "openmp  libomp-dev                  special  archer"
     "test    libgtest-dev                header   gtest/gtest.h"
     "test    libgmock-dev                header   gmock/gmock.h"
     "test    librapidcheck-dev           header   rapidcheck/gtest.h"
@@ -464,7 +464,7 @@ install_missing() {
     fi
 }
 
-# `build` brings two more groups, where the course needs them. A bundle has a folder `targets`.
+# `build` brings `staff` too, except in a bundle, which has a folder `targets`.
 choose_groups() {
     local group
     (($# > 0)) || usage
@@ -472,13 +472,7 @@ choose_groups() {
         [[ $group =~ ^(build|staff|test|docs|lint|package)$ ]] || usage
     done
     groups=" $* "
-    if [[ $groups == *" build "* ]]; then
-        [[ -d $top/targets ]] || groups+="staff "
-        if [[ $groups == *" test "* ]] ||
-            grep -qsE "^[^#]*[\"']openmp[\"']" "$top"/assignments/*/assignment.toml; then
-            groups+="openmp "
-        fi
-    fi
+    [[ $groups != *" build "* || -d $top/targets ]] || groups+="staff "
 }
 
 enter_conda

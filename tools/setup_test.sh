@@ -20,11 +20,10 @@ declare -A build_files=(
     [libtomlplusplus-dev]=include/toml++/toml.h [nlohmann-json3-dev]=include/nlohmann/json.hpp
     [zlib1g-dev]=include/zlib.h [libarchive-dev]=include/archive.h
     [libabsl-dev]=include/absl/time/time.h [libkainjow-mustache-dev]=include/kainjow/mustache.hpp
-    [libcmark-gfm-dev]=include/cmark-gfm.h
+    [libomp-dev]=installed/libomp-dev/archer [libcmark-gfm-dev]=include/cmark-gfm.h
     [libcmark-gfm-extensions-dev]=include/cmark-gfm-core-extensions.h
 )
 declare -A other_files=(
-    [libomp-dev]=installed/libomp-dev/archer
     [libgtest-dev]=include/gtest/gtest.h [libgmock-dev]=include/gmock/gmock.h
     [librapidcheck-dev]=include/rapidcheck/gtest.h [shellcheck]=bin/shellcheck
     [clang-format-19]=bin/clang-format-19 [clang-tidy-9]=bin/clang-tidy-9
@@ -135,7 +134,7 @@ echo "dpkg $*" >>"$M/log"
 END
     # Its environments hold all that apt offers, with a new compiler that looks only there.
     mock bin/micromamba <<'END'
-echo "micromamba $1" $(grep -oE 'gxx|cmark-gfm|llvm-openmp|gtest|doxygen|shellcheck' "$6") >>"$M/log"
+echo "micromamba $1" $(grep -oE 'gxx|cmark-gfm|gtest|doxygen|shellcheck' "$6") >>"$M/log"
 [[ $1 == install ]] || mkdir "$4" || exit
 [[ -z ${CONDA_FAILS-} ]] || exit 1
 cp -r "$M"/offered/*/. "$4"
@@ -149,7 +148,7 @@ END
     for program in bash cat chmod cp dirname echo env flock grep mkdir mktemp paste realpath rm sed test true; do
         ln -s "$(type -P "$program")" "$template/bin/"
     done
-    mkdir -p "$template"/{multiverse,opt,strand/{tools,assignments/heat}}
+    mkdir -p "$template"/{multiverse,opt,strand/tools}
     cp "$top"/{Makefile,environment.yml} "$template/strand"
     cp "$top"/tools/{setup,build}.sh "$template/strand/tools"
     touch "$template"/{log,unfinished}
@@ -223,8 +222,6 @@ expect 0 "*missing*" "update;$install libgtest-dev libgmock-dev librapidcheck-de
 libdivsufsort-dev libedlib-dev libparasail-dev \
 iproute2 munge slurm-client slurmctld slurmd clang-format-19 clang-tidy-22 shellcheck"
 run "$setup" build test lint
-expect 0 "*too old: libomp-dev" "update;$install libomp-dev"
-run "$setup" build test lint
 expect 0 "" ""
 run "$setup" package
 expect 0 "*missing*" "update;$install dpkg-dev file"
@@ -291,16 +288,12 @@ expect 0 "*multiverse*" "update;enable universe;enable multiverse;update;$instal
 
 machine bundle libcmark-gfm-dev libcmark-gfm-extensions-dev
 mkdir "$M/strand/targets"
-echo 'uses = ["mpi"]  # Not "openmp".' >"$M/strand/assignments/heat/assignment.toml"
 run "$setup" build
 expect 0 "" ""
-echo 'uses = ["mpi", "openmp"]' >"$M/strand/assignments/heat/assignment.toml"
-run "$setup" build
-expect 0 "*too old: libomp-dev" "update;$install libomp-dev"
 run "$(command -v make)" -C "$M/strand" instructor
 expect 0 "*" "update;$install libcmark-gfm-dev libcmark-gfm-extensions-dev;configure*"
 run STRAND_SETUP=conda "$setup" build
-expect 0 "*from conda-forge*" "micromamba create gxx llvm-openmp"
+expect 0 "*from conda-forge*" "micromamba create gxx"
 
 machine old-compiler
 run GCC_VERSION=11 CXX=g++ "$setup" build
