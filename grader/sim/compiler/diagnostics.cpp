@@ -114,6 +114,12 @@ std::string missing_feature(const Diagnostic& error) {
     return contains(text, "there are no arguments to") && is_real_cuda_name(first) ? first : "";
 }
 
+/// The stand-ins for CUB are defined in a namespace that programs do not name.
+std::string by_public_name(const std::string& feature) {
+    constexpr std::string_view inner = "cub::detail::";
+    return feature.starts_with(inner) ? "cub::" + feature.substr(inner.size()) : feature;
+}
+
 /// An error in our own words if g++'s is about something that only a later card has; else empty.
 std::string too_new_for(int architecture, const Diagnostic& error) {
     const bool is_member = contains(error.text, "has no member named");
@@ -182,7 +188,7 @@ void judge_compilation(int status, std::string_view output, int architecture) {
             throw CompileError(message);
         }
         if (const std::string feature = missing_feature(*error); !feature.empty()) {
-            throw Unsupported(error->place, feature);
+            throw Unsupported(error->place, by_public_name(feature));
         }
     }
     throw CompileError(std::string(output));

@@ -52,9 +52,11 @@ public:
 /// Any group, for functions that take whichever they are given.
 class thread_group {
 public:
-    thread_group(grid_group /*grid*/) : extent_(Extent::grid) {}
-    thread_group(thread_block /*block*/) : extent_(Extent::block) {}
-    thread_group(const detail::Lanes& lanes) : extent_(Extent::lanes), lanes_(lanes) {}
+    thread_group(grid_group grid) : thread_group(grid, Extent::grid) {}
+    thread_group(thread_block block) : thread_group(block, Extent::block) {}
+    thread_group(const detail::Lanes& lanes) : thread_group(lanes, Extent::lanes) {
+        lanes_ = lanes;
+    }
 
     STRAND_SIM_INLINE void sync(detail::Site site = {}) const {
         if (extent_ == Extent::lanes) {
@@ -66,12 +68,8 @@ public:
         }
     }
 
-    [[nodiscard]] unsigned long long thread_rank() const {
-        return pick(lanes_.thread_rank(), thread_block::thread_rank(), grid_group::thread_rank());
-    }
-    [[nodiscard]] unsigned long long num_threads() const {
-        return pick(lanes_.size(), thread_block::size(), grid_group::size());
-    }
+    [[nodiscard]] unsigned long long thread_rank() const { return rank_; }
+    [[nodiscard]] unsigned long long num_threads() const { return size_; }
     [[nodiscard]] unsigned long long size() const { return num_threads(); }
 
     /// The caller's part, once this is cut into parts of `count` threads.
@@ -91,15 +89,13 @@ public:
 private:
     enum class Extent { lanes, block, grid };
 
-    [[nodiscard]] unsigned long long pick(unsigned lanes, unsigned block,
-                                          unsigned long long grid) const {
-        if (extent_ == Extent::grid) {
-            return grid;
-        }
-        return extent_ == Extent::block ? block : lanes;
-    }
+    template <class Group>
+    thread_group(const Group& group, Extent extent)
+        : extent_(extent), rank_(group.thread_rank()), size_(group.size()) {}
 
     Extent extent_;
+    unsigned long long rank_;
+    unsigned long long size_;
     detail::Lanes lanes_{0, 0, 0};
 };
 

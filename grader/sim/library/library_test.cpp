@@ -145,7 +145,9 @@ TEST(SimulatedLibraries, WhatIsMissingIsRefusedByName) {
         {"#include <cub/device/device_memcpy.cuh>", "device_memcpy.cuh"},
         {"#include <cuda/pipeline>", "cuda/pipeline"},
         {"#include <cub/cub.cuh>\nauto status = cub::DeviceHistogram::MultiHistogramEven<4, 3>();",
-         "MultiHistogramEven"},
+         "support cub::DeviceHistogram::MultiHistogramEven"},
+        {"#include <cub/block/block_load.cuh>\ncub::BlockStore<int, 32, 1> store;",
+         "cub::BlockStore"},
         {"#include <cooperative_groups.h>\ncooperative_groups::thread_block_tile<64> tile(0, 1);",
          "tiles of more than 32"}};
     for (const auto& [code, name] : cases) {

@@ -1,28 +1,18 @@
 #include <array>
+#include <numeric>
 #include <strand_sim/primitives.hpp>
 #include <strand_sim/sort_order.hpp>
+#include <utility>
 #include <vector>
 
 namespace strand::sim {
-namespace {
-
-// The types are this file's own so that the linker cannot replace the standard library's code for
-// them with an instrumented copy from the user's program.
-struct Entry {
-    std::uint64_t key;
-    std::size_t source;
-};
-
-struct Bucket {
-    std::size_t next;
-};
-
-// Marks, in `key`, the entries that SortOrder::apply has dealt with.
-constexpr std::uint64_t visited = 1;
-
-}  // namespace
 
 struct SortOrder::Entries {
+    struct Entry {
+        std::uint64_t key;
+        std::size_t source;
+    };
+
     std::vector<Entry> sorted;
     std::vector<Entry> spare;
 };
@@ -32,7 +22,8 @@ SortOrder::SortOrder(std::size_t count) : count_(count), entries_(nullptr) {
         return;
     }
     const Unchecked own_memory;
-    entries_ = new Entries{std::vector<Entry>(count), std::vector<Entry>(count)};
+    using List = std::vector<Entries::Entry>;
+    entries_ = new Entries{List(count), List(count)};
     for (std::size_t position = 0; position < count; ++position) {
         entries_->sorted[position].source = position;
     }
@@ -58,22 +49,20 @@ void SortOrder::radix_sort() {
     const Unchecked own_memory;
     auto& [sorted, spare] = *entries_;
     std::uint64_t varying = 0;
-    for (const Entry& entry : sorted) {
+    for (const auto& entry : sorted) {
         varying |= entry.key ^ sorted.front().key;
     }
     for (int shift = 0; shift < 64; shift += 8) {
         if ((varying >> shift & 0xff) == 0) {
             continue;
         }
-        std::array<Bucket, 257> buckets{};
-        for (const Entry& entry : sorted) {
-            ++buckets[(entry.key >> shift & 0xff) + 1].next;
+        std::array<std::size_t, 257> next_of_digit{};
+        for (const auto& entry : sorted) {
+            ++next_of_digit[(entry.key >> shift & 0xff) + 1];
         }
-        for (std::size_t digit = 1; digit < buckets.size(); ++digit) {
-            buckets[digit].next += buckets[digit - 1].next;
-        }
-        for (const Entry& entry : sorted) {
-            spare[buckets[entry.key >> shift & 0xff].next++] = entry;
+        std::partial_sum(next_of_digit.begin(), next_of_digit.end(), next_of_digit.begin());
+        for (const auto& entry : sorted) {
+            spare[next_of_digit[entry.key >> shift & 0xff]++] = entry;
         }
         sorted.swap(spare);
     }
@@ -98,23 +87,15 @@ void SortOrder::merge_sort(Comparison less, void* context) {
     }
 }
 
-std::size_t SortOrder::begin_cycles() {
+// The keys have done their work, so they hold the sources that are yet to be visited.
+void SortOrder::begin_cycles() {
     for (std::size_t position = 0; position < count_; ++position) {
-        set_key(position, source(position) == position ? visited : 0);
+        set_key(position, source(position));
     }
-    return next_cycle(0);
-}
-
-std::size_t SortOrder::next_cycle(std::size_t start) {
-    while (start < count_ && entries_->sorted[start].key == visited) {
-        ++start;
-    }
-    return start;
 }
 
 std::size_t SortOrder::visit(std::size_t position) {
-    set_key(position, visited);
-    return source(position);
+    return std::exchange(entries_->sorted[position].key, position);
 }
 
 }  // namespace strand::sim

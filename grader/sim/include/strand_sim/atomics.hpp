@@ -8,55 +8,37 @@
 
 namespace strand::sim {
 
-enum class Update {
-    add,
-    subtract,
-    exchange,
-    min,
-    max,
-    inc,
-    dec,
-    swap_if,
-    bit_and,
-    bit_or,
-    bit_xor
-};
+/// What each atomic makes of a location's old value and its operands.
+namespace rules {
 
-template <Update Which, class Value>
-std::uint64_t updated(std::uint64_t old_bits, std::uint64_t a_bits, std::uint64_t b_bits) {
-    const auto old = from_bits<Value>(old_bits);
-    const auto a = from_bits<Value>(a_bits);
-    switch (Which) {
-        case Update::add:
-            return std::is_integral_v<Value> ? old_bits + a_bits : to_bits<Value>(old + a);
-        case Update::subtract:
-            return old_bits - a_bits;
-        case Update::exchange:
-            return a_bits;
-        case Update::min:
-            return a < old ? a_bits : old_bits;
-        case Update::max:
-            return a > old ? a_bits : old_bits;
-        case Update::inc:
-            return old >= a ? 0 : old_bits + 1;
-        case Update::dec:
-            return old == 0 || old > a ? a_bits : old_bits - 1;
-        case Update::swap_if:
-            return old == a ? b_bits : old_bits;
-        case Update::bit_and:
-            return old_bits & a_bits;
-        case Update::bit_or:
-            return old_bits | a_bits;
-        case Update::bit_xor:
-            return old_bits ^ a_bits;
-    }
-    return old_bits;
+inline constexpr auto add = [](auto old, auto a, auto) { return old + a; };
+inline constexpr auto subtract = [](auto old, auto a, auto) { return old - a; };
+inline constexpr auto min = [](auto old, auto a, auto) { return a < old ? a : old; };
+inline constexpr auto max = [](auto old, auto a, auto) { return a > old ? a : old; };
+inline constexpr auto inc = [](auto old, auto a, auto) { return old >= a ? 0 : old + 1; };
+inline constexpr auto dec = [](auto old, auto a, auto) {
+    return old == 0 || old > a ? a : old - 1;
+};
+inline constexpr auto swap_if = [](auto old, auto a, auto b) { return old == a ? b : old; };
+inline constexpr auto bit_and = [](auto old, auto a, auto) { return old & a; };
+inline constexpr auto bit_or = [](auto old, auto a, auto) { return old | a; };
+inline constexpr auto bit_xor = [](auto old, auto a, auto) { return old ^ a; };
+/// An exchange is how a location is often first written, so it must not count as reading it.
+inline constexpr auto exchange = nullptr;
+
+}  // namespace rules
+
+template <auto Rule, class Value>
+std::uint64_t updated(std::uint64_t old, std::uint64_t a, std::uint64_t b) {
+    return to_bits<Value>(Rule(from_bits<Value>(old), from_bits<Value>(a), from_bits<Value>(b)));
 }
 
-template <Update Which, class Value>
+template <auto Rule, class Value>
 STRAND_SIM_INLINE Value update(Scope scope, Value* address, Value a, Value b = {}) {
-    // An exchange is how a location is often first written, so it must not count as reading it.
-    const AtomicOperation operation = Which == Update::exchange ? nullptr : &updated<Which, Value>;
+    AtomicOperation operation = nullptr;
+    if constexpr (!std::is_null_pointer_v<decltype(Rule)>) {
+        operation = &updated<Rule, Value>;
+    }
     return from_bits<Value>(
         atomic_update(address, sizeof(Value), operation, to_bits(a), to_bits(b), scope));
 }
@@ -65,15 +47,15 @@ STRAND_SIM_INLINE Value update(Scope scope, Value* address, Value a, Value b = {
 
 // Exactly nvcc's overloads: `atomicAdd` on a `size_t` must not compile here either.
 // NOLINTBEGIN(bugprone-macro-parentheses): `Value` is a type
-#define STRAND_SIM_UPDATE(scope, name, which, Value)                                               \
-    STRAND_SIM_INLINE Value name(Value* address, Value value) {                                    \
-        return strand::sim::update<strand::sim::Update::which>(strand::sim::Scope::scope, address, \
-                                                               value);                             \
+#define STRAND_SIM_UPDATE(scope, name, which, Value)                                              \
+    STRAND_SIM_INLINE Value name(Value* address, Value value) {                                   \
+        return strand::sim::update<strand::sim::rules::which>(strand::sim::Scope::scope, address, \
+                                                              value);                             \
     }
-#define STRAND_SIM_SWAP(scope, name, Value)                                                   \
-    STRAND_SIM_INLINE Value name(Value* address, Value expected, Value desired) {             \
-        return strand::sim::update<strand::sim::Update::swap_if>(strand::sim::Scope::scope,   \
-                                                                 address, expected, desired); \
+#define STRAND_SIM_SWAP(scope, name, Value)                                                  \
+    STRAND_SIM_INLINE Value name(Value* address, Value expected, Value desired) {            \
+        return strand::sim::update<strand::sim::rules::swap_if>(strand::sim::Scope::scope,   \
+                                                                address, expected, desired); \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 #if STRAND_SIM_ARCH >= 600

@@ -6,22 +6,15 @@
 /// instantiations would slow every compilation.
 #pragma once
 
+#include "math.hpp"
+
 namespace strand::sim::detail {
 
-constexpr int larger(int x, int y) {
-    return x > y ? x : y;
+inline int saturate_signed(int x, int bits) {
+    return max(-(1 << (bits - 1)), min(x, (1 << (bits - 1)) - 1));
 }
-constexpr int smaller(int x, int y) {
-    return x < y ? x : y;
-}
-constexpr int difference(int x, int y) {
-    return x > y ? x - y : y - x;
-}
-constexpr int saturate_signed(int x, int bits) {
-    return larger(-(1 << (bits - 1)), smaller(x, (1 << (bits - 1)) - 1));
-}
-constexpr int saturate_unsigned(int x, int bits) {
-    return larger(0, smaller(x, (1 << bits) - 1));
+inline int saturate_unsigned(int x, int bits) {
+    return max(0, min(x, (1 << bits) - 1));
 }
 
 constexpr int unsigned_lane(unsigned word, int shift, int bits) {
@@ -77,9 +70,9 @@ STRAND_SIM_SIMD(addus, unsigned_lane, saturate_unsigned(x + y, bits))
 STRAND_SIM_SIMD(subus, unsigned_lane, saturate_unsigned(x - y, bits))
 STRAND_SIM_SIMD(haddu, unsigned_lane, (x + y) >> 1)
 STRAND_SIM_SIMD_BOTH_SIGNS(avg, (x + y + (x + y >= 0 ? 1 : 0)) >> 1)
-STRAND_SIM_SIMD_BOTH_SIGNS(absdiff, difference(x, y))
-STRAND_SIM_SIMD_BOTH_SIGNS(max, larger(x, y))
-STRAND_SIM_SIMD_BOTH_SIGNS(min, smaller(x, y))
+STRAND_SIM_SIMD_BOTH_SIGNS(absdiff, abs(x - y))
+STRAND_SIM_SIMD_BOTH_SIGNS(max, max(x, y))
+STRAND_SIM_SIMD_BOTH_SIGNS(min, min(x, y))
 STRAND_SIM_SIMD(cmpeq, unsigned_lane, x == y ? -1 : 0)
 STRAND_SIM_SIMD(cmpne, unsigned_lane, x != y ? -1 : 0)
 STRAND_SIM_SIMD(seteq, unsigned_lane, x == y ? 1 : 0)
@@ -116,15 +109,13 @@ STRAND_SIM_SIMD_DERIVED(4)
 #define STRAND_SIM_DPX_WORD(pick, compare, type, Word)                  \
     inline Word __vib##pick##_##type(Word a, Word b, bool* first_won) { \
         *first_won = a compare b;                                       \
-        return a compare b ? a : b;                                     \
+        return pick(a, b);                                              \
     }                                                                   \
     inline Word __vi##pick##3_##type(Word a, Word b, Word c) {          \
-        const Word best = a compare b ? a : b;                          \
-        return best compare c ? best : c;                               \
+        return pick(pick(a, b), c);                                     \
     }                                                                   \
     inline Word __viadd##pick##_##type(Word a, Word b, Word c) {        \
-        const Word sum = 0U + a + b;                                    \
-        return sum compare c ? sum : c;                                 \
+        return pick(static_cast<Word>(0U + a + b), c);                  \
     }
 
 #define STRAND_SIM_DPX_PAIR(pick, order, sign)                                               \
@@ -153,12 +144,12 @@ STRAND_SIM_SIMD_DERIVED(4)
         return larger(__viadd##pick##_##type(a, b, c), 0);              \
     }
 
-#define STRAND_SIM_DPX(pick, order, compare)                         \
-    STRAND_SIM_DPX_WORD(pick, compare, s32, int)                     \
-    STRAND_SIM_DPX_WORD(pick, compare, u32, unsigned)                \
-    STRAND_SIM_DPX_PAIR(pick, order, s)                              \
-    STRAND_SIM_DPX_PAIR(pick, order, u)                              \
-    STRAND_SIM_DPX_RELU(pick, s32, int, strand::sim::detail::larger) \
+#define STRAND_SIM_DPX(pick, order, compare)          \
+    STRAND_SIM_DPX_WORD(pick, compare, s32, int)      \
+    STRAND_SIM_DPX_WORD(pick, compare, u32, unsigned) \
+    STRAND_SIM_DPX_PAIR(pick, order, s)               \
+    STRAND_SIM_DPX_PAIR(pick, order, u)               \
+    STRAND_SIM_DPX_RELU(pick, s32, int, max)          \
     STRAND_SIM_DPX_RELU(pick, s16x2, unsigned, __vmaxs2)
 
 STRAND_SIM_DPX(max, ge, >=)

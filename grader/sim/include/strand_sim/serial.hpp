@@ -61,14 +61,9 @@ Sum reduce_items(Count first, Count last, Sum initial, Item item, Op& op) {
 
 /// Reads an iterator by position.
 template <class Iterator>
-struct Reader {
-    Iterator items;
-
-    ValueOf<Iterator> operator()(Count index) const { return value_at(items, index); }
-};
-
-template <class Iterator>
-Reader(Iterator) -> Reader<Iterator>;
+auto reader(Iterator items) {
+    return [items](Count index) { return value_at(items, index); };
+}
 
 /// Scans the items from `first` to `last`, starting from `carry`; it may work in place. It goes
 /// tile by tile, for the accuracy of long sums and so that, as on a GPU, `op` must be associative.
@@ -122,7 +117,7 @@ template <class Sum, class Keys, class Values, class KeysOut, class ValuesOut, c
 Count reduce_runs(Keys keys, Values values, Count count, KeysOut keys_out, ValuesOut values_out,
                   Equal& equal, Op& op) {
     Count runs = 0;
-    Reader item{values};
+    const auto item = reader(values);
     for_each_run(keys, count, equal, [&](const auto& key, Count first, Count last) {
         at(values_out, runs) = reduce_tree<Sum>(first, last, item, op);
         at(keys_out, runs++) = key;
@@ -144,15 +139,7 @@ void sort_items(Count count, By& by, Keys keys, Values... values) {
         return;
     }
     SortOrder order(count);
-    if constexpr (std::is_same_v<std::remove_const_t<By>, RadixOrder>) {
-        order.sort_by_key([&](Count i) { return by(value_at(keys, i)); });
-    } else {
-        order.sort_by_comparing([&by, keys](Count a, Count b) -> bool {
-            ValueOf<Keys> left = value_at(keys, a);
-            ValueOf<Keys> right = value_at(keys, b);
-            return by(left, right);
-        });
-    }
+    order.sort(keys, by);
     order.apply(keys);
     (order.apply(values), ...);
 }

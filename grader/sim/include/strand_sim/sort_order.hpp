@@ -61,10 +61,20 @@ public:
         radix_sort();
     }
 
-    /// Orders by `less(position, position)`. Stays in bounds even if that is no strict weak order.
-    template <class Less>
-    void sort_by_comparing(Less less) {
-        merge_sort(&compare<Less>, &less);
+    /// Orders `keys` by a `RadixOrder`, or by a comparison. Stays in bounds even if that is no
+    /// strict weak order.
+    template <class Keys, class By>
+    void sort(Keys keys, By& by) {
+        if constexpr (std::is_same_v<std::remove_const_t<By>, RadixOrder>) {
+            sort_by_key([&](std::size_t i) { return by(value_at(keys, i)); });
+        } else {
+            auto less = [&by, keys](std::size_t a, std::size_t b) -> bool {
+                ValueOf<Keys> left = value_at(keys, a);
+                ValueOf<Keys> right = value_at(keys, b);
+                return by(left, right);
+            };
+            merge_sort(&compare<decltype(less)>, &less);
+        }
     }
 
     /// Where the item that belongs at `position` was.
@@ -74,16 +84,17 @@ public:
     template <class Iterator>
     void apply(Iterator items) {
         using Value = ValueOf<Iterator>;
-        const std::size_t count = count_;
-        for (std::size_t start = begin_cycles(); start < count; start = next_cycle(start)) {
-            const Value first = at(items, start);
-            std::size_t hole = start;
-            for (std::size_t from = visit(hole); from != start; from = visit(hole)) {
-                const Value moved = at(items, from);
-                at(items, hole) = moved;
-                hole = from;
+        begin_cycles();
+        for (std::size_t start = 0, count = count_; start < count; ++start) {
+            if (std::size_t from = visit(start); from != start) {
+                const Value first = at(items, start);
+                std::size_t hole = start;
+                for (; from != start; hole = from, from = visit(hole)) {
+                    const Value moved = at(items, from);
+                    at(items, hole) = moved;
+                }
+                at(items, hole) = first;
             }
-            at(items, hole) = first;
         }
     }
 
@@ -100,8 +111,8 @@ private:
     void set_key(std::size_t position, std::uint64_t key);
     void radix_sort();
     void merge_sort(Comparison less, void* context);
-    std::size_t begin_cycles();
-    std::size_t next_cycle(std::size_t start);
+    void begin_cycles();
+    /// The source of `position` the first time since begin_cycles(), and then `position` itself.
     std::size_t visit(std::size_t position);
 
     std::size_t count_;

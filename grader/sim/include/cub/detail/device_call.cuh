@@ -12,6 +12,7 @@ namespace cub::detail {
 using strand::sim::Accumulator;
 using strand::sim::at;
 using strand::sim::Count;
+using strand::sim::reader;
 using strand::sim::value_at;
 using strand::sim::ValueOf;
 
@@ -58,6 +59,36 @@ private:
     /// Every algorithm keeps a few bytes for each tile.
     [[nodiscard]] size_t needed(size_t bytes) const {
         return 255 + (count < 0 ? 0 : count / 65536 * 256) + bytes;
+    }
+};
+
+/// The ranges of items that a segmented call works on, one by one.
+template <class Begins, class Ends>
+struct Segments {
+    Count count;
+    Begins begins;
+    Ends ends;
+
+    /// Calls `visit(segment, first, last)` for each.
+    template <class Visit>
+    void for_each(Visit visit) const {
+        for (Count i = 0; i < count; ++i) {
+            const Count first = value_at(begins, i);
+            visit(i, first, value_at(ends, i));
+        }
+    }
+};
+
+template <class Begins, class Ends>
+Segments(Count, Begins, Ends) -> Segments<Begins, Ends>;
+
+/// Any other call has one.
+struct OneSegment {
+    Count items;
+
+    template <class Visit>
+    void for_each(Visit visit) const {
+        visit(0, 0, items);
     }
 };
 

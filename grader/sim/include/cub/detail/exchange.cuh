@@ -1,10 +1,45 @@
 /// @file
-/// The ways in which a tile's items are dealt to a team's threads, and moving between them.
+/// The ways in which a tile's items are dealt to a team's threads, and moving between them: CUB's
+/// loads, stores and exchanges.
 #pragma once
 
 #include "team.cuh"
 
-namespace cub::detail {
+namespace cub {
+
+enum BlockLoadAlgorithm {
+    BLOCK_LOAD_DIRECT,
+    BLOCK_LOAD_STRIPED,
+    BLOCK_LOAD_VECTORIZE,
+    BLOCK_LOAD_TRANSPOSE,
+    BLOCK_LOAD_WARP_TRANSPOSE,
+    BLOCK_LOAD_WARP_TRANSPOSE_TIMESLICED
+};
+
+enum WarpLoadAlgorithm {
+    WARP_LOAD_DIRECT,
+    WARP_LOAD_STRIPED,
+    WARP_LOAD_VECTORIZE,
+    WARP_LOAD_TRANSPOSE
+};
+
+enum BlockStoreAlgorithm {
+    BLOCK_STORE_DIRECT,
+    BLOCK_STORE_STRIPED,
+    BLOCK_STORE_VECTORIZE,
+    BLOCK_STORE_TRANSPOSE,
+    BLOCK_STORE_WARP_TRANSPOSE,
+    BLOCK_STORE_WARP_TRANSPOSE_TIMESLICED
+};
+
+enum WarpStoreAlgorithm {
+    WARP_STORE_DIRECT,
+    WARP_STORE_STRIPED,
+    WARP_STORE_VECTORIZE,
+    WARP_STORE_TRANSPOSE
+};
+
+namespace detail {
 
 /// Blocked: each thread has a run of items. Striped: the team takes items in turn. Warp-striped:
 /// each warp has a run, and its lanes take items in turn.
@@ -89,58 +124,54 @@ struct Tile {
     }
 };
 
-/// How a load or store reaches global memory, and how the threads hold the items.
-template <class T, class Team, int Items, Layout InMemory, Layout InThreads>
-using TransferStorage = ::std::conditional_t<InMemory == InThreads, NullType, Tile<T, Team, Items>>;
-
-/// `BlockLoad` and `WarpLoad`.
-template <class T, class Team, int Items, Layout InMemory, Layout InThreads>
-class Loader : public Collective<Loader<T, Team, Items, InMemory, InThreads>,
-                                 TransferStorage<T, Team, Items, InMemory, InThreads>> {
-public:
-    using Loader::Collective::Collective;
-
-    /// `limits` are the number of valid items, and then a value for the others.
-    template <class Iterator, class... Limits>
-    STRAND_SIM_INLINE void Load(Iterator tile, T (&items)[Items], Limits... limits) {
-        load<InMemory, Team::size>(Team::rank(), tile, items, limits...);
-        if constexpr (InMemory != InThreads) {
-            this->storage.template exchange<InMemory, InThreads>(items, items);
-        }
-    }
-};
-
-/// `BlockStore` and `WarpStore`. As on a GPU, a transposing store leaves the items transposed.
-template <class T, class Team, int Items, Layout InMemory, Layout InThreads>
-class Storer : public Collective<Storer<T, Team, Items, InMemory, InThreads>,
-                                 TransferStorage<T, Team, Items, InMemory, InThreads>> {
-public:
-    using Storer::Collective::Collective;
-
-    template <class Iterator>
-    STRAND_SIM_INLINE void Store(Iterator tile, T (&items)[Items], int valid = Team::size * Items) {
-        if constexpr (InMemory != InThreads) {
-            this->storage.template exchange<InThreads, InMemory>(items, items);
-        }
-        store<InMemory, Team::size>(Team::rank(), tile, items, valid);
-    }
-};
-
 /// CUB's four enumerations of load and store algorithms all run in this order.
-enum Transfer { direct, striped, vectorize, transpose };
+enum TransferAlgorithm { direct, striped, vectorize, transpose };
 
-constexpr Layout layout_in_memory(int algorithm) {
+/// How a load or store reaches global memory. Those that transpose leave the threads blocked.
+constexpr Layout in_memory(int algorithm) {
     if (algorithm == direct || algorithm == vectorize) {
         return Layout::blocked;
     }
     return algorithm > transpose ? Layout::warp_striped : Layout::striped;
 }
 
-constexpr Layout layout_in_threads(int algorithm) {
-    return algorithm == striped ? Layout::striped : Layout::blocked;
-}
+template <class T, class Team, int Items, int Algorithm>
+using TransferStorage =
+    ::std::conditional_t<(Algorithm < transpose), NullType, Tile<T, Team, Items>>;
 
-/// `BlockExchange` and `WarpExchange`. Each call also has a form that works in place.
+template <class T, class Team, int Items, int Algorithm>
+class Loader : public Collective<Loader<T, Team, Items, Algorithm>,
+                                 TransferStorage<T, Team, Items, Algorithm>> {
+public:
+    using Loader::Collective::Collective;
+
+    /// `limits` are the number of valid items, and then a value for the others.
+    template <class Iterator, class... Limits>
+    STRAND_SIM_INLINE void Load(Iterator tile, T (&items)[Items], Limits... limits) {
+        load<in_memory(Algorithm), Team::size>(Team::rank(), tile, items, limits...);
+        if constexpr (Algorithm >= transpose) {
+            this->storage.template exchange<in_memory(Algorithm), Layout::blocked>(items, items);
+        }
+    }
+};
+
+/// As on a GPU, a transposing store leaves the items transposed.
+template <class T, class Team, int Items, int Algorithm>
+class Storer : public Collective<Storer<T, Team, Items, Algorithm>,
+                                 TransferStorage<T, Team, Items, Algorithm>> {
+public:
+    using Storer::Collective::Collective;
+
+    template <class Iterator>
+    STRAND_SIM_INLINE void Store(Iterator tile, T (&items)[Items], int valid = Team::size * Items) {
+        if constexpr (Algorithm >= transpose) {
+            this->storage.template exchange<Layout::blocked, in_memory(Algorithm)>(items, items);
+        }
+        store<in_memory(Algorithm), Team::size>(Team::rank(), tile, items, valid);
+    }
+};
+
+/// Each call also has a form that works in place.
 template <class T, class Team, int Items>
 class Exchanger : public Collective<Exchanger<T, Team, Items>, Tile<T, Team, Items>> {
 public:
@@ -188,4 +219,74 @@ public:
     }
 };
 
-}  // namespace cub::detail
+template <class T, int X, int Items, bool TimeSliced = false, int Y = 1, int Z = 1,
+          int LegacyArch = 0>
+using BlockExchange = Exchanger<T, BlockTeam<X, Y, Z>, Items>;
+
+template <class T, int Items, int Threads = 32>
+using WarpExchange = Exchanger<T, WarpTeam<Threads>, Items>;
+
+template <class T, int X, int Items, BlockLoadAlgorithm Algorithm = BLOCK_LOAD_DIRECT, int Y = 1,
+          int Z = 1, int LegacyArch = 0>
+using BlockLoad = Loader<T, BlockTeam<X, Y, Z>, Items, Algorithm>;
+
+template <class T, int Items, WarpLoadAlgorithm Algorithm = WARP_LOAD_DIRECT, int Threads = 32,
+          int LegacyArch = 0>
+using WarpLoad = Loader<T, WarpTeam<Threads>, Items, Algorithm>;
+
+template <class T, int X, int Items, BlockStoreAlgorithm Algorithm = BLOCK_STORE_DIRECT, int Y = 1,
+          int Z = 1, int LegacyArch = 0>
+using BlockStore = Storer<T, BlockTeam<X, Y, Z>, Items, Algorithm>;
+
+template <class T, int Items, WarpStoreAlgorithm Algorithm = WARP_STORE_DIRECT, int Threads = 32,
+          int LegacyArch = 0>
+using WarpStore = Storer<T, WarpTeam<Threads>, Items, Algorithm>;
+
+template <class Iterator, class T, int Items, class... Limits>
+STRAND_SIM_INLINE void LoadDirectBlocked(int rank, Iterator tile, T (&items)[Items],
+                                         Limits... limits) {
+    load<Layout::blocked, largest_block>(rank, tile, items, limits...);
+}
+
+template <class T, int Items>
+STRAND_SIM_INLINE void LoadDirectBlockedVectorized(int rank, const T* tile, T (&items)[Items]) {
+    LoadDirectBlocked(rank, tile, items);
+}
+
+template <int Threads, class Iterator, class T, int Items, class... Limits>
+STRAND_SIM_INLINE void LoadDirectStriped(int rank, Iterator tile, T (&items)[Items],
+                                         Limits... limits) {
+    load<Layout::striped, Threads>(rank, tile, items, limits...);
+}
+
+template <class Iterator, class T, int Items, class... Limits>
+STRAND_SIM_INLINE void LoadDirectWarpStriped(int rank, Iterator tile, T (&items)[Items],
+                                             Limits... limits) {
+    load<Layout::warp_striped, largest_block>(rank, tile, items, limits...);
+}
+
+template <class Iterator, class T, int Items, class... Valid>
+STRAND_SIM_INLINE void StoreDirectBlocked(int rank, Iterator tile, T (&items)[Items],
+                                          Valid... valid) {
+    store<Layout::blocked, largest_block>(rank, tile, items, valid...);
+}
+
+template <class T, int Items>
+STRAND_SIM_INLINE void StoreDirectBlockedVectorized(int rank, T* tile, T (&items)[Items]) {
+    StoreDirectBlocked(rank, tile, items);
+}
+
+template <int Threads, class Iterator, class T, int Items, class... Valid>
+STRAND_SIM_INLINE void StoreDirectStriped(int rank, Iterator tile, T (&items)[Items],
+                                          Valid... valid) {
+    store<Layout::striped, Threads>(rank, tile, items, valid...);
+}
+
+template <class Iterator, class T, int Items, class... Valid>
+STRAND_SIM_INLINE void StoreDirectWarpStriped(int rank, Iterator tile, T (&items)[Items],
+                                              Valid... valid) {
+    store<Layout::warp_striped, largest_block>(rank, tile, items, valid...);
+}
+
+}  // namespace detail
+}  // namespace cub

@@ -6,6 +6,7 @@
 #include <strand_sim/sort_order.hpp>
 
 #include "exchange.cuh"
+#include "team_scan.cuh"
 
 namespace cub::detail {
 
@@ -27,11 +28,7 @@ struct SortTile {
         Team::sync();
         if (Team::rank() == 0) {
             const strand::sim::Unchecked uncounted;
-            if constexpr (::std::is_same_v<By, strand::sim::RadixOrder>) {
-                order.sort_by_key([&](size_t i) { return by(tile[i]); });
-            } else {
-                order.sort_by_comparing([&](size_t a, size_t b) { return by(tile[a], tile[b]); });
-            }
+            order.sort(tile, by);
         }
         deal<To>(order, tile, own_keys);
         (follow<To>(order, own_values), ...);
@@ -57,7 +54,6 @@ private:
     }
 };
 
-/// `BlockMergeSort` and `WarpMergeSort`.
 template <class Key, class Value, class Team, int Items>
 class MergeSorter
     : public Collective<MergeSorter<Key, Value, Team, Items>, SortTile<Key, Value, Team, Items>> {
@@ -104,6 +100,44 @@ private:
     STRAND_SIM_INLINE void sort(Less less, int valid, Arrays&... arrays) {
         Team::sync();
         this->storage.template sort<Layout::blocked>(less, valid, arrays...);
+    }
+};
+
+template <class Key, int X, int Items, class Value = NullType, int Y = 1, int Z = 1>
+using BlockMergeSort = MergeSorter<Key, Value, BlockTeam<X, Y, Z>, Items>;
+
+template <class Key, int Items, int Threads = 32, class Value = NullType, int LegacyArch = 0>
+using WarpMergeSort = MergeSorter<Key, Value, WarpTeam<Threads>, Items>;
+
+template <class Key, int X, int Items, class Value = NullType, int RadixBits = 4,
+          bool Memoize = true, BlockScanAlgorithm = BLOCK_SCAN_WARP_SCANS, int BankSize = 0,
+          int Y = 1, int Z = 1, int LegacyArch = 0>
+class BlockRadixSort : public Collective<BlockRadixSort<Key, X, Items, Value, RadixBits>,
+                                         SortTile<Key, Value, BlockTeam<X, Y, Z>, Items>> {
+public:
+    using BlockRadixSort::Collective::Collective;
+
+#define STRAND_SIM_SORT(name, descending, layout)                                            \
+    STRAND_SIM_INLINE void name(Key(&keys)[Items], int begin_bit = 0,                        \
+                                int end_bit = 8 * sizeof(Key)) {                             \
+        sort<Layout::layout>({descending, begin_bit, end_bit}, keys);                        \
+    }                                                                                        \
+    STRAND_SIM_INLINE void name(Key(&keys)[Items], Value(&values)[Items], int begin_bit = 0, \
+                                int end_bit = 8 * sizeof(Key)) {                             \
+        sort<Layout::layout>({descending, begin_bit, end_bit}, keys, values);                \
+    }
+
+    STRAND_SIM_SORT(Sort, false, blocked)
+    STRAND_SIM_SORT(SortDescending, true, blocked)
+    STRAND_SIM_SORT(SortBlockedToStriped, false, striped)
+    STRAND_SIM_SORT(SortDescendingBlockedToStriped, true, striped)
+
+#undef STRAND_SIM_SORT
+
+private:
+    template <Layout To, class... Arrays>
+    STRAND_SIM_INLINE void sort(strand::sim::RadixOrder order, Arrays&... arrays) {
+        this->storage.template sort<To>(order, X * Y * Z * Items, arrays...);
     }
 };
 

@@ -17,8 +17,8 @@ template <class D, class In, class T, class Op>
 T reduce(execution_policy<D>& policy, In first, In last, T initial, Op op) {
     const Count count = last - first;
     return Call(policy, "thrust::reduce").serial(count, [=]() mutable -> T {
-        return strand::sim::reduce_items<Accumulator<Op, T, In>>(0, count, initial,
-                                                                 strand::sim::Reader{first}, op);
+        return strand::sim::reduce_items<Accumulator<Op, T, In>>(0, count, initial, reader(first),
+                                                                 op);
     });
 }
 

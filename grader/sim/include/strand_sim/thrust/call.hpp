@@ -16,6 +16,7 @@ namespace thrust::system::cuda::detail {
 using strand::sim::Accumulator;
 using strand::sim::at;
 using strand::sim::Count;
+using strand::sim::reader;
 using strand::sim::value_at;
 using strand::sim::ValueOf;
 
@@ -23,11 +24,7 @@ template <class Derived>
 class Call {
 public:
     Call(execution_policy<Derived>& policy, const char* name)
-        : name_(static_cast<Derived&>(policy).caller()), stream_(stream_of(policy)) {
-        if (name_ == nullptr) {
-            name_ = name;
-        }
-    }
+        : name_(static_cast<Derived&>(policy).name_for(name)), stream_(stream_of(policy)) {}
 
     /// Calls `body(i)` for each item, each in a thread of its own.
     template <class Body>

@@ -6,6 +6,7 @@
 
 #include <thrust/type_traits/is_contiguous_iterator.h>
 
+#include <memory>
 #include <strand_sim/thrust/call.hpp>
 
 namespace thrust::system::cuda::detail {
@@ -75,85 +76,61 @@ Out copy_n(execution_policy<D>& policy, In first, Size count, Out output) {
     return output + count;
 }
 
-/// Host memory in which items wait as bytes on their way to or from the device.
-template <class T>
-class Staging {
-public:
-    explicit Staging(Count count) : items_(new Vacant<T>[count]) {}
-    Staging(const Staging&) = delete;
-    Staging& operator=(const Staging&) = delete;
-    ~Staging() { delete[] items_; }
-
-    [[nodiscard]] T* data() const { return __builtin_addressof(items_->value); }
-
-private:
-    Vacant<T>* items_;
-};
-
-template <class In, class Size, class Out>
-Out copy_n(Crossing<cudaMemcpyHostToDevice>& policy, In first, Size count, Out output) {
-    if (count <= 0) {
-        return output;
+template <class In, class T, class Out>
+Out copy_through(Crossing<cudaMemcpyHostToDevice>& policy, In first, Count count, T* on_host,
+                 Out output) {
+    for (Count i = 0; i < count; ++i, ++first) {
+        ::new (static_cast<void*>(on_host + i)) T(*first);
     }
-    if constexpr (is_plain_copy<In, Out>) {
-        copy_plainly(first, count, output, cudaMemcpyHostToDevice, policy.stream());
-    } else {
-        using T = ValueOf<In>;
-        const Staging<T> on_host(count);
-        for (Size i = 0; i < count; ++i, ++first) {
-            ::new (static_cast<void*>(on_host.data() + i)) T(*first);
-        }
-        const Scratch<T, Crossing<cudaMemcpyHostToDevice>> on_device(policy, count);
-        copy_plainly(on_host.data(), count, on_device.data(), cudaMemcpyHostToDevice,
-                     policy.stream());
-        Call(policy, "thrust::copy").each(count, [output, items = on_device.data()](Count i) {
-            at(output, i) = items[i];
-        });
-    }
+    const Scratch<T, Crossing<cudaMemcpyHostToDevice>> on_device(policy, count);
+    copy_plainly(on_host, count, on_device.data(), cudaMemcpyHostToDevice, policy.stream());
+    Call(policy, "thrust::copy").each(count, [output, items = on_device.data()](Count i) {
+        at(output, i) = items[i];
+    });
     return output + count;
 }
 
-template <class In, class Size, class Out>
-Out copy_n(Crossing<cudaMemcpyDeviceToHost>& policy, In first, Size count, Out output) {
+template <class In, class T, class Out>
+Out copy_through(Crossing<cudaMemcpyDeviceToHost>& policy, In first, Count count, T* on_host,
+                 Out output) {
+    if constexpr (is_contiguous_iterator<In>::value) {
+        copy_plainly(first, count, on_host, cudaMemcpyDeviceToHost, policy.stream());
+    } else {
+        const Scratch<T, Crossing<cudaMemcpyDeviceToHost>> on_device(policy, count);
+        Call(policy, "thrust::copy").each(count, [first, items = on_device.data()](Count i) {
+            ::new (static_cast<void*>(items + i)) T(value_at(first, i));
+        });
+        copy_plainly(on_device.data(), count, on_host, cudaMemcpyDeviceToHost, policy.stream());
+    }
+    for (Count i = 0; i < count; ++i, ++output) {
+        *output = on_host[i];
+    }
+    return output;
+}
+
+/// Between the host and the device. Items that are not a plain copy cross as bytes, and wait in
+/// memory of their own on the way.
+template <cudaMemcpyKind Direction, class In, class Size, class Out>
+Out copy_n(Crossing<Direction>& policy, In first, Size count, Out output) {
     if (count <= 0) {
         return output;
     }
     if constexpr (is_plain_copy<In, Out>) {
-        copy_plainly(first, count, output, cudaMemcpyDeviceToHost, policy.stream());
+        copy_plainly(first, count, output, Direction, policy.stream());
         return output + count;
     } else {
-        using T = ValueOf<In>;
-        const Staging<T> on_host(count);
-        if constexpr (is_contiguous_iterator<In>::value) {
-            copy_plainly(first, count, on_host.data(), cudaMemcpyDeviceToHost, policy.stream());
-        } else {
-            const Scratch<T, Crossing<cudaMemcpyDeviceToHost>> on_device(policy, count);
-            Call(policy, "thrust::copy").each(count, [first, items = on_device.data()](Count i) {
-                ::new (static_cast<void*>(items + i)) T(value_at(first, i));
-            });
-            copy_plainly(on_device.data(), count, on_host.data(), cudaMemcpyDeviceToHost,
-                         policy.stream());
-        }
-        for (Size i = 0; i < count; ++i, ++output) {
-            *output = on_host.data()[i];
-        }
-        return output;
+        const std::unique_ptr<Vacant<ValueOf<In>>[]> room(new Vacant<ValueOf<In>>[count]);
+        return copy_through(policy, first, count, __builtin_addressof(room[0].value), output);
     }
-}
-
-template <class Iterator>
-auto length(Iterator first, Iterator last, int /*preferred*/) -> decltype(last - first) {
-    return last - first;
-}
-
-template <class Iterator>
-Count length(Iterator first, Iterator last, long /*otherwise*/) {
-    return std::distance(first, last);
 }
 
 template <class D, class In, class Out>
 Out copy(execution_policy<D>& policy, In first, In last, Out output) {
-    return detail::copy_n(static_cast<D&>(policy), first, length(first, last, 0), output);
+    if constexpr (requires { last - first; }) {
+        return detail::copy_n(static_cast<D&>(policy), first, last - first, output);
+    } else {
+        return detail::copy_n(static_cast<D&>(policy), first, std::distance(first, last), output);
+    }
 }
 
 /// A policy that remembers which algorithm the program called.
@@ -162,7 +139,7 @@ struct Named : OnStream<Named<Synchronizes>, Synchronizes> {
     const char* name;
 
     explicit Named(const char* algorithm) : name(algorithm) {}
-    [[nodiscard]] const char* caller() const { return name; }
+    [[nodiscard]] const char* name_for(const char* /*algorithm*/) const { return name; }
 };
 
 // Thrust's generic versions of these do the work, and need no memory of their own. This only lets

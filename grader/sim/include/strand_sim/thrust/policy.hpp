@@ -24,8 +24,8 @@ struct Policy : thrust::execution_policy<Derived> {
     static constexpr bool synchronizes = true;
     [[nodiscard]] cudaStream_t stream() const { return nullptr; }
 
-    /// What the program called, if Thrust builds that from the running algorithm.
-    [[nodiscard]] const char* caller() const { return nullptr; }
+    /// What the program called: the running algorithm, unless Thrust builds another from it.
+    [[nodiscard]] const char* name_for(const char* algorithm) const { return algorithm; }
 };
 
 template <class Derived>

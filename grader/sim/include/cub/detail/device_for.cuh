@@ -2,9 +2,9 @@
 /// Stand-in for `cub::DeviceFor`. Every item gets a thread of its own.
 #pragma once
 
-#include "../detail/device_call.cuh"
+#include "device_call.cuh"
 
-namespace cub {
+namespace cub::detail {
 
 struct DeviceFor {
     template <class Size, class Op>
@@ -16,9 +16,8 @@ struct DeviceFor {
     }
 
     template <class In, class Op>
-    static cudaError_t ForEachN(In first, detail::Count count, Op op,
-                                cudaStream_t stream = nullptr) {
-        return Bulk(count, [=](detail::Count i) mutable { op(detail::at(first, i)); }, stream);
+    static cudaError_t ForEachN(In first, Count count, Op op, cudaStream_t stream = nullptr) {
+        return Bulk(count, [=](Count i) mutable { op(at(first, i)); }, stream);
     }
 
     template <class In, class Op>
@@ -44,4 +43,4 @@ struct DeviceFor {
 #undef STRAND_SIM_WITH_STORAGE
 };
 
-}  // namespace cub
+}  // namespace cub::detail

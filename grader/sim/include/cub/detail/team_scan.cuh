@@ -1,23 +1,88 @@
 /// @file
-/// Stand-in for `cub::BlockScan`.
-///
-/// Every scan takes one item a thread or an array, and optionally, as its last argument, either a
-/// place for the block's total or a callback that turns that total into a prefix for the block.
+/// Stand-ins for CUB's scans within a warp or a block.
 #pragma once
 
-#include "../detail/team.cuh"
-#include "../warp/warp_scan.cuh"
+#include <concepts>
+
+#include "team.cuh"
 
 namespace cub {
 
 enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_RAKING_MEMOIZE, BLOCK_SCAN_WARP_SCANS };
 
+namespace detail {
+
+/// Most scans take, optionally and as their last argument, a place for the warp's total.
+template <class T, int Threads = 32, int LegacyArch = 0>
+class WarpScan {
+public:
+    struct TempStorage {};
+
+    WarpScan(TempStorage& /*unused*/) {}
+
+    STRAND_SIM_INLINE T Broadcast(T input, unsigned source) {
+        return Team::lanes().from(input, source);
+    }
+
+    template <class Op, ::std::same_as<T>... Total>
+    STRAND_SIM_INLINE void InclusiveScan(T input, T& output, Op op, Total&... total) {
+        output = Team::lanes().inclusive_scan(input, op);
+        ((total = Broadcast(output, Threads - 1)), ...);
+    }
+    template <class Op, ::std::same_as<T>... Total>
+    STRAND_SIM_INLINE void InclusiveScan(T input, T& output, T initial, Op op, Total&... total) {
+        InclusiveScan(input, output, op, total...);
+        output = op(initial, output);
+    }
+
+    /// Without an initial value, the first lane's output is undefined.
+    template <class Op, ::std::same_as<T>... Total>
+    STRAND_SIM_INLINE void ExclusiveScan(T input, T& output, Op op, Total&... total) {
+        Scan(input, input, output, op);
+        ((total = Broadcast(input, Threads - 1)), ...);
+    }
+    template <class Op>
+    STRAND_SIM_INLINE void ExclusiveScan(T input, T& output, T initial, Op op) {
+        Scan(input, input, output, initial, op);
+    }
+    template <class Op>
+    STRAND_SIM_INLINE void ExclusiveScan(T input, T& output, T initial, Op op, T& total) {
+        ExclusiveScan(input, output, op, total);
+        output = Team::rank() == 0 ? initial : static_cast<T>(op(initial, output));
+    }
+
+    template <class Op>
+    STRAND_SIM_INLINE void Scan(T input, T& inclusive, T& exclusive, Op op) {
+        InclusiveScan(input, inclusive, op);
+        exclusive = Team::lanes().from(inclusive, Team::rank() - 1);
+    }
+    template <class Op>
+    STRAND_SIM_INLINE void Scan(T input, T& inclusive, T& exclusive, T initial, Op op) {
+        Scan(Team::rank() == 0 ? static_cast<T>(op(initial, input)) : input, inclusive, exclusive,
+             op);
+        if (Team::rank() == 0) {
+            exclusive = initial;
+        }
+    }
+
+    STRAND_SIM_INLINE void InclusiveSum(T input, T& output, ::std::same_as<T> auto&... total) {
+        InclusiveScan(input, output, Sum{}, total...);
+    }
+    STRAND_SIM_INLINE void ExclusiveSum(T input, T& output, ::std::same_as<T> auto&... total) {
+        ExclusiveScan(input, output, T{}, Sum{}, total...);
+    }
+
+private:
+    using Team = WarpTeam<Threads>;
+};
+
+/// Every scan takes one item a thread or an array, and optionally, as its last argument, either a
+/// place for the block's total or a callback that turns that total into a prefix for the block.
 template <class T, int X, BlockScanAlgorithm Algorithm = BLOCK_SCAN_RAKING, int Y = 1, int Z = 1,
           int LegacyArch = 0>
 class BlockScan
-    : public detail::Collective<BlockScan<T, X, Algorithm, Y, Z>,
-                                detail::Slots<T, detail::BlockTeam<X, Y, Z>::warps + 1>> {
-    using Team = detail::BlockTeam<X, Y, Z>;
+    : public Collective<BlockScan<T, X, Algorithm, Y, Z>, Slots<T, BlockTeam<X, Y, Z>::warps + 1>> {
+    using Team = BlockTeam<X, Y, Z>;
 
 public:
     using BlockScan::Collective::Collective;
@@ -61,7 +126,7 @@ private:
     template <bool Inclusive, class In, class Out, class First, class... Rest>
     STRAND_SIM_INLINE void scan_from(const In& input, Out& output, First& first, Rest&... rest) {
         if constexpr (::std::is_invocable_v<First&, T&, T&>) {
-            const T placeholder = detail::item(input, 0);
+            const T placeholder = item(input, 0);
             scan<Inclusive>(input, output, Prefix{placeholder, false}, first, rest...);
         } else {
             const T initial = first;
@@ -71,14 +136,14 @@ private:
 
     template <bool Inclusive, class In, class Out, class Op, class... Last>
     STRAND_SIM_INLINE void scan(const In& input, Out& output, Prefix prefix, Op op, Last&... last) {
-        static_assert(detail::item_count<In> == detail::item_count<Out> &&
-                          ::std::is_same_v<::std::remove_extent_t<Out>, T>,
-                      "BlockScan<T>'s output must be as many items of type T as its input");
+        static_assert(
+            item_count<In> == item_count<Out> && ::std::is_same_v<::std::remove_extent_t<Out>, T>,
+            "BlockScan<T>'s output must be as many items of type T as its input");
         auto& warp_totals = this->storage;
-        const detail::Lanes warp = Team::warp();
+        const Lanes warp = Team::warp();
         const int warp_index = Team::rank() / 32;
 
-        const T through_me = warp.inclusive_scan(detail::reduce_items<T>(input, op), op);
+        const T through_me = warp.inclusive_scan(reduce_items<T>(input, op), op);
         const T before_me = warp.from(through_me, warp.rank() - 1);
         if (warp.rank() == warp.count - 1) {
             warp_totals[warp_index] = through_me;
@@ -92,10 +157,10 @@ private:
         if (warp.rank() > 0) {
             prefix.append(before_me, op);
         }
-        for (int i = 0; i < detail::item_count<Out>; ++i) {
+        for (int i = 0; i < item_count<Out>; ++i) {
             const T before = prefix.value;
-            prefix.append(detail::item(input, i), op);
-            detail::item(output, i) = Inclusive ? prefix.value : before;
+            prefix.append(item(input, i), op);
+            item(output, i) = Inclusive ? prefix.value : before;
         }
     }
 
@@ -125,4 +190,5 @@ private:
     }
 };
 
+}  // namespace detail
 }  // namespace cub

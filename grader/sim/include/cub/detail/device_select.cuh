@@ -1,0 +1,185 @@
+/// @file
+/// Stand-ins for CUB's device-wide calls that pick out items, or runs of equal ones.
+#pragma once
+
+#include "device_call.cuh"
+
+namespace cub::detail {
+
+/// Writes the items whose flags `keep` accepts, and their number. With `Partitions`, the others go
+/// to the back of the output, in reverse order.
+template <bool Partitions, class In, class Flags, class Out, class CountOut, class Keep>
+cudaError_t select_items(DeviceCall call, In input, Flags flags, Out output, CountOut selected,
+                         Keep keep) {
+    return call.run([=, count = call.count]() mutable {
+        Count front = 0;
+        Count back = count;
+        for (Count i = 0; i < count; ++i) {
+            auto flag = value_at(flags, i);
+            if (const bool is_kept = static_cast<bool>(keep(flag)); is_kept || Partitions) {
+                at(output, is_kept ? front++ : --back) = value_at(input, i);
+            }
+        }
+        at(selected, 0) = front;
+    });
+}
+
+struct DeviceSelect {
+    template <class In, class Flags, class Out, class CountOut, class Keep>
+    static cudaError_t FlaggedIf(void* storage, size_t& bytes, In input, Flags flags, Out output,
+                                 CountOut selected, Count count, Keep keep,
+                                 cudaStream_t stream = nullptr) {
+        return select_items<false>({name, storage, bytes, count, stream}, input, flags, output,
+                                   selected, keep);
+    }
+
+    template <class In, class Flags, class Out, class CountOut>
+    static cudaError_t Flagged(void* storage, size_t& bytes, In input, Flags flags, Out output,
+                               CountOut selected, Count count, cudaStream_t stream = nullptr) {
+        return FlaggedIf(
+            storage, bytes, input, flags, output, selected, count, [](bool flag) { return flag; },
+            stream);
+    }
+
+    template <class In, class Out, class CountOut, class Keep>
+    static cudaError_t If(void* storage, size_t& bytes, In input, Out output, CountOut selected,
+                          Count count, Keep keep, cudaStream_t stream = nullptr) {
+        return FlaggedIf(storage, bytes, input, input, output, selected, count, keep, stream);
+    }
+
+    template <class In, class Out, class CountOut>
+    static cudaError_t Unique(void* storage, size_t& bytes, In input, Out output, CountOut selected,
+                              Count count, cudaStream_t stream = nullptr) {
+        return UniqueByKey(storage, bytes, input, input, output, nullptr, selected, count, stream);
+    }
+
+    template <class Keys, class In, class KeysOut, class Out, class CountOut>
+    static cudaError_t UniqueByKey(void* storage, size_t& bytes, Keys keys, In input,
+                                   KeysOut keys_out, Out output, CountOut selected, Count count,
+                                   cudaStream_t stream = nullptr) {
+        return UniqueByKey(storage, bytes, keys, input, keys_out, output, selected, count,
+                           Equality{}, stream);
+    }
+
+    template <class Keys, class In, class KeysOut, class Out, class CountOut, class Equal,
+              class = ::std::enable_if_t<::std::is_class_v<Equal>>>
+    static cudaError_t UniqueByKey(void* storage, size_t& bytes, Keys keys, In input,
+                                   KeysOut keys_out, Out output, CountOut selected, Count count,
+                                   Equal equal, cudaStream_t stream = nullptr) {
+        return DeviceCall{name, storage, bytes, count, stream}.run([=]() mutable {
+            Count kept = 0;
+            strand::sim::for_each_run(keys, count, equal, [&](auto& key, auto first, auto) {
+                if constexpr (!::std::is_null_pointer_v<Out>) {
+                    at(output, kept) = value_at(input, first);
+                }
+                at(keys_out, kept++) = key;
+            });
+            at(selected, 0) = kept;
+        });
+    }
+
+    // In place.
+
+    template <class Data, class Flags, class CountOut, class Keep>
+    static cudaError_t FlaggedIf(void* storage, size_t& bytes, Data data, Flags flags,
+                                 CountOut selected, Count count, Keep keep,
+                                 cudaStream_t stream = nullptr) {
+        return FlaggedIf(storage, bytes, data, flags, data, selected, count, keep, stream);
+    }
+
+    template <class Data, class Flags, class CountOut>
+    static cudaError_t Flagged(void* storage, size_t& bytes, Data data, Flags flags,
+                               CountOut selected, Count count, cudaStream_t stream = nullptr) {
+        return Flagged(storage, bytes, data, flags, data, selected, count, stream);
+    }
+
+    template <class Data, class CountOut, class Keep>
+    static cudaError_t If(void* storage, size_t& bytes, Data data, CountOut selected, Count count,
+                          Keep keep, cudaStream_t stream = nullptr) {
+        return If(storage, bytes, data, data, selected, count, keep, stream);
+    }
+
+private:
+    static constexpr const char* name = "cub::DeviceSelect";
+};
+
+struct DevicePartition {
+    template <class In, class Flags, class Out, class CountOut>
+    static cudaError_t Flagged(void* storage, size_t& bytes, In input, Flags flags, Out output,
+                               CountOut selected, Count count, cudaStream_t stream = nullptr) {
+        return select_items<true>({name, storage, bytes, count, stream}, input, flags, output,
+                                  selected, [](bool flag) { return flag; });
+    }
+
+    template <class In, class Out, class CountOut, class Keep>
+    static cudaError_t If(void* storage, size_t& bytes, In input, Out output, CountOut selected,
+                          Count count, Keep keep, cudaStream_t stream = nullptr) {
+        return select_items<true>({name, storage, bytes, count, stream}, input, input, output,
+                                  selected, keep);
+    }
+
+    template <class In, class First, class Second, class Rest, class CountsOut, class IsFirst,
+              class IsSecond>
+    static cudaError_t If(void* storage, size_t& bytes, In input, First first, Second second,
+                          Rest rest, CountsOut selected, Count count, IsFirst is_first,
+                          IsSecond is_second, cudaStream_t stream = nullptr) {
+        return DeviceCall{name, storage, bytes, count, stream}.run([=]() mutable {
+            Count firsts = 0;
+            Count seconds = 0;
+            for (Count i = 0; i < count; ++i) {
+                auto item = value_at(input, i);
+                if (is_first(item)) {
+                    at(first, firsts++) = item;
+                } else if (is_second(item)) {
+                    at(second, seconds++) = item;
+                } else {
+                    at(rest, i - firsts - seconds) = item;
+                }
+            }
+            at(selected, 0) = firsts;
+            at(selected, 1) = seconds;
+        });
+    }
+
+private:
+    static constexpr const char* name = "cub::DevicePartition";
+};
+
+struct DeviceRunLengthEncode {
+    template <class In, class KeysOut, class LengthsOut, class CountOut>
+    static cudaError_t Encode(void* storage, size_t& bytes, In input, KeysOut keys,
+                              LengthsOut lengths, CountOut runs, Count count,
+                              cudaStream_t stream = nullptr) {
+        return encode({name, storage, bytes, count, stream}, input, lengths, runs, 1,
+                      [=](auto run, auto& key, auto) { at(keys, run) = key; });
+    }
+
+    template <class In, class OffsetsOut, class LengthsOut, class CountOut>
+    static cudaError_t NonTrivialRuns(void* storage, size_t& bytes, In input, OffsetsOut offsets,
+                                      LengthsOut lengths, CountOut runs, Count count,
+                                      cudaStream_t stream = nullptr) {
+        return encode({name, storage, bytes, count, stream}, input, lengths, runs, 2,
+                      [=](auto run, auto&, auto first) { at(offsets, run) = first; });
+    }
+
+private:
+    static constexpr const char* name = "cub::DeviceRunLengthEncode";
+
+    template <class In, class LengthsOut, class CountOut, class Describe>
+    static cudaError_t encode(DeviceCall call, In input, LengthsOut lengths, CountOut runs,
+                              Count shortest, Describe describe) {
+        return call.run([=, count = call.count] {
+            Count run = 0;
+            Equality equal;
+            strand::sim::for_each_run(input, count, equal, [&](auto& key, auto first, auto last) {
+                if (last - first >= shortest) {
+                    describe(run, key, first);
+                    at(lengths, run++) = last - first;
+                }
+            });
+            at(runs, 0) = run;
+        });
+    }
+};
+
+}  // namespace cub::detail

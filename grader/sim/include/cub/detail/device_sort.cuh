@@ -1,0 +1,201 @@
+/// @file
+/// Stand-ins for CUB's device-wide sorts. Every one is stable, as CUB's are.
+#pragma once
+
+#include "device_call.cuh"
+
+namespace cub::detail {
+
+using strand::sim::RadixOrder;
+
+/// Keys or values of a radix sort on their way from one buffer to another.
+template <class T>
+struct SortArray {
+    const T* from;
+    T* to;
+    DoubleBuffer<T>* buffer = nullptr;  ///< Flipped once the sort has run.
+
+    SortArray(const T* input, T* output) : from(input), to(output) {}
+    SortArray(DoubleBuffer<T>& both) : from(both.Current()), to(both.Alternate()), buffer(&both) {}
+
+    /// Without a double buffer, CUB needs room for one more copy.
+    [[nodiscard]] size_t storage(Count count) const {
+        return buffer == nullptr ? copy_bytes<T*>(count) : 0;
+    }
+
+    void gather(const strand::sim::SortOrder& order, Count first, Count last) const {
+        for (Count i = first; i < last; ++i) {
+            to[i] = from[first + order.source(i - first)];
+        }
+    }
+
+    void finish(Count count) const {
+        if (buffer != nullptr) {
+            buffer->selector ^= 1;
+        } else if (from < to + count && to < from + count) {
+            strand::sim::report(
+                strand::sim::Kind::race,
+                "the input and the output of a CUB radix sort overlap, so its blocks overwrite "
+                "items that others have yet to read. Sort into a second buffer, or use a "
+                "cub::DoubleBuffer.");
+        }
+    }
+};
+
+template <class Parts, class Key, class... Value>
+cudaError_t radix_sort(DeviceCall call, Parts segments, RadixOrder by, SortArray<Key> keys,
+                       SortArray<Value>... values) {
+    const Count count = call.count;
+    const size_t bytes = (keys.storage(count) + ... + values.storage(count));
+    if (call.works(bytes) && count > 0) {
+        keys.finish(count);
+        (values.finish(count), ...);
+    }
+    const auto sort = [=](Count /*segment*/, Count first, Count last) {
+        strand::sim::SortOrder order(last > first ? last - first : 0);
+        order.sort(keys.from + first, by);
+        keys.gather(order, first, last);
+        (values.gather(order, first, last), ...);
+    };
+    return call.run(
+        [=] {
+            if (count > 0) {
+                segments.for_each(sort);
+            }
+        },
+        bytes);
+}
+
+#define STRAND_SIM_LIST(...) __VA_ARGS__
+
+/// Declares the four forms of a sort: keys or pairs, with separate or double buffers. The last
+/// three arguments are in parentheses: more template parameters, the parameters between the count
+/// and the stream, and from those the `segments` and `by` of `radix_sort`.
+#define STRAND_SIM_RADIX_SORTS(keys_name, pairs_name, types, parameters, how)                   \
+    template <class Key STRAND_SIM_LIST types>                                                  \
+    static cudaError_t keys_name(void* storage, size_t& bytes, const Key* keys, Key* keys_out,  \
+                                 Count count, STRAND_SIM_LIST parameters,                       \
+                                 cudaStream_t stream = nullptr) {                               \
+        return radix_sort({name, storage, bytes, count, stream}, STRAND_SIM_LIST how,           \
+                          SortArray(keys, keys_out));                                           \
+    }                                                                                           \
+    template <class Key STRAND_SIM_LIST types>                                                  \
+    static cudaError_t keys_name(void* storage, size_t& bytes, DoubleBuffer<Key>& keys,         \
+                                 Count count, STRAND_SIM_LIST parameters,                       \
+                                 cudaStream_t stream = nullptr) {                               \
+        return radix_sort({name, storage, bytes, count, stream}, STRAND_SIM_LIST how,           \
+                          SortArray(keys));                                                     \
+    }                                                                                           \
+    template <class Key, class Value STRAND_SIM_LIST types>                                     \
+    static cudaError_t pairs_name(void* storage, size_t& bytes, const Key* keys, Key* keys_out, \
+                                  const Value* values, Value* values_out, Count count,          \
+                                  STRAND_SIM_LIST parameters, cudaStream_t stream = nullptr) {  \
+        return radix_sort({name, storage, bytes, count, stream}, STRAND_SIM_LIST how,           \
+                          SortArray(keys, keys_out), SortArray(values, values_out));            \
+    }                                                                                           \
+    template <class Key, class Value STRAND_SIM_LIST types>                                     \
+    static cudaError_t pairs_name(void* storage, size_t& bytes, DoubleBuffer<Key>& keys,        \
+                                  DoubleBuffer<Value>& values, Count count,                     \
+                                  STRAND_SIM_LIST parameters, cudaStream_t stream = nullptr) {  \
+        return radix_sort({name, storage, bytes, count, stream}, STRAND_SIM_LIST how,           \
+                          SortArray(keys), SortArray(values));                                  \
+    }
+
+struct DeviceRadixSort {
+#define STRAND_SIM_SORTS(keys_name, pairs_name, descending)                    \
+    STRAND_SIM_RADIX_SORTS(keys_name, pairs_name, (),                          \
+                           (int begin_bit = 0, int end_bit = 8 * sizeof(Key)), \
+                           (OneSegment{count}, {descending, begin_bit, end_bit}))
+
+    STRAND_SIM_SORTS(SortKeys, SortPairs, false)
+    STRAND_SIM_SORTS(SortKeysDescending, SortPairsDescending, true)
+
+#undef STRAND_SIM_SORTS
+
+private:
+    static constexpr const char* name = "cub::DeviceRadixSort";
+};
+
+struct DeviceSegmentedRadixSort {
+#define STRAND_SIM_SORTS(keys_name, pairs_name, descending)                              \
+    STRAND_SIM_RADIX_SORTS(keys_name, pairs_name, (, class Begins, class Ends),          \
+                           (Count segments, Begins begins, Ends ends, int begin_bit = 0, \
+                            int end_bit = 8 * sizeof(Key)),                              \
+                           (Segments{segments, begins, ends}, {descending, begin_bit, end_bit}))
+
+    STRAND_SIM_SORTS(SortKeys, SortPairs, false)
+    STRAND_SIM_SORTS(SortKeysDescending, SortPairsDescending, true)
+
+#undef STRAND_SIM_SORTS
+
+private:
+    static constexpr const char* name = "cub::DeviceSegmentedRadixSort";
+};
+
+struct DeviceSegmentedSort {
+#define STRAND_SIM_SORTS(keys_name, pairs_name, descending)                     \
+    STRAND_SIM_RADIX_SORTS(keys_name, pairs_name, (, class Begins, class Ends), \
+                           (Count segments, Begins begins, Ends ends),          \
+                           (Segments{segments, begins, ends}, {descending}))
+
+    STRAND_SIM_SORTS(SortKeys, SortPairs, false)
+    STRAND_SIM_SORTS(SortKeysDescending, SortPairsDescending, true)
+    STRAND_SIM_SORTS(StableSortKeys, StableSortPairs, false)
+    STRAND_SIM_SORTS(StableSortKeysDescending, StableSortPairsDescending, true)
+
+#undef STRAND_SIM_SORTS
+
+private:
+    static constexpr const char* name = "cub::DeviceSegmentedSort";
+};
+
+struct DeviceMergeSort {
+#define STRAND_SIM_SORTS(Sort)                                                                     \
+    template <class Keys, class Less>                                                              \
+    static cudaError_t Sort##Keys(void* storage, size_t& bytes, Keys keys, Count count, Less less, \
+                                  cudaStream_t stream = nullptr) {                                 \
+        return sort({name, storage, bytes, count, stream}, less, [] {}, keys);                     \
+    }                                                                                              \
+    template <class Keys, class Values, class Less>                                                \
+    static cudaError_t Sort##Pairs(void* storage, size_t& bytes, Keys keys, Values values,         \
+                                   Count count, Less less, cudaStream_t stream = nullptr) {        \
+        return sort({name, storage, bytes, count, stream}, less, [] {}, keys, values);             \
+    }                                                                                              \
+    template <class In, class Keys, class Less>                                                    \
+    static cudaError_t Sort##KeysCopy(void* storage, size_t& bytes, In input, Keys keys,           \
+                                      Count count, Less less, cudaStream_t stream = nullptr) {     \
+        const auto copy = [=] { strand::sim::copy_items(input, keys, 0, count); };                 \
+        return sort({name, storage, bytes, count, stream}, less, copy, keys);                      \
+    }
+
+    STRAND_SIM_SORTS(Sort)
+    STRAND_SIM_SORTS(StableSort)
+
+#undef STRAND_SIM_SORTS
+
+    template <class KeysIn, class ValuesIn, class Keys, class Values, class Less>
+    static cudaError_t SortPairsCopy(void* storage, size_t& bytes, KeysIn keys_in,
+                                     ValuesIn values_in, Keys keys, Values values, Count count,
+                                     Less less, cudaStream_t stream = nullptr) {
+        const auto copy = [=] {
+            strand::sim::copy_items(keys_in, keys, 0, count);
+            strand::sim::copy_items(values_in, values, 0, count);
+        };
+        return sort({name, storage, bytes, count, stream}, less, copy, keys, values);
+    }
+
+private:
+    static constexpr const char* name = "cub::DeviceMergeSort";
+
+    template <class Less, class Prepare, class... Arrays>
+    static cudaError_t sort(DeviceCall call, Less less, Prepare prepare, Arrays... arrays) {
+        return call.run(
+            [=, count = call.count]() mutable {
+                prepare();
+                strand::sim::sort_items(count, less, arrays...);
+            },
+            copy_bytes<Arrays...>(call.count));
+    }
+};
+
+}  // namespace cub::detail
