@@ -23,6 +23,7 @@ inline constexpr std::array kind_names = {"out-of-bounds", "wrong-memory", "unin
                                           "leak",          "hang",         "unsupported"};
 
 inline constexpr unsigned channel_count = 4;
+inline constexpr std::size_t most_frames = 40;
 
 inline constexpr const char* unsupported_cure =
     "This is no fault in the program. Run it on a GPU, or do without this feature.";

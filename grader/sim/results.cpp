@@ -18,7 +18,6 @@ namespace {
 constexpr std::size_t most_findings = 400;
 constexpr std::size_t most_kernels = 400;
 constexpr std::size_t most_addresses = 20'000;
-constexpr std::size_t most_frames = 40;
 constexpr std::size_t longest_text = 1200;
 constexpr std::size_t most_log_bytes = std::size_t{16} << 20;
 

@@ -110,20 +110,13 @@ inline bool has_poison(const Region& region, const Access& access) {
 }
 
 /// The addresses at which an access by the host needs a closer look.
-struct Span {
-    Address begin = 0;
-    std::size_t size = 0;
-
-    [[nodiscard]] bool holds(Address address) const { return address - begin < size; }
-    void extend(Address first, std::size_t bytes);
-};
-extern constinit Span host_regions;      ///< Around device variables and registered memory.
-extern constinit Span unwritten_copies;  ///< Around copies of bytes that no kernel wrote.
+inline constinit Span host_regions;      ///< Around device variables and registered memory.
+inline constinit Span unwritten_copies;  ///< Around copies of bytes that no kernel wrote.
 
 void check_host_access_closely(const Access& access);
 
 [[gnu::always_inline]] inline void check_host_access(const Access& access) {
-    if (among_allocations(access.address) || host_regions.holds(access.address) ||
+    if (allocations.holds(access.address) || host_regions.holds(access.address) ||
         (!access.is_write && unwritten_copies.holds(access.address) &&
          *bytes_at(access.address) == poison_byte)) [[unlikely]] {
         check_host_access_closely(Access(access));

@@ -1,8 +1,7 @@
-#include "grader/sim/runtime/allocation.hpp"
+// cudaMalloc() and its kin.
 
 #include "grader/sim/runtime/access.hpp"
 #include "grader/sim/runtime/api.hpp"
-#include "grader/sim/runtime/signals.hpp"
 #include "grader/sim/runtime/streams.hpp"
 
 namespace strand::sim {
@@ -10,44 +9,37 @@ namespace {
 
 constexpr std::size_t pitch_alignment = 512;
 
-std::size_t total_bytes = 0;
-
 std::size_t device_bytes(const Region& region) {
     return region.space == Space::pinned ? 0 : region.size;
 }
 
-cudaError_t allocate(void** pointer, std::size_t bytes, Space space) {
-    if (pointer == nullptr) {
-        return cudaErrorInvalidValue;
-    }
-    *pointer = nullptr;
+void allocate(void** pointer, std::size_t bytes, Space space) {
+    answer<void*>(pointer, nullptr);
     if (bytes == 0) {
-        return cudaSuccess;
+        return;
     }
     Device& device = current_device();
     const std::size_t room = space == Space::pinned
-                                 ? allocations_size / 1024
+                                 ? allocations.size / 1024
                                  : device_memory_bytes() - device.allocated_bytes;
     const Region* region =
         bytes > room ? nullptr : allocate_region(bytes, space, current_device_number());
-    if (region == nullptr) {
-        return cudaErrorMemoryAllocation;
-    }
+    require(region != nullptr, cudaErrorMemoryAllocation);
     catch_device_crashes();
     device.allocated_bytes += device_bytes(*region);
-    total_bytes += device_bytes(*region);
-    now.counters.peak_device_bytes = std::max(now.counters.peak_device_bytes, total_bytes);
+    allocated_device_bytes += device_bytes(*region);
+    now.counters.peak_device_bytes =
+        std::max(now.counters.peak_device_bytes, allocated_device_bytes);
     *pointer = bytes_at(region->begin);
-    return cudaSuccess;
 }
 
 void release(Region& region) {
     device_numbered(region.device).allocated_bytes -= device_bytes(region);
-    total_bytes -= device_bytes(region);
+    allocated_device_bytes -= device_bytes(region);
     release_region(region);
 }
 
-cudaError_t refuse_to_free(const Region* region, Address address, bool expects_pinned) {
+[[noreturn]] void refuse_to_free(const Region* region, Address address, bool expects_pinned) {
     Report report{Kind::wrong_memory, "this call frees memory that CUDA did not allocate",
                   "Pass the very pointer that the allocation returned, once: to cudaFree() for "
                   "device memory, and to cudaFreeHost() for pinned memory."};
@@ -62,27 +54,27 @@ cudaError_t refuse_to_free(const Region* region, Address address, bool expects_p
             report.message += expects_pinned ? " with cudaFreeHost()" : " with cudaFree()";
         }
     }
-    submit(report);
-    return cudaErrorInvalidValue;
+    refuse(report);
 }
 
 /// Memory is freed even after a fault, so that the next test case finds the device empty.
 cudaError_t free_allocation(void* pointer, bool expects_pinned, bool waits) {
     refuse_in_device_code();
     const RuntimeLock lock;
-    cudaError_t error = cudaSuccess;
-    if (Region* region = find_region(address_of(pointer));
-        region != nullptr && region->owner == Owner::runtime && !region->freed &&
-        region->begin == address_of(pointer) &&
-        (region->space == Space::pinned) == expects_pinned) {
-        if (waits) {
-            finish_device(region->device);
+    const cudaError_t error = attempt([&] {
+        if (Region* region = find_region(address_of(pointer));
+            region != nullptr && region->owner == Owner::runtime && !region->freed &&
+            region->begin == address_of(pointer) &&
+            (region->space == Space::pinned) == expects_pinned) {
+            if (waits) {
+                finish_device(region->device);
+            }
+            release(*region);
+        } else if (pointer != nullptr) {
+            refuse_to_free(region, address_of(pointer), expects_pinned);
         }
-        release(*region);
-    } else if (pointer != nullptr) {
-        error = refuse_to_free(region, address_of(pointer), expects_pinned);
-    }
-    return api_call([&] { return error; });
+    });
+    return api_call([&] { require(error == cudaSuccess, error); });
 }
 
 Region* region_holding(const void* pointer) {
@@ -92,11 +84,11 @@ Region* region_holding(const void* pointer) {
 }
 
 cudaError_t expect_managed(const void* pointer, std::size_t bytes) {
-    const Region* region = region_holding(pointer);
-    return region != nullptr && region->space == Space::managed &&
-                   region->holds(address_of(pointer), bytes)
-               ? cudaSuccess
-               : cudaErrorInvalidValue;
+    return api_call([&] {
+        const Region* region = region_holding(pointer);
+        require(region != nullptr && region->space == Space::managed &&
+                region->holds(address_of(pointer), bytes));
+    });
 }
 
 }  // namespace
@@ -114,7 +106,7 @@ void report_leaks(std::uint64_t after, int device) {
                     : region->owner == Owner::device_heap
                         ? "Free it in device code."
                         : "Call cudaFree() on every path, best from a destructor.",
-                    region->origin_stack()});
+                    region->origin});
         }
     }
 }
@@ -127,12 +119,8 @@ void free_all(int device) {
     }
 }
 
-std::size_t allocated_device_bytes() {
-    return total_bytes;
-}
-
 Space space_of(const void* pointer) {
-    if (is_local(address_of(pointer))) {
+    if (local_memory.holds(address_of(pointer))) {
         return Space::local;
     }
     const RuntimeLock lock;
@@ -145,26 +133,28 @@ Space space_of(const void* pointer) {
 using namespace strand::sim;
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-    return api_call([&] { return allocate(pointer, bytes, Space::global); });
+    return api_call([&] { allocate(pointer, bytes, Space::global); });
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-    return with_stream(stream, [&](Stream&) { return allocate(pointer, bytes, Space::global); });
+    return api_call([&] {
+        stream_for(stream);
+        allocate(pointer, bytes, Space::global);
+    });
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
-    return api_call([&] { return allocate(pointer, bytes, Space::managed); });
+    return api_call([&] { allocate(pointer, bytes, Space::managed); });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
     return api_call([&] {
         const std::size_t padded = round_up(width, pitch_alignment);
         std::size_t bytes = 0;
-        if (padded < width || __builtin_mul_overflow(padded, height, &bytes)) {
-            return cudaErrorMemoryAllocation;
-        }
-        const cudaError_t error = answer(pitch, padded);
-        return error != cudaSuccess ? error : allocate(pointer, bytes, Space::global);
+        require(padded >= width && !__builtin_mul_overflow(padded, height, &bytes),
+                cudaErrorMemoryAllocation);
+        answer(pitch, padded);
+        allocate(pointer, bytes, Space::global);
     });
 }
 
@@ -176,7 +166,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
 }
 
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
-    return api_call([&] { return allocate(pointer, bytes, Space::pinned); });
+    return api_call([&] { allocate(pointer, bytes, Space::pinned); });
 }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
@@ -197,46 +187,40 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
     return api_call([&] {
-        if (pointer == nullptr || bytes == 0) {
-            return cudaErrorInvalidValue;
-        }
+        require(pointer != nullptr && bytes != 0);
         if (const Region* region = region_holding(pointer)) {
-            return region->owner == Owner::registration ? cudaErrorHostMemoryAlreadyRegistered
-                                                        : cudaErrorInvalidValue;
+            throw Failure{region->owner == Owner::registration
+                              ? cudaErrorHostMemoryAlreadyRegistered
+                              : cudaErrorInvalidValue};
         }
         Region& region =
             adopt_region(address_of(pointer), bytes, Space::pinned, Owner::registration);
-        region.origin = std::make_unique<Stack>(Stack::here());
+        region.origin = stack_here();
         host_regions.extend(region.begin, bytes);
-        return cudaSuccess;
     });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
     return api_call([&] {
         Region* region = region_holding(pointer);
-        if (region == nullptr || region->owner != Owner::registration) {
-            return cudaErrorHostMemoryNotRegistered;
-        }
+        require(region != nullptr && region->owner == Owner::registration,
+                cudaErrorHostMemoryNotRegistered);
         release_region(*region);
-        return cudaSuccess;
     });
 }
 
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned flags) {
     return api_call([&] {
         const Region* region = region_holding(host_pointer);
-        return region == nullptr || region->is_device_only() || flags != 0
-                   ? cudaErrorInvalidValue
-                   : answer(device_pointer, host_pointer);
+        require(region != nullptr && !region->is_device_only() && flags == 0);
+        answer(device_pointer, host_pointer);
     });
 }
 
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
     return api_call([&] {
-        answer(free_bytes, device_memory_bytes() - current_device().allocated_bytes);
-        answer(total_bytes, device_memory_bytes());
-        return cudaSuccess;
+        offer(free_bytes, device_memory_bytes() - current_device().allocated_bytes);
+        offer(total_bytes, device_memory_bytes());
     });
 }
 
@@ -245,36 +229,35 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
         void* const address = const_cast<void*>(pointer);
         const Region* region = region_holding(pointer);
         if (region == nullptr) {
-            return answer(attributes,
-                          {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address});
+            answer(attributes, {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address});
+        } else if (region->is_device_only()) {
+            answer(attributes, {cudaMemoryTypeDevice, region->device, address, nullptr});
+        } else {
+            const auto type =
+                region->space == Space::pinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged;
+            answer(attributes, {type, region->device, address, address});
         }
-        if (region->is_device_only()) {
-            return answer(attributes, {cudaMemoryTypeDevice, region->device, address, nullptr});
-        }
-        const auto type =
-            region->space == Space::pinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged;
-        return answer(attributes, {type, region->device, address, address});
     });
 }
 
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*location*/,
                                  unsigned /*flags*/, cudaStream_t /*stream*/) {
-    return api_call([&] { return expect_managed(pointer, bytes); });
+    return expect_managed(pointer, bytes);
 }
 
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
                           cudaMemLocation /*location*/) {
-    return api_call([&] { return expect_managed(pointer, bytes); });
+    return expect_managed(pointer, bytes);
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
-    return with_device(device, [&] {
-        return answer(pool, reinterpret_cast<cudaMemPool_t>(&device_numbered(device)));
+    return api_call([&] {
+        require_device(device);
+        answer(pool, reinterpret_cast<cudaMemPool_t>(&device_numbered(device)));
     });
 }
 
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/,
                                     void* value) {
-    return api_call(
-        [&] { return pool == nullptr || value == nullptr ? cudaErrorInvalidValue : cudaSuccess; });
+    return api_call([&] { require(pool != nullptr && value != nullptr); });
 }

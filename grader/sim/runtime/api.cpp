@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "grader/sim/runtime/device_output.hpp"
+#include "grader/sim/runtime/execution.hpp"
 
 namespace strand::sim {
 namespace {

@@ -1,5 +1,6 @@
 /// \file
-/// What all functions of the runtime API share: the lock, the devices and the error state.
+/// What all functions of the runtime API share: the lock, the devices with their memory, and the
+/// error state.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -10,7 +11,6 @@
 #include <mutex>
 
 #include "grader/sim/runtime/findings.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 
 /// The card that the program was compiled for, as in sm_90. `markers.hpp` defines it.
 extern "C" const int strand_sim_architecture;
@@ -51,43 +51,86 @@ cudaError_t sticky_error();
 /// Keeps an error for cudaGetLastError(), and returns it.
 cudaError_t remember(cudaError_t error);
 
+/// Forgets every fault and error.
+void clear_errors();
+
 void refuse_in_device_code();
 
-/// Runs the body of an API function.
+/// Thrown by the body of an API function, which then returns `error`.
+struct Failure {
+    cudaError_t error;
+};
+
+inline void require(bool condition, cudaError_t error = cudaErrorInvalidValue) {
+    if (!condition) {
+        throw Failure{error};
+    }
+}
+
+inline void require_device(int device) {
+    require(device >= 0 && device < device_count(), cudaErrorInvalidDevice);
+}
+
+/// Fails with a finding.
+[[noreturn]] inline void refuse(const Report& report, cudaError_t error = cudaErrorInvalidValue) {
+    submit(report);
+    throw Failure{error};
+}
+
+/// Stores the answer of an API function.
+template <class Value>
+void answer(Value* place, const Value& value) {
+    require(place != nullptr);
+    *place = value;
+}
+
+/// The same, where the caller need not ask for it.
+template <class Value>
+void offer(Value* place, const Value& value) {
+    if (place != nullptr) {
+        *place = value;
+    }
+}
+
+/// Runs the body of an API function that works even after a kernel has failed.
+template <class Body>
+cudaError_t attempt(Body body) {
+    static_assert(std::is_void_v<decltype(body())>, "a body fails by throwing Failure");
+    try {
+        body();
+        return cudaSuccess;
+    } catch (const Failure& failure) {
+        return remember(failure.error);
+    }
+}
+
+/// Runs the body of any other.
 template <class Body>
 cudaError_t api_call(Body body) {
     refuse_in_device_code();
     const RuntimeLock lock;
-    const cudaError_t error = sticky_error() != cudaSuccess ? sticky_error() : body();
+    const cudaError_t error = sticky_error() != cudaSuccess ? sticky_error() : attempt(body);
     return remember(sticky_error() != cudaSuccess ? sticky_error() : error);
 }
 
 /// An API call that has nothing to do in the simulator.
 inline cudaError_t succeed() {
-    return api_call([] { return cudaSuccess; });
+    return api_call([] {});
 }
 
-inline bool device_exists(int device) {
-    return device >= 0 && device < device_count();
-}
+/// Reports the live allocations whose serial is above `after`, on one device or on all (-1).
+void report_leaks(std::uint64_t after, int device = -1);
 
-/// An API call about one device.
-template <class Body>
-cudaError_t with_device(int device, Body body) {
-    return api_call([&] { return device_exists(device) ? body() : cudaErrorInvalidDevice; });
-}
+/// Frees all that was allocated on a device.
+void free_all(int device);
 
-/// Stores the answer of an API function.
-template <class Value>
-cudaError_t answer(Value* place, const Value& value) {
-    if (place == nullptr) {
-        return cudaErrorInvalidValue;
-    }
-    *place = value;
-    return cudaSuccess;
-}
+/// What is allocated on all devices together.
+inline std::size_t allocated_device_bytes = 0;
 
-/// Forgets every fault and error.
-void clear_errors();
+/// Gives `__device__` and `__constant__` variables the current device's values.
+void select_variables();
+
+/// Gives the current device's variables their first values again.
+void reset_variables();
 
 }  // namespace strand::sim

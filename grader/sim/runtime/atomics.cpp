@@ -53,9 +53,8 @@ void check_atomic(const Access& access) {
         check_access(access);
         return;
     }
-    if (is_local(access.address)) {
-        abort_kernel(cudaErrorIllegalAddress, Kind::wrong_memory,
-                     " uses an atomic on a local variable",
+    if (local_memory.holds(access.address)) {
+        abort_kernel(Kind::wrong_memory, " uses an atomic on a local variable",
                      "Atomics work only on global and shared memory.");
     }
     acquire();

@@ -39,11 +39,11 @@ void check_attendance(const Block& block) {
     while (is_live(block, block.threads[gone])) {
         ++gone;
     }
-    defer_early_return({Kind::barrier,
-                        who + describe_thread(gone, block.number) + " has returned before it",
-                        "A thread that has returned no longer fills its part of shared memory. "
-                        "Keep all threads until the last barrier, and guard their work with an if.",
-                        kernel_stack(caller)});
+    defer(Topic::early_return,
+          {Kind::barrier, who + describe_thread(gone, block.number) + " has returned before it",
+           "A thread that has returned no longer fills its part of shared memory. "
+           "Keep all threads until the last barrier, and guard their work with an if.",
+           kernel_stack(caller)});
 }
 
 void complete_barrier(Block& block) {
@@ -134,10 +134,9 @@ void report_deadlock(Block& block) {
                 absent = &other;
             }
         });
-        now.thread = &thread;
         submit_barrier_fault(
             {Kind::barrier,
-             describe_running() +
+             describe_running(thread) +
                  text(" waits here for the lanes of mask 0x%08x, but lane %u waits at {other}",
                       mine.mask, absent->lane()),
              "Every lane that the mask names must make the same call with the same mask. Move the "
@@ -152,8 +151,7 @@ void report_deadlock(Block& block) {
 void report_missed_grid_barrier(const Block& block) {
     submit_barrier_fault(
         {Kind::barrier,
-         "in kernel `" + current_launch().name + "`, " +
-             describe_thread(block.barrier.first->rank, block.number) +
+         describe_running(*block.barrier.first) +
              " waits for the whole grid, but another block has ended",
          "Every thread of the grid must reach grid.sync(). Do not return before it.",
          kernel_stack(block.barrier.first->arrival.caller)});
@@ -167,9 +165,9 @@ BarrierVotes barrier(bool vote, Site site) {
 void meet_grid(Site site) {
     Thread& thread = thread_for("grid.sync()");
     if (!current_launch().is_cooperative) {
-        abort_kernel(cudaErrorLaunchFailure, Kind::launch,
-                     " waits for the grid in an ordinary launch",
-                     "Launch this kernel with cudaLaunchCooperativeKernel().");
+        abort_kernel(Kind::launch, " waits for the grid in an ordinary launch",
+                     "Launch this kernel with cudaLaunchCooperativeKernel().", nullptr,
+                     cudaErrorLaunchFailure);
     }
     arrive(thread, STRAND_SIM_CALLER, false, site, true);
 }

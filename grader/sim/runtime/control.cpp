@@ -4,10 +4,8 @@
 #include <strand_sim/control.hpp>
 
 #include "grader/sim/runtime/access.hpp"
-#include "grader/sim/runtime/allocation.hpp"
 #include "grader/sim/runtime/api.hpp"
 #include "grader/sim/runtime/deferred.hpp"
-#include "grader/sim/runtime/device_output.hpp"
 #include "grader/sim/runtime/streams.hpp"
 
 namespace strand::sim {
@@ -54,7 +52,7 @@ void begin_case() {
     forget_findings();
     forget_unwritten_copies();
     now.counters = {};
-    now.counters.peak_device_bytes = allocated_device_bytes();
+    now.counters.peak_device_bytes = allocated_device_bytes;
 }
 
 Counters end_case() {
@@ -73,7 +71,7 @@ Counters counters() {
 
 void report(Kind kind, const char* message) {
     const RuntimeLock lock;
-    submit({kind, message, "", on_device() ? running_stack() : Stack::here()});
+    submit({kind, message, "", on_device() ? running_stack() : stack_here()});
 }
 
 void unsupported(const char* feature) {
@@ -81,7 +79,7 @@ void unsupported(const char* feature) {
     submit_deferred();
     flush_device_output();
     submit_and_exit({Kind::unsupported, text("the simulator does not support %s", feature),
-                     unsupported_cure, on_device() ? running_stack() : Stack::here()});
+                     unsupported_cure, on_device() ? running_stack() : stack_here()});
 }
 
 }  // namespace strand::sim

@@ -7,12 +7,8 @@
 #include <span>
 
 #include "grader/sim/costs.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 
 namespace strand::sim {
-
-constinit OpenRequests open_requests;
-
 namespace {
 
 /// Past either limit only a part of the accesses is counted, and the counts are scaled up.

@@ -29,7 +29,7 @@ struct OpenRequests {
     Request* list = nullptr;
     unsigned count = 0;
 };
-extern constinit OpenRequests open_requests;
+inline constinit OpenRequests open_requests;
 
 /// Finds or starts the request of an access that was not the expected one. Null if there is no
 /// room.

@@ -1,11 +1,10 @@
 #include "grader/sim/runtime/deferred.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 #include <utility>
-
-#include "grader/sim/runtime/lasting.hpp"
 
 namespace strand::sim {
 namespace {
@@ -19,9 +18,7 @@ struct Waiting {
 
 struct Deferred {
     std::set<std::tuple<Topic, Address, Address>> seen;
-    std::vector<Waiting> races;
-    std::vector<Waiting> reads;
-    std::vector<Report> early_returns;
+    std::map<Topic, std::vector<Waiting>> waiting;
     bool has_barrier_fault = false;
 };
 
@@ -31,17 +28,9 @@ bool is_new_in_launch(Topic topic, Address place, Address other_place) {
     return lasting<Deferred>().seen.insert({topic, place, other_place}).second;
 }
 
-void defer_uninitialized(Report report, const Region& region) {
-    lasting<Deferred>().reads.push_back(
-        {std::move(report), region.serial, region.space == Space::shared, nullptr});
-}
-
-void defer_race(Report report, const Region& region, const bool* excuse) {
-    lasting<Deferred>().races.push_back({std::move(report), region.serial, false, excuse});
-}
-
-void defer_early_return(Report report) {
-    lasting<Deferred>().early_returns.push_back(std::move(report));
+void defer(Topic topic, Report report, const Region& region, const bool* excuse) {
+    lasting<Deferred>().waiting[topic].push_back(
+        {std::move(report), region.serial, region.space == Space::shared, excuse});
 }
 
 void submit_barrier_fault(const Report& report) {
@@ -50,23 +39,23 @@ void submit_barrier_fault(const Report& report) {
 }
 
 void submit_deferred() {
-    auto [seen, races, reads, early_returns, has_barrier_fault] =
-        std::exchange(lasting<Deferred>(), {});
-    if (has_barrier_fault) {
+    auto [seen, waiting, has_barrier_fault] = std::exchange(lasting<Deferred>(), {});
+    if (has_barrier_fault || waiting.empty()) {
         return;
     }
+    auto& races = waiting[Topic::race];
+    auto& reads = waiting[Topic::uninitialized];
     std::erase_if(races,
                   [](const Waiting& race) { return race.excuse != nullptr && *race.excuse; });
     for (const Waiting& race : races) {
         std::erase_if(reads, [&](const Waiting& read) { return read.region == race.region; });
     }
-    for (Report& report : early_returns) {
-        report.is_note = std::ranges::none_of(reads, &Waiting::is_shared);
-        submit(report);
+    for (Waiting& early_return : waiting[Topic::early_return]) {
+        early_return.report.is_note = std::ranges::none_of(reads, &Waiting::is_shared);
     }
-    for (const auto* list : {&races, &reads}) {
-        for (const Waiting& waiting : *list) {
-            submit(waiting.report);
+    for (const Topic topic : {Topic::early_return, Topic::race, Topic::uninitialized}) {
+        for (const Waiting& finding : waiting[topic]) {
+            submit(finding.report);
         }
     }
 }

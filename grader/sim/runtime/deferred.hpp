@@ -22,14 +22,11 @@ enum class Topic {
 /// Whether this is the first time in this launch. Asking is much cheaper than writing a report.
 bool is_new_in_launch(Topic topic, Address place, Address other_place = 0);
 
-/// A read of uninitialised memory. A race on that memory would explain it.
-void defer_uninitialized(Report report, const Region& region);
-
-/// A race, unless `*excuse` is true by the end of the launch. `excuse` may be null.
-void defer_race(Report report, const Region& region, const bool* excuse);
-
-/// A barrier that some threads left early: a note, unless shared memory then lacks their share.
-void defer_early_return(Report report);
+/// Keeps a finding until submit_deferred(). Three topics wait:
+/// - a read of uninitialised memory, which a race on the same `region` would explain;
+/// - a race, unless `*excuse` is true by the end of the launch;
+/// - a barrier that some threads left early: a note, unless shared memory then lacks their share.
+void defer(Topic topic, Report report, const Region& region = {}, const bool* excuse = nullptr);
 
 /// A broken barrier explains every race and uninitialised read of its launch.
 void submit_barrier_fault(const Report& report);

@@ -2,16 +2,15 @@
 
 #include <cstdio>
 
-#include "grader/sim/runtime/allocation.hpp"
 #include "grader/sim/runtime/api.hpp"
 #include "grader/sim/runtime/shared_memory.hpp"
 #include "grader/sim/runtime/streams.hpp"
-#include "grader/sim/runtime/variables.hpp"
 
 namespace strand::sim {
 namespace {
 
 cudaDeviceProp properties_of(int device) {
+    require_device(device);
     cudaDeviceProp properties{};
     std::snprintf(properties.name, sizeof properties.name, "Strand simulator");
     properties.totalGlobalMem = device_memory_bytes();
@@ -45,7 +44,6 @@ cudaDeviceProp properties_of(int device) {
     return properties;
 }
 
-/// -1 for an unknown attribute.
 std::int64_t attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute) {
     constexpr int clock_kilohertz = 1'000'000;
     switch (attribute) {
@@ -55,21 +53,24 @@ std::int64_t attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute
 #include <strand_sim/attributes.inc>  // NOLINT(bugprone-branch-clone): a table repeats values
 #undef STRAND_SIM_ATTRIBUTE
     }
-    return -1;
+    throw Failure{cudaErrorInvalidValue};
 }
 
 cudaError_t set_peer_access(int peer, bool enabled) {
-    return with_device(peer, [&] {
+    return api_call([&] {
+        require_device(peer);
+        require(peer != current_device_number(), cudaErrorPeerAccessUnsupported);
         std::uint64_t& peers = current_device().peers;
-        if (peer == current_device_number()) {
-            return cudaErrorPeerAccessUnsupported;
-        }
-        if (((peers >> peer & 1) != 0) == enabled) {
-            return enabled ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled;
-        }
+        require(((peers >> peer & 1) != 0) != enabled,
+                enabled ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled);
         peers ^= std::uint64_t{1} << peer;
-        return cudaSuccess;
     });
+}
+
+std::size_t& device_limit(cudaLimit limit) {
+    auto& limits = current_device().limits;
+    require(limit < limits.size(), cudaErrorUnsupportedLimit);
+    return limits[limit];
 }
 
 }  // namespace
@@ -78,21 +79,26 @@ cudaError_t set_peer_access(int peer, bool enabled) {
 using namespace strand::sim;
 
 cudaError_t cudaGetDeviceCount(int* count) {
-    const cudaError_t error = answer(count, device_count());
-    return remember(device_count() == 0 ? cudaErrorNoDevice : error);
+    return attempt([&] {
+        offer(count, device_count());
+        require(device_count() > 0, cudaErrorNoDevice);
+        require(count != nullptr);
+    });
 }
 
 cudaError_t cudaGetDevice(int* device) {
-    return remember(device_count() == 0 ? cudaErrorNoDevice
-                                        : answer(device, current_device_number()));
+    return attempt([&] {
+        require(device_count() > 0, cudaErrorNoDevice);
+        answer(device, current_device_number());
+    });
 }
 
 cudaError_t cudaSetDevice(int device) {
-    if (!device_exists(device)) {
-        return remember(device_count() == 0 ? cudaErrorNoDevice : cudaErrorInvalidDevice);
-    }
-    current_device_number() = device;
-    return cudaSuccess;
+    return attempt([&] {
+        require(device_count() > 0, cudaErrorNoDevice);
+        require_device(device);
+        current_device_number() = device;
+    });
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) {
@@ -100,21 +106,15 @@ cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
-    return with_device(device, [&] { return answer(properties, properties_of(device)); });
+    return api_call([&] { answer(properties, properties_of(device)); });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-    return with_device(device, [&] {
-        const auto found = static_cast<int>(attribute_of(properties_of(device), attribute));
-        return found < 0 ? cudaErrorInvalidValue : answer(value, found);
-    });
+    return api_call([&] { answer<int>(value, attribute_of(properties_of(device), attribute)); });
 }
 
 cudaError_t cudaDeviceSynchronize() {
-    return api_call([] {
-        finish_device(current_device_number());
-        return cudaSuccess;
-    });
+    return api_call([] { finish_device(current_device_number()); });
 }
 
 cudaError_t cudaDeviceReset() {
@@ -130,17 +130,11 @@ cudaError_t cudaDeviceReset() {
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-    return api_call([&] {
-        auto& limits = current_device().limits;
-        return limit >= limits.size() ? cudaErrorUnsupportedLimit : answer(&limits[limit], value);
-    });
+    return api_call([&] { device_limit(limit) = value; });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-    return api_call([&] {
-        const auto& limits = current_device().limits;
-        return limit >= limits.size() ? cudaErrorUnsupportedLimit : answer(value, limits[limit]);
-    });
+    return api_call([&] { answer(value, device_limit(limit)); });
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
@@ -148,9 +142,10 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
-    return with_device(device, [&] {
-        return device_exists(peer) ? answer(can_access, device != peer ? 1 : 0)
-                                   : cudaErrorInvalidDevice;
+    return api_call([&] {
+        require_device(device);
+        require_device(peer);
+        answer(can_access, device != peer ? 1 : 0);
     });
 }
 
@@ -163,7 +158,7 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
-    return remember(answer(version, CUDART_VERSION));
+    return attempt([&] { answer(version, CUDART_VERSION); });
 }
 
 cudaError_t cudaDriverGetVersion(int* version) {

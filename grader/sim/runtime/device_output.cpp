@@ -1,4 +1,4 @@
-#include "grader/sim/runtime/device_output.hpp"
+// What device code prints. As on a GPU, it appears when the host next waits for the device.
 
 #include <algorithm>
 #undef NDEBUG  // Or `__assert_fail` is not declared.
@@ -8,7 +8,6 @@
 #include <string>
 
 #include "grader/sim/runtime/barriers.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 #include "grader/sim/runtime/scheduler.hpp"
 
 namespace strand::sim {
@@ -68,8 +67,8 @@ extern "C" int strand_sim_printf(const char* format, ...) {
     return result;
 }
 
-extern "C" [[noreturn]] void strand_sim___assert_fail(const char* condition, const char* file,
-                                                      unsigned line, const char* function) {
+extern "C" [[noreturn]] void strand_sim_assert_fail(const char* condition, const char* file,
+                                                    unsigned line, const char* function) {
     if (!on_device()) {
         __assert_fail(condition, file, line, function);
     }

@@ -1,12 +1,6 @@
 #include "grader/sim/runtime/execution.hpp"
 
-#include "grader/sim/runtime/lasting.hpp"
-
 namespace strand::sim {
-
-constinit thread_local Mode mode = Mode::host;
-constinit Execution now;
-
 namespace {
 
 std::string coordinates(std::uint64_t number, dim3 extent) {
@@ -31,16 +25,16 @@ std::string describe_thread(unsigned rank, std::uint64_t block) {
            coordinates(block, shape.grid);
 }
 
-std::string describe_running() {
+std::string describe_running(const Thread& thread) {
     const std::string& name = current_launch().name;
     if (current_launch().kernel.serial) {
         return "`" + name + "`";
     }
-    return "in kernel `" + name + "`, " + describe_thread(now.thread->rank, now.block->number);
+    return "in kernel `" + name + "`, " + describe_thread(thread.rank, now.block->number);
 }
 
 Stack running_stack() {
-    return Stack::here().within(current_launch().origin);
+    return within(stack_here(), current_launch().origin);
 }
 
 Report report_on_running(Kind kind, const std::string& what, const char* cure,
@@ -49,12 +43,12 @@ Report report_on_running(Kind kind, const std::string& what, const char* cure,
 }
 
 Stack kernel_stack(Address caller) {
-    return Stack(caller).within(current_launch().origin);
+    return within({caller}, current_launch().origin);
 }
 
 bool on_device() {
     return mode == Mode::kernel ||
-           (mode == Mode::unchecked && is_local(address_of(__builtin_frame_address(0))));
+           (mode == Mode::unchecked && local_memory.holds(address_of(__builtin_frame_address(0))));
 }
 
 Unchecked::Unchecked() : previous_mode_(static_cast<int>(mode)) {

@@ -17,7 +17,7 @@ namespace strand::sim {
 
 /// What the calling host thread is running, and so what its accesses are checked against.
 enum class Mode { host, kernel, unchecked };
-extern constinit thread_local Mode mode;
+inline constinit thread_local Mode mode = Mode::host;
 
 /// A bit for each lane of a warp, or each warp of a block.
 using Lanes = std::uint32_t;
@@ -136,7 +136,7 @@ struct Execution {
     bool counts_costs = false;  ///< For the running thread.
     Counters counters;
 };
-extern constinit Execution now;
+inline constinit Execution now;
 
 /// The running kernel.
 struct Launch {
@@ -156,8 +156,9 @@ Launch& current_launch();
 /// "thread 5 of block (1,2)".
 std::string describe_thread(unsigned rank, std::uint64_t block);
 
-/// "in kernel `add`, thread 5 of block 1", or "`thrust::sort`" for a serial one.
-std::string describe_running();
+/// "in kernel `add`, thread 5 of block 1", or "`thrust::sort`" for a serial one. The thread must be
+/// of the running block.
+std::string describe_running(const Thread& thread = *now.thread);
 
 /// The stack of the running thread, followed by that of the launch.
 Stack running_stack();
@@ -168,5 +169,12 @@ Report report_on_running(Kind kind, const std::string& what, const char* cure,
 
 /// The place of one call or access in the running kernel, followed by the stack of the launch.
 Stack kernel_stack(Address caller);
+
+/// Shows what device code has printed so far.
+void flush_device_output();
+
+/// Makes crashes of the calling host thread's kernels explain themselves. Any other signal goes to
+/// the handler that was there before.
+void catch_device_crashes();
 
 }  // namespace strand::sim

@@ -1,22 +1,16 @@
 #include "grader/sim/runtime/fibers.hpp"
 
-#include <sys/mman.h>
-
 // The layer below boost::context::fiber, which would unwind a fiber that is abandoned.
 #include <boost/context/detail/fcontext.hpp>
-#include <cerrno>
-#include <cstring>
 #include <deque>
 #include <vector>
-
-#include "grader/sim/runtime/lasting.hpp"
 
 namespace strand::sim {
 namespace {
 
 namespace context = boost::context::detail;
 
-/// A GPU thread has at most 512 KB of local memory. Only the pages in use cost memory.
+/// A GPU thread has at most 512 KB of local memory.
 constexpr std::size_t stack_bytes = std::size_t{640} << 10;
 
 /// An unmapped gap below a stack catches its overflow, but Linux limits the number of mappings.
@@ -26,18 +20,13 @@ constexpr std::size_t most_guarded_stacks = 8192;
 struct Pool {
     std::deque<Fiber> all;
     std::vector<Fiber*> idle;
-    Address mapped_end = local_memory_begin + most_argument_bytes;
+    Address mapped_end = local_memory.begin + most_argument_bytes;
     void (*work)() = nullptr;
 };
 
-void* map_at(Address place, std::size_t bytes) {
-    void* const wanted = bytes_at(place);
-    if (::mmap(wanted, bytes, PROT_READ | PROT_WRITE,
-               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE | MAP_STACK, -1,
-               0) != wanted) {
-        machine_failed(text("cannot map a thread's stack: %s", std::strerror(errno)));
-    }
-    return wanted;
+void* map_stack(Address place, std::size_t bytes) {
+    check_system_call(map_at(place, bytes, MAP_STACK), "map a thread's stack");
+    return bytes_at(place);
 }
 
 void start(context::transfer_t from) {
@@ -47,7 +36,7 @@ void start(context::transfer_t from) {
 
 Fiber& add_fiber(Pool& pool) {
     pool.mapped_end += pool.all.size() < most_guarded_stacks ? guard_bytes : 0;
-    map_at(pool.mapped_end, stack_bytes);
+    map_stack(pool.mapped_end, stack_bytes);
     pool.mapped_end += stack_bytes;
     // Stacks that all began at the same offset in a page would share a few sets of the cache.
     const std::size_t stagger = pool.all.size() % 32 * 320;
@@ -89,7 +78,7 @@ void switch_fiber(Fiber& from, Fiber& to) {
 }
 
 void* argument_buffer() {
-    static void* const buffer = map_at(local_memory_begin, most_argument_bytes);
+    static void* const buffer = map_stack(local_memory.begin, most_argument_bytes);
     return buffer;
 }
 

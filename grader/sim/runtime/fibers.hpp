@@ -9,12 +9,7 @@
 namespace strand::sim {
 
 /// The stacks, and the copy of a kernel's arguments, lie in one range of addresses.
-inline constexpr Address local_memory_begin = Address{0x10} << 40;
-inline constexpr Address local_memory_size = Address{1} << 40;
-
-inline bool is_local(Address address) {
-    return address - local_memory_begin < local_memory_size;
-}
+inline constexpr Span local_memory{Address{0x10} << 40, Address{1} << 40};
 
 /// A suspended flow of control. A default one stands for the host thread's own.
 struct Fiber {

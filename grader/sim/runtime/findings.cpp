@@ -11,9 +11,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <set>
+#include <tuple>
 
 #include "grader/sim/log_format.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::sim {
@@ -23,7 +23,7 @@ namespace {
 constexpr std::size_t most_findings = 200;
 
 struct Log {
-    std::set<std::uint64_t> seen;
+    std::set<std::tuple<Kind, bool, Stack, Stack>> seen;
     std::uint64_t faults = 0;
     std::uint64_t notes = 0;
     const char* directory = std::getenv("STRAND_SIM_LOG");
@@ -35,6 +35,14 @@ std::string as_field(std::string words) {
     return '\t' + words;
 }
 
+std::string as_field(const Stack& stack) {
+    std::string words;
+    for (const Address frame : stack) {
+        words += text(words.empty() ? "%zu" : " %zu", frame);
+    }
+    return '\t' + words;
+}
+
 [[noreturn]] void exit_now(int status) {
     std::fflush(nullptr);
     ::_exit(status);
@@ -42,60 +50,36 @@ std::string as_field(std::string words) {
 
 }  // namespace
 
-Stack Stack::here() {
+Stack stack_here(Address frame) {
     Stack stack;
+    stack.reserve(most_frames);
     _Unwind_Backtrace(
         [](_Unwind_Context* context, void* data) {
-            Stack& self = *static_cast<Stack*>(data);
+            Stack& frames = *static_cast<Stack*>(data);
             int interrupted = 0;
             const Address address = _Unwind_GetIPInfo(context, &interrupted);
             // Readers subtract one from a return address, which a signal's address is not.
-            self.frames_[self.size_++] = address + interrupted;
-            return self.size_ < self.frames_.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
+            frames.push_back(address + interrupted);
+            return frames.size() < most_frames ? _URC_NO_REASON : _URC_END_OF_STACK;
         },
         &stack);
-    return stack;
-}
-
-Stack Stack::outside(Address frame) {
-    Stack stack = here();
-    auto* const end = stack.frames_.begin() + stack.size_;
-    if (auto* found = std::find(stack.frames_.begin(), end, frame); frame != 0 && found != end) {
-        stack.size_ = std::copy(found + 1, end, stack.frames_.begin()) - stack.frames_.begin();
+    if (const auto found = std::ranges::find(stack, frame); frame != 0 && found != stack.end()) {
+        stack.erase(stack.begin(), found + 1);
     }
     return stack;
 }
 
-Stack Stack::within(const Stack& outer) const {
-    Stack joined = *this;
-    const std::size_t count = std::min(outer.size_, frames_.size() - size_);
-    std::copy_n(outer.frames_.begin(), count, joined.frames_.begin() + size_);
-    joined.size_ += count;
-    return joined;
-}
-
-std::uint64_t Stack::hash() const {
-    std::uint64_t hash = 0;
-    for (std::size_t i = 0; i < size_; ++i) {
-        hash = (hash ^ frames_[i]) * 0x100000001b3;
-    }
-    return hash;
-}
-
-std::string Stack::text() const {
-    std::string words;
-    for (std::size_t i = 0; i < size_; ++i) {
-        words += sim::text(i == 0 ? "%zu" : " %zu", frames_[i]);
-    }
-    return words;
+Stack within(Stack inner, const Stack& outer) {
+    inner.insert(inner.end(), outer.begin(), outer.end());
+    inner.resize(std::min(inner.size(), most_frames));
+    return inner;
 }
 
 void submit(const Report& report) {
     Log& log = lasting<Log>();
     const auto kind = static_cast<std::size_t>(report.kind);
-    const std::uint64_t key =
-        (report.where.hash() + report.other.hash()) * 32 + kind * 2 + (report.is_note ? 1 : 0);
-    if (!log.seen.insert(key).second ||
+    const auto [first, second] = std::minmax(report.where, report.other);
+    if (!log.seen.emplace(report.kind, report.is_note, first, second).second ||
         ++(report.is_note ? log.notes : log.faults) > most_findings) {
         return;
     }
@@ -105,8 +89,8 @@ void submit(const Report& report) {
         return;
     }
     append_to_log((report.is_note ? "note" : "fault") + as_field(kind_names[kind]) +
-                  as_field(report.message) + as_field(report.cure) + as_field(report.where.text()) +
-                  as_field(report.origin.text()) + as_field(report.other.text()) + '\n');
+                  as_field(report.message) + as_field(report.cure) + as_field(report.where) +
+                  as_field(report.origin) + as_field(report.other) + '\n');
 }
 
 void submit_note(Report report) {
@@ -165,6 +149,12 @@ void machine_failed(const std::string& message) {
     std::fprintf(stderr, "%s\n", why.c_str());
     append_to_log("failure" + as_field(why) + '\n');
     exit_now(3);
+}
+
+void check_system_call(bool succeeded, const char* action) {
+    if (!succeeded) {
+        machine_failed(text("cannot %s: %s", action, std::strerror(errno)));
+    }
 }
 
 }  // namespace strand::sim

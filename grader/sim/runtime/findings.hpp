@@ -2,53 +2,30 @@
 /// Findings on their way into the log. `results.cpp` reads it and turns addresses into lines.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
 #include <strand_sim/primitives.hpp>
 #include <string>
 #include <utility>
+#include <vector>
+
+#include "grader/sim/runtime/basics.hpp"
 
 namespace strand::sim {
 
-using Address = std::uintptr_t;
-
-inline Address address_of(const volatile void* pointer) {
-    return reinterpret_cast<Address>(pointer);
-}
-
-inline unsigned char* bytes_at(Address address) {
-    return reinterpret_cast<unsigned char*>(address);
-}
-
-/// Where the function that this stands in will return to. It identifies the caller's line.
-#define STRAND_SIM_CALLER strand::sim::address_of(__builtin_return_address(0))
-
 /// Return addresses, the innermost first.
-class Stack {
-public:
-    Stack() = default;
-    explicit Stack(Address only) : frames_{only}, size_(1) {}
-    static Stack here();
-    /// The frames further out than `frame`, or all of them if that is none of them.
-    static Stack outside(Address frame);
+using Stack = std::vector<Address>;
 
-    /// This stack followed by as much of `outer` as fits.
-    [[nodiscard]] Stack within(const Stack& outer) const;
-    [[nodiscard]] std::uint64_t hash() const;
-    [[nodiscard]] std::string text() const;
+/// The caller's frames further out than `frame`, or all of them if that is none of them.
+Stack stack_here(Address frame = 0);
 
-private:
-    std::array<Address, 40> frames_{};
-    std::size_t size_ = 0;
-};
+/// `inner` followed by as much of `outer` as is worth keeping.
+Stack within(Stack inner, const Stack& outer);
 
 struct Report {
     Kind kind;
     /// "{origin}" and "{other}" stand for the lines of those stacks.
     std::string message;
     const char* cure = "";
-    Stack where = Stack::here();
+    Stack where = stack_here();
     Stack origin = {};  ///< Where the memory was allocated.
     Stack other = {};   ///< A second place that has a part in it.
     bool is_note = false;
@@ -80,5 +57,8 @@ std::uint64_t setting(const char* variable, std::uint64_t otherwise);
 
 /// Ends the program because the machine cannot give the simulator what it needs.
 [[noreturn]] void machine_failed(const std::string& message);
+
+/// The same, with the words for `errno`, unless a system call has `succeeded`.
+void check_system_call(bool succeeded, const char* action);
 
 }  // namespace strand::sim

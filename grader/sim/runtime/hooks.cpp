@@ -21,7 +21,7 @@ template <std::size_t Bytes, bool IsWrite>
 [[gnu::always_inline]] inline void plain_access(const void* pointer, Address caller) {
     const Address address = address_of(pointer);
     if (mode == Mode::kernel) {
-        if (!is_local(address)) {
+        if (!local_memory.holds(address)) {
             check_plain<Bytes, IsWrite>(address, caller);
         }
     } else if (mode == Mode::host) {
@@ -31,7 +31,7 @@ template <std::size_t Bytes, bool IsWrite>
 
 void volatile_access(const void* pointer, std::size_t bytes, bool is_write, Address caller) {
     const Access access{address_of(pointer), bytes, is_write, Strength::is_volatile, caller};
-    if (mode == Mode::kernel && !is_local(access.address) && !is_write) {
+    if (mode == Mode::kernel && !local_memory.holds(access.address) && !is_write) {
         // The load follows this hook, so any turn for other threads must come before the check.
         if (poll(access.address, caller)) {
             site_at(caller).has_spun = true;
@@ -64,7 +64,7 @@ void check_access(const Access& access) {
     if (access.bytes == 0) {
         return;
     }
-    if (mode == Mode::kernel && !is_local(access.address)) {
+    if (mode == Mode::kernel && !local_memory.holds(access.address)) {
         check_kernel_access(access);
     } else if (mode == Mode::host) {
         check_host_access(access);
@@ -117,16 +117,15 @@ void __ubsan_handle_out_of_bounds(const BoundsData* data, std::uintptr_t index) 
                   : text("%zu", index);
     const std::string what = " uses index " + number + " in an array of type " +
                              static_cast<const char*>(data->array_type->name);
-    abort_kernel(cudaErrorIllegalAddress, Kind::out_of_bounds, what,
+    abort_kernel(Kind::out_of_bounds, what,
                  "Check the index against the array's length, and that the "
                  "block is no larger than the array was made for.");
 }
 
 /// An access through a pointer that g++ can trace to an object too small for it.
 void __ubsan_handle_type_mismatch_v1(const void* /*data*/, const void* pointer) {
-    if (mode == Mode::kernel && is_local(address_of(pointer))) {
-        abort_kernel(cudaErrorIllegalAddress, Kind::out_of_bounds, " goes outside a local array",
-                     local_cure);
+    if (mode == Mode::kernel && local_memory.holds(address_of(pointer))) {
+        abort_kernel(Kind::out_of_bounds, " goes outside a local array", local_cure);
     }
 }
 
@@ -148,7 +147,7 @@ void __ubsan_handle_divrem_overflow(const void* /*data*/, const void* /*left*/,
 
 [[noreturn]] void __stack_chk_fail();
 
-[[noreturn]] void strand_sim___stack_chk_fail() {
+[[noreturn]] void strand_sim_stack_chk_fail() {
     if (!on_device()) {
         __stack_chk_fail();
     }

@@ -9,10 +9,6 @@
 #include "grader/sim/runtime/streams.hpp"
 
 namespace strand::sim {
-
-constinit Span host_regions;
-constinit Span unwritten_copies;
-
 namespace {
 
 /// Shorter holes are likely to be padding, and a match with the poison could be chance.
@@ -56,7 +52,7 @@ void check_holes(const Access& access) {
                 hole.region + ", which nothing had written",
             "Check that the grid covers every element, as (n + threads - 1) / threads blocks do, "
             "and that each of them is written on every path.",
-            Stack::here(), hole.origin, hole.copy});
+            stack_here(), hole.origin, hole.copy});
     holes.erase(std::prev(after));
 }
 
@@ -73,10 +69,7 @@ void check_holes(const Access& access) {
             report.cure = "Free memory only after its last use.";
         } else if (!region->is_device_only()) {
             report.kind = Kind::out_of_bounds;
-            report.message =
-                what +
-                text("byte %td of ", static_cast<std::ptrdiff_t>(access.address - region->begin)) +
-                region->describe();
+            report.message = what + region->describe_byte(access.address);
             report.cure = "Check the index, and that the size of the allocation is in bytes.";
         }
     }
@@ -95,20 +88,14 @@ void check_shared_with_device(const Region& region, const Access& access) {
                region.unwritten(access.address, access.bytes) == access.bytes) {
         const RuntimeLock lock;
         submit({Kind::uninitialized,
-                text("the host reads byte %zu of ", access.address - region.begin) +
-                    region.describe() + ", which nothing has written",
+                "the host reads " + region.describe_byte(access.address) +
+                    ", which nothing has written",
                 "cudaMallocManaged() does not clear memory. Write each element before reading it.",
-                Stack::here(), region.origin_stack()});
+                stack_here(), region.origin});
     }
 }
 
 }  // namespace
-
-void Span::extend(Address first, std::size_t bytes) {
-    const Address end = size == 0 ? first + bytes : std::max(begin + size, first + bytes);
-    begin = size == 0 ? first : std::min(begin, first);
-    size = end - begin;
-}
 
 void check_host_access_closely(const Access& access) {
     thread_local const Region* region = nullptr;
@@ -120,7 +107,7 @@ void check_host_access_closely(const Access& access) {
         changes = region_changes;
         const bool is_inside = region != nullptr && region->holds(access.address, access.bytes);
         if (is_inside ? region->freed || region->is_device_only()
-                      : among_allocations(access.address)) {
+                      : allocations.holds(access.address)) {
             report_forbidden(region, access);
         }
         region = is_inside ? region : nullptr;
@@ -147,7 +134,7 @@ void watch_unwritten_copy(Address to, const Region& from, Address from_address, 
     from.for_each_hole(from_address, bytes, [&](std::size_t first, std::size_t last) {
         if (last - first >= shortest_hole && ++found <= most_holes_per_copy) {
             holes[to + first] = {to + last, from_address + first - from.begin, from.describe(),
-                                 from.origin_stack(), Stack::here()};
+                                 from.origin, stack_here()};
             unwritten_copies.extend(to + first, last - first);
         }
     });

@@ -34,12 +34,10 @@ Region& read_only_image() {
                 return 1;  // The program itself comes first.
             },
             &span);
-        auto* region = new Region();
-        region->begin = span.begin;
-        region->size = span.size;
-        region->space = Space::constant;
-        region->name = "a constant of the program";
-        return region;
+        return new Region{.begin = span.begin,
+                          .size = span.size,
+                          .space = Space::constant,
+                          .name = "a constant of the program"};
     }();
     return *image;
 }
@@ -55,59 +53,52 @@ std::string describe(const Access& access) {
                 access.bytes == 1 ? "" : "s");
 }
 
-[[noreturn]] void abort_with(Kind kind, const std::string& what, const char* cure,
-                             const Region* region = nullptr) {
-    abort_kernel(cudaErrorIllegalAddress, kind, what, cure, region);
-}
-
 void report_out_of_bounds(const Region& region, const Access& access) {
-    const auto offset = static_cast<std::ptrdiff_t>(access.address - region.begin);
     const bool is_harmless =
         access.address >= region.begin - region.margin &&
         access.address + access.bytes <= region.begin + region.size + region.margin;
     if (is_harmless && !is_new_in_launch(Topic::bad_address, access.caller)) {
         return;
     }
-    const std::string message =
-        describe(access) + text(" at byte %td of ", offset) + region.describe();
+    const std::string message = describe(access) + " at " + region.describe_byte(access.address);
     const char* cure =
         "Check the index against the length before using it, as in `if (i < n)`. If a counter "
         "gives the index, see that it was cleared. "
         "Allocate in bytes: the count times sizeof the element.";
     if (region.space == Space::shared && region.size == 0) {
         cure = "Give its size in bytes as the third value between the chevrons.";
-    } else if (offset < 0) {
+    } else if (static_cast<std::ptrdiff_t>(access.address - region.begin) < 0) {
         cure = "The index is below 0. Check it before using it, in a signed type.";
     }
     if (!is_harmless) {
-        abort_with(Kind::out_of_bounds, message, cure, &region);
+        abort_kernel(Kind::out_of_bounds, message, cure, &region);
     }
     submit(report_on_running(Kind::out_of_bounds, message, cure, &region));
 }
 
 [[noreturn]] void report_host_memory(const Access& access) {
-    abort_with(Kind::wrong_memory, describe(access) + " of host memory",
-               "A kernel cannot use the host's pointers, variables or containers. Copy the data "
-               "into memory from cudaMalloc(), pass that pointer, and capture by value.");
+    abort_kernel(Kind::wrong_memory, describe(access) + " of host memory",
+                 "A kernel cannot use the host's pointers, variables or containers. Copy the data "
+                 "into memory from cudaMalloc(), pass that pointer, and capture by value.");
 }
 
 [[noreturn]] void report_stray(const AccessSite& site, const Access& access) {
     if (access.address < read_only_image().begin) {
-        abort_with(Kind::wrong_memory, describe(access) + " through a null pointer",
-                   "Check that cudaMalloc() has set this very pointer, and did not fail.");
+        abort_kernel(Kind::wrong_memory, describe(access) + " through a null pointer",
+                     "Check that cudaMalloc() has set this very pointer, and did not fail.");
     }
     if (site.region != nullptr && !site.region->freed && site.region != &read_only_image() &&
-        (!is_mapped(access.address) || !among_allocations(site.begin))) {
+        (!is_mapped(access.address) || !allocations.holds(site.begin))) {
         report_out_of_bounds(*site.region, access);
     }
     if (is_mapped(access.address)) {
         report_host_memory(access);
     }
-    abort_with(among_allocations(access.address) || site.region != nullptr ? Kind::out_of_bounds
-                                                                           : Kind::wrong_memory,
-               describe(access) + " far from any allocation",
-               "Look for an index that is negative, has overflowed or was never set, and for a "
-               "pointer that was never set.");
+    abort_kernel(allocations.holds(access.address) || site.region != nullptr ? Kind::out_of_bounds
+                                                                             : Kind::wrong_memory,
+                 describe(access) + " far from any allocation",
+                 "Look for an index that is negative, has overflowed or was never set, and for a "
+                 "pointer that was never set.");
 }
 
 bool is_host_argument(Address address) {
@@ -118,26 +109,27 @@ bool is_host_argument(Address address) {
 void check_reachable(const Region& region, const Access& access) {
     const Launch& launch = current_launch();
     if (region.freed) {
-        abort_with(Kind::wrong_memory,
-                   describe(access) + " of " + region.describe() + ", which was freed at {other}",
-                   "Free memory only after its last use. Copying an object that frees in its "
-                   "destructor, also into a kernel's argument, frees it early.",
-                   &region);
+        abort_kernel(Kind::wrong_memory,
+                     describe(access) + " of " + region.describe() + ", which was freed at {other}",
+                     "Free memory only after its last use. Copying an object that frees in its "
+                     "destructor, also into a kernel's argument, frees it early.",
+                     &region);
     }
     if (region.owner == Owner::runtime && region.space == Space::global &&
         region.device != launch.device &&
         (device_numbered(launch.device).peers >> region.device & 1) == 0) {
-        abort_with(Kind::wrong_memory,
-                   describe(access) + " of " + region.describe() +
-                       text(" on device %d, but runs on device %d", region.device, launch.device),
-                   "Call cudaSetDevice() before allocating and before launching.", &region);
+        abort_kernel(Kind::wrong_memory,
+                     describe(access) + " of " + region.describe() +
+                         text(" on device %d, but runs on device %d", region.device, launch.device),
+                     "Call cudaSetDevice() before allocating and before launching.", &region);
     }
     if (region.owner == Owner::variable && region.is_device_only() && !region.address_given &&
         is_host_argument(region.begin)) {
-        abort_with(Kind::wrong_memory,
-                   describe(access) + " through the host's address for " + region.describe(),
-                   "On the host, the name of a device variable is not its device address. Use the "
-                   "name inside the kernel, or get the address from cudaGetSymbolAddress().");
+        abort_kernel(
+            Kind::wrong_memory,
+            describe(access) + " through the host's address for " + region.describe(),
+            "On the host, the name of a device variable is not its device address. Use the "
+            "name inside the kernel, or get the address from cudaGetSymbolAddress().");
     }
 }
 
@@ -174,18 +166,17 @@ Region* resolve(AccessSite& site, const Access& access) {
 }
 
 void report_misaligned(const Region& region, const Access& access) {
-    const std::string what = describe(access) +
-                             text(" at byte %zu of ", access.address - region.begin) +
-                             region.describe() + ", which is misaligned";
-    abort_kernel(cudaErrorMisalignedAddress, Kind::wrong_memory, what,
+    const std::string what =
+        describe(access) + " at " + region.describe_byte(access.address) + ", which is misaligned";
+    abort_kernel(Kind::wrong_memory, what,
                  "A GPU needs each access to start at a multiple of its size. Pad rows and "
                  "offsets before casting to a wider type.",
-                 &region);
+                 &region, cudaErrorMisalignedAddress);
 }
 
 void report_read_only(const Region& region) {
-    abort_with(Kind::wrong_memory, " writes to " + region.describe(),
-               "Kernels can only read constant memory. Make it a __device__ variable.");
+    abort_kernel(Kind::wrong_memory, " writes to " + region.describe(),
+                 "Kernels can only read constant memory. Make it a __device__ variable.");
 }
 
 void check_initialized(const Region& region, const Access& access) {
@@ -200,19 +191,18 @@ void check_initialized(const Region& region, const Access& access) {
         !is_new_in_launch(Topic::uninitialized, access.caller)) {
         return;
     }
-    defer_uninitialized(
-        {Kind::uninitialized,
-         describe_running() + text(" reads byte %zu of ", access.address - region.begin) +
-             region.describe() +
-             (unwritten < access.bytes ? ", a value only partly written"
-                                       : ", which nothing has written"),
-         region.space == Space::shared
-             ? "Shared memory starts with arbitrary values in every block. Write each element "
-               "that will be read, then call __syncthreads()."
-             : "cudaMalloc() does not clear memory. Fill all of it first, with cudaMemset(), "
-               "cudaMemcpy() or a kernel, and give sizes in bytes.",
-         running_stack(), region.origin_stack()},
-        region);
+    defer(Topic::uninitialized,
+          {Kind::uninitialized,
+           describe_running() + " reads " + region.describe_byte(access.address) +
+               (unwritten < access.bytes ? ", a value only partly written"
+                                         : ", which nothing has written"),
+           region.space == Space::shared
+               ? "Shared memory starts with arbitrary values in every block. Write each element "
+                 "that will be read, then call __syncthreads()."
+               : "cudaMalloc() does not clear memory. Fill all of it first, with cudaMemset(), "
+                 "cudaMemcpy() or a kernel, and give sizes in bytes.",
+           running_stack(), region.origin},
+          region);
 }
 
 void count_struct(AccessSite& site, const Region& region, const Access& access) {

@@ -12,9 +12,7 @@
 #include "grader/sim/runtime/deferred.hpp"
 #include "grader/sim/runtime/scheduler.hpp"
 #include "grader/sim/runtime/shared_memory.hpp"
-#include "grader/sim/runtime/signals.hpp"
 #include "grader/sim/runtime/streams.hpp"
-#include "grader/sim/runtime/variables.hpp"
 
 namespace strand::sim {
 namespace {
@@ -60,58 +58,61 @@ std::string with_template_arguments(std::string name, std::string_view signature
     return arguments.empty() ? name : name + '<' + arguments + '>';
 }
 
-struct Refusal {
-    cudaError_t error = cudaSuccess;
-    std::string why = {};
-    const char* cure = "";
-};
-
 /// The codes are those of CUDA 13, which says "invalid argument" where earlier versions said
 /// "invalid configuration argument".
-Refusal check_shape(const Launch& launch) {
+void check_shape(const Launch& launch) {
     constexpr const char* more_blocks =
         "Use a smaller block, such as 256 or 16 x 16, and more blocks.";
     const auto& [grid, block, shared_bytes, stream] = launch.shape;
+    const auto refuse_launch = [&](const std::string& why, const char* cure,
+                                   cudaError_t error = cudaErrorInvalidValue) {
+        refuse({Kind::launch,
+                "kernel `" + launch.name + "` does not run: it is launched with " +
+                    describe(launch.shape.grid) + " blocks of " + describe(launch.shape.block) +
+                    " threads, but " + why,
+                cure, launch.origin},
+               error);
+    };
     if (volume(grid) == 0 || volume(block) == 0) {
-        return {cudaErrorInvalidValue, "that is no thread at all",
-                "Skip the launch when there is nothing to do, and round the number of blocks up: "
-                "(n + threads - 1) / threads."};
+        refuse_launch(
+            "that is no thread at all",
+            "Skip the launch when there is nothing to do, and round the number of blocks up: "
+            "(n + threads - 1) / threads.");
     }
     if (block.x > 1024 || block.y > 1024 || block.z > 64 || volume(block) > 1024) {
-        return {cudaErrorInvalidValue, "a block can have 1,024 threads, and 64 along z",
-                more_blocks};
+        refuse_launch("a block can have 1,024 threads, and 64 along z", more_blocks);
     }
     if (volume(block) > launch.kernel.max_threads) {
-        return {cudaErrorInvalidValue,
-                text("its __launch_bounds__ allow %u threads", launch.kernel.max_threads),
-                more_blocks};
+        refuse_launch(text("its __launch_bounds__ allow %u threads", launch.kernel.max_threads),
+                      more_blocks);
     }
     if (grid.x > INT32_MAX || grid.y > 65535 || grid.z > 65535) {
-        return {cudaErrorInvalidValue,
-                "a grid can have 2^31 - 1 blocks along x, and 65,535 along y and z",
-                "Put the long dimension in x, or let each block loop over several tiles."};
+        refuse_launch("a grid can have 2^31 - 1 blocks along x, and 65,535 along y and z",
+                      "Put the long dimension in x, or let each block loop over several tiles.");
     }
     if (shared_bytes > launch.shared_limit) {
-        return {cudaErrorInvalidValue,
-                text("it asks for %zu bytes of shared memory where a block can have %zu",
-                     shared_bytes, launch.shared_limit),
-                "Use smaller tiles, or raise the limit with cudaFuncSetAttribute(kernel, "
-                "cudaFuncAttributeMaxDynamicSharedMemorySize, bytes)."};
+        refuse_launch(text("it asks for %zu bytes of shared memory where a block can have %zu",
+                           shared_bytes, launch.shared_limit),
+                      "Use smaller tiles, or raise the limit with cudaFuncSetAttribute(kernel, "
+                      "cudaFuncAttributeMaxDynamicSharedMemorySize, bytes).");
     }
     if (find_stream(stream) == nullptr) {
-        return {cudaErrorInvalidResourceHandle, "its stream does not exist",
-                "Create the stream before the launch, and destroy it afterwards."};
+        refuse_launch("its stream does not exist",
+                      "Create the stream before the launch, and destroy it afterwards.",
+                      cudaErrorInvalidResourceHandle);
     }
     if (find_stream(stream)->device != launch.device) {
-        return {cudaErrorInvalidResourceHandle, "its stream belongs to another device",
-                "Call cudaSetDevice() for the stream's device first."};
+        refuse_launch("its stream belongs to another device",
+                      "Call cudaSetDevice() for the stream's device first.",
+                      cudaErrorInvalidResourceHandle);
     }
     if (launch.is_cooperative &&
         volume(grid) * std::max<std::uint64_t>(volume(block), 32) > most_resident_threads) {
-        return {cudaErrorCooperativeLaunchTooLarge, "not all its blocks fit on the device at once",
-                "Take the number of blocks from cudaOccupancyMaxActiveBlocksPerMultiprocessor()."};
+        refuse_launch(
+            "not all its blocks fit on the device at once",
+            "Take the number of blocks from cudaOccupancyMaxActiveBlocksPerMultiprocessor().",
+            cudaErrorCooperativeLaunchTooLarge);
     }
-    return {};
 }
 
 void count_launch(const Launch& launch) {
@@ -148,14 +149,14 @@ void run(Launch& launch) {
     submit_deferred();
 }
 
-cudaError_t launch_now(const Configuration& configuration, const BoundKernel& kernel,
-                       std::string name, Address caller) {
+void launch_now(const Configuration& configuration, const BoundKernel& kernel, std::string name,
+                Address caller) {
     Device& device = current_device();
     Launch& launch = current_launch();
     launch.name = std::move(name);
     launch.shape = configuration.shape;
     launch.kernel = kernel;
-    launch.origin = Stack::outside(caller);
+    launch.origin = stack_here(caller);
     launch.device = current_device_number();
     launch.is_cooperative = configuration.is_cooperative;
     launch.shared_limit = default_shared_limit;
@@ -166,23 +167,13 @@ cudaError_t launch_now(const Configuration& configuration, const BoundKernel& ke
         launch.shared_limit =
             raised == device.shared_limits.end() ? default_shared_limit : raised->second;
     }
-    if (const Refusal refusal = check_shape(launch); refusal.error != cudaSuccess) {
-        submit({Kind::launch,
-                "kernel `" + launch.name + "` does not run: it is launched with " +
-                    describe(launch.shape.grid) + " blocks of " + describe(launch.shape.block) +
-                    " threads, but " + refusal.why,
-                refusal.cure, launch.origin});
-        return refusal.error;
+    check_shape(launch);
+    if (device.fault == cudaSuccess) {
+        run(launch);
+        // That error means too much shared memory, which a GPU knows before it starts.
+        require(launch.error != cudaErrorInvalidValue);
+        device.fault = launch.error;
     }
-    if (device.fault != cudaSuccess) {
-        return cudaSuccess;
-    }
-    run(launch);
-    if (launch.error == cudaErrorInvalidValue) {
-        return launch.error;  // Too much shared memory, which a GPU knows before it starts.
-    }
-    device.fault = launch.error;
-    return cudaSuccess;
 }
 
 }  // namespace
@@ -208,17 +199,17 @@ void launch_configured(const BoundKernel& kernel, const char* signature) {
     const Address caller = STRAND_SIM_CALLER;
     last_launch_error = api_call([&] {
         if (configuration_count == 0) {
-            submit({Kind::launch, text("kernel `%s` is called like a function", kernel.name),
-                    "Launch it: kernel<<<blocks, threads>>>(arguments).", Stack::outside(caller)});
-            return cudaErrorMissingConfiguration;
+            refuse({Kind::launch, text("kernel `%s` is called like a function", kernel.name),
+                    "Launch it: kernel<<<blocks, threads>>>(arguments).", stack_here(caller)},
+                   cudaErrorMissingConfiguration);
         }
-        return launch_now(configurations[--configuration_count % configurations.size()], kernel,
-                          with_template_arguments(kernel.name, signature), caller);
+        launch_now(configurations[--configuration_count % configurations.size()], kernel,
+                   with_template_arguments(kernel.name, signature), caller);
     });
 }
 
 void launch_bound(const LaunchShape& shape, const BoundKernel& kernel) {
-    api_call([&] { return launch_now({shape}, kernel, kernel.name, 0); });
+    api_call([&] { launch_now({shape}, kernel, kernel.name, 0); });
 }
 
 }  // namespace strand::sim
@@ -228,12 +219,9 @@ using namespace strand::sim;
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
     return api_call([&] {
         if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-            if (static_cast<std::size_t>(value) > highest_shared_limit()) {
-                return cudaErrorInvalidValue;
-            }
+            require(static_cast<std::size_t>(value) <= highest_shared_limit());
             current_device().shared_limits[address_of(kernel)] = value;
         }
-        return cudaSuccess;
     });
 }
 
@@ -244,12 +232,10 @@ cudaError_t cudaFuncSetCacheConfig(const void* /*kernel*/, cudaFuncCache /*prefe
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* /*kernel*/,
                                                           int block_size, size_t shared_bytes) {
     return api_call([&] {
-        if (block_size <= 0) {
-            return cudaErrorInvalidValue;
-        }
+        require(block_size > 0);
         const int by_threads = block_size > 1024 ? 0 : 64 / ((block_size + 31) / 32);
         const int by_shared =
             static_cast<int>((highest_shared_limit() + 1024) / (shared_bytes + 1024));
-        return answer(blocks, std::min({by_threads, by_shared, 32}));
+        answer(blocks, std::min({by_threads, by_shared, 32}));
     });
 }

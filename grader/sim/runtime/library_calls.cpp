@@ -27,7 +27,7 @@ void* allocate_on_device(std::size_t bytes) {
     Region& region =
         adopt_region(address_of(block) + heap_margin, bytes, Space::global, Owner::device_heap);
     region.margin = heap_margin - 1;
-    region.origin = std::make_unique<Stack>(running_stack());
+    region.origin = running_stack();
     region.clear();
     return bytes_at(region.begin);
 }
@@ -39,8 +39,7 @@ void free_on_device(void* pointer) {
     Region* region = find_region(address_of(pointer));
     if (region == nullptr || region->owner != Owner::device_heap ||
         region->begin != address_of(pointer)) {
-        abort_kernel(cudaErrorIllegalAddress, Kind::wrong_memory,
-                     " frees memory that is not from the device's heap",
+        abort_kernel(Kind::wrong_memory, " frees memory that is not from the device's heap",
                      "Free once, and only what malloc() or new in device code returned.");
     }
     settle_writes();
@@ -64,8 +63,6 @@ void* strand_sim_memmove(void* to, const void* from, std::size_t bytes) {
     return std::memmove(to, from, bytes);
 }
 
-[[gnu::alias("strand_sim_memmove")]] void* strand_sim_memcpy(void*, const void*, std::size_t);
-
 void* strand_sim_memset(void* to, int value, std::size_t bytes) {
     check_range(to, bytes, true, STRAND_SIM_CALLER);
     return std::memset(to, value, bytes);
@@ -77,7 +74,7 @@ void* strand_sim_malloc(std::size_t bytes) {
 }
 
 void strand_sim_free(void* pointer) {
-    if (mode == Mode::host && among_allocations(address_of(pointer))) {
+    if (mode == Mode::host && allocations.holds(address_of(pointer))) {
         submit_and_exit({Kind::wrong_memory, "the host calls free() on memory that CUDA allocated",
                          "Use cudaFree(), or cudaFreeHost() for pinned memory."});
     }
@@ -85,30 +82,22 @@ void strand_sim_free(void* pointer) {
 }
 // NOLINTEND(cppcoreguidelines-no-malloc)
 
-void* strand_sim__Znwm(std::size_t bytes) {
+void* strand_sim_new(std::size_t bytes) {
     return uses_device_heap() ? allocate_on_device(bytes) : ::operator new(bytes);
 }
 
-void* strand_sim__Znam(std::size_t bytes) {
+void* strand_sim_new_array(std::size_t bytes) {
     return uses_device_heap() ? allocate_on_device(bytes) : ::operator new[](bytes);
 }
 
-void strand_sim__ZdlPv(void* pointer) {
-    uses_device_heap() || among_allocations(address_of(pointer)) ? strand_sim_free(pointer)
+void strand_sim_delete(void* pointer) {
+    uses_device_heap() || allocations.holds(address_of(pointer)) ? strand_sim_free(pointer)
                                                                  : ::operator delete(pointer);
 }
 
-void strand_sim__ZdaPv(void* pointer) {
-    uses_device_heap() || among_allocations(address_of(pointer)) ? strand_sim_free(pointer)
+void strand_sim_delete_array(void* pointer) {
+    uses_device_heap() || allocations.holds(address_of(pointer)) ? strand_sim_free(pointer)
                                                                  : ::operator delete[](pointer);
-}
-
-void strand_sim__ZdlPvm(void* pointer, std::size_t /*bytes*/) {
-    strand_sim__ZdlPv(pointer);
-}
-
-void strand_sim__ZdaPvm(void* pointer, std::size_t /*bytes*/) {
-    strand_sim__ZdaPv(pointer);
 }
 
 }  // extern "C"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "grader/sim/runtime/lasting.hpp"
 #include "grader/sim/runtime/streams.hpp"
 
 namespace strand::sim {

@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "grader/sim/runtime/deferred.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 #include "grader/sim/runtime/sites.hpp"
 #include "grader/sim/runtime/streams.hpp"
 
@@ -77,8 +76,8 @@ const char* cure_for(const Conflict& conflict) {
 
 /// "`scale` in another stream", with the place of the access that `record` stands for.
 std::pair<std::string, Stack> describe_work(const Work& work, const Record& record) {
-    const Stack access = record.site == 0 ? Stack() : Stack(site_numbered(record.site).caller);
-    return {"`" + work.name + "`", access.within(work.origin)};
+    const Stack access = record.site == 0 ? Stack() : Stack{site_numbered(record.site).caller};
+    return {"`" + work.name + "`", within(access, work.origin)};
 }
 
 Report describe(const Conflict& conflict) {
@@ -98,7 +97,7 @@ Report describe(const Conflict& conflict) {
                 text(" %s at {other}, with nothing to order the two", verb(earlier)),
             cure_for(conflict),
             kernel_stack(site_numbered(later.site).caller),
-            region->origin_stack(),
+            region->origin,
             other_place};
 }
 
@@ -108,7 +107,7 @@ bool is_new(Topic topic, const Conflict& conflict) {
 
 void report_race(const Conflict& conflict, const bool* excuse = nullptr) {
     if ((excuse == nullptr || !*excuse) && is_new(Topic::race, conflict)) {
-        defer_race(describe(conflict), *conflict.region, excuse);
+        defer(Topic::race, describe(conflict), *conflict.region, excuse);
     }
 }
 
@@ -303,7 +302,7 @@ void track_transfer(Region& region, Address address, std::size_t bytes, bool is_
                             region.describe() + ", which " + other +
                             text(" in another stream %s at {other}, with nothing to order the two",
                                  verb(record)),
-                        stream_cure, Stack::here(), region.origin_stack(), place});
+                        stream_cure, stack_here(), region.origin, place});
             }
             if (overlaps && (is_write || !record.is_write)) {
                 record.bytes &= ~mask;
@@ -335,7 +334,7 @@ void check_against_unfinished_work(const Region& region, Address address, std::s
                         text(", which %s it at {other}", verb(record)),
                     "Launches and asynchronous copies return before they are done. Call "
                     "cudaStreamSynchronize() or cudaDeviceSynchronize() first.",
-                    Stack::here(), region.origin_stack(), place});
+                    stack_here(), region.origin, place});
         });
     });
 }

@@ -8,12 +8,7 @@
 #include <deque>
 #include <map>
 
-#include "grader/sim/runtime/lasting.hpp"
-
 namespace strand::sim {
-
-std::uint64_t region_changes = 0;
-
 namespace {
 
 /// The unmapped space between two allocations.
@@ -27,7 +22,7 @@ constexpr std::size_t most_freed_remembered = 4096;
 struct Registry {
     std::map<Address, Region> regions;
     std::deque<Address> freed;
-    Address next = allocations_begin + gap;
+    Address next = allocations.begin + gap;
 };
 
 /// The records, then the bytes of `written`, in units of records.
@@ -45,28 +40,24 @@ void attach_shadow(Region& region, Record* shadow) {
 }
 
 Region& add_region(Address begin, std::size_t bytes, Space space, Owner owner) {
-    Region& region = lasting<Registry>().regions[begin] = {};
-    region.begin = begin;
-    region.size = bytes;
-    region.words = (bytes + 3) / 4;
-    region.space = space;
-    region.owner = owner;
-    region.serial = ++region_changes;
-    return region;
+    return lasting<Registry>().regions[begin] = {.begin = begin,
+                                                 .size = bytes,
+                                                 .space = space,
+                                                 .owner = owner,
+                                                 .words = (bytes + 3) / 4,
+                                                 .serial = ++region_changes};
 }
 
 /// Maps `bytes` at the next free place among the allocations. Returns 0 on failure.
 Address map_next(std::size_t bytes) {
     Address& next = lasting<Registry>().next;
-    for (std::size_t tries = 0; tries < allocations_size / gap; ++tries) {
-        if (!among_allocations(next + bytes + gap)) {
-            next = allocations_begin + gap;
+    for (std::size_t tries = 0; tries < allocations.size / gap; ++tries) {
+        if (!allocations.holds(next + bytes + gap)) {
+            next = allocations.begin + gap;
         }
         const Address place = next;
         next += round_up(bytes, gap) + gap;
-        if (::mmap(bytes_at(place), bytes, PROT_READ | PROT_WRITE,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
-                   0) == bytes_at(place)) {
+        if (map_at(place, bytes)) {
             return place;
         }
         if (errno != EEXIST) {
@@ -81,6 +72,12 @@ Address map_next(std::size_t bytes) {
 void Region::clear() const {
     std::memset(bytes_at(begin), poison, size);
     std::memset(written, 0, (size + 3) / 4);
+}
+
+void Region::forget_accesses() const {
+    if (records != nullptr) {
+        std::memset(records, 0, words * sizeof(Record));
+    }
 }
 
 void Region::mark_written(Address address, std::size_t bytes) const {
@@ -128,10 +125,14 @@ std::string Region::describe() const {
                            : "the " + memory + " allocated at {origin}";
 }
 
+std::string Region::describe_byte(Address address) const {
+    return text("byte %td of ", static_cast<std::ptrdiff_t>(address - begin)) + describe();
+}
+
 Report report_on(const Region* region, Report report) {
     if (region != nullptr) {
-        report.origin = region->origin_stack();
-        report.other = region->release ? *region->release : Stack();
+        report.origin = region->origin;
+        report.other = region->release;
     }
     return report;
 }
@@ -147,7 +148,7 @@ Region* allocate_region(std::size_t bytes, Space space, int device) {
     region.device = device;
     region.margin = red_zone;
     region.mapped_bytes = mapped_bytes;
-    region.origin = std::make_unique<Stack>(Stack::here());
+    region.origin = stack_here();
     attach_shadow(region, reinterpret_cast<Record*>(bytes_at(place + data_bytes)));
     if (bytes > most_bytes_poisoned || region.written == nullptr) {
         region.poison = 0;
@@ -177,11 +178,10 @@ void release_region(Region& region) {
         regions.erase(region.begin);
         return;
     }
-    if (::munmap(bytes_at(region.begin - red_zone), region.mapped_bytes) != 0) {
-        machine_failed(text("cannot unmap device memory: %s", std::strerror(errno)));
-    }
+    check_system_call(::munmap(bytes_at(region.begin - red_zone), region.mapped_bytes) == 0,
+                      "unmap device memory");
     region.freed = true;
-    region.release = std::make_unique<Stack>(Stack::here());
+    region.release = stack_here();
     freed.push_back(region.begin);
     if (freed.size() > most_freed_remembered) {
         regions.erase(freed.front());
@@ -192,7 +192,7 @@ void release_region(Region& region) {
 Region* find_region(Address address) {
     auto& regions = lasting<Registry>().regions;
     const auto reach = [&](const Region& region) {
-        return among_allocations(address) ? gap / 2 : region.margin;
+        return allocations.holds(address) ? gap / 2 : region.margin;
     };
     const auto after = regions.upper_bound(address);
     Region* before = after == regions.begin() ? nullptr : &std::prev(after)->second;

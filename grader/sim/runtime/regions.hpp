@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -44,12 +43,7 @@ inline constexpr unsigned char poison_byte = 0xa7;
 /// The margin on both sides of an allocation that can be overrun without harm to the simulator.
 inline constexpr std::size_t red_zone = 4096;
 
-inline constexpr Address allocations_begin = Address{0x20} << 40;
-inline constexpr Address allocations_size = Address{0x20} << 40;
-
-inline bool among_allocations(Address address) {
-    return address - allocations_begin < allocations_size;
-}
+inline constexpr Span allocations{Address{0x20} << 40, Address{0x20} << 40};
 
 constexpr std::size_t round_up(std::size_t number, std::size_t step) {
     return (number + step - 1) / step * step;
@@ -76,9 +70,10 @@ struct Region {
     Address transfer_end = 0;      ///< Where the last copy or memset into it stopped.
     const char* name = nullptr;    ///< A variable's.
     std::uint64_t serial = 0;      ///< Its place in the order of creation.
-    std::unique_ptr<Stack> origin;
-    std::unique_ptr<Stack> release;
-    std::vector<Record> own_shadow;  ///< The shadow of a region that the simulator did not map.
+    Stack origin = {};
+    Stack release = {};
+    std::vector<Record> own_shadow =
+        {};  ///< The shadow of a region that the simulator did not map.
 
     [[nodiscard]] bool holds(Address address, std::size_t bytes) const {
         return address - begin <= size && bytes <= size - (address - begin);
@@ -86,10 +81,11 @@ struct Region {
     [[nodiscard]] bool is_device_only() const {
         return space != Space::pinned && space != Space::managed;
     }
-    [[nodiscard]] Stack origin_stack() const { return origin ? *origin : Stack(); }
 
     /// Makes every byte uninitialised.
     void clear() const;
+    /// Drops the records of all words.
+    void forget_accesses() const;
     void mark_written(Address address, std::size_t bytes) const;
     [[nodiscard]] bool is_written(Address address) const;
     /// How many of these bytes nothing has written.
@@ -112,6 +108,8 @@ struct Region {
 
     /// "`tile` (256 bytes of shared memory)", or its size and "{origin}".
     [[nodiscard]] std::string describe() const;
+    /// "byte 8 of ", and the same.
+    [[nodiscard]] std::string describe_byte(Address address) const;
 };
 
 /// Makes "{origin}" and "{other}" the places where `region`, if any, was allocated and freed.
@@ -137,6 +135,6 @@ void copy_written(const Region& to, Address to_address, const Region& from, Addr
                   std::size_t bytes);
 
 /// Counts creations and releases, so that a cached region can be known to be current.
-extern std::uint64_t region_changes;
+inline std::uint64_t region_changes = 0;
 
 }  // namespace strand::sim

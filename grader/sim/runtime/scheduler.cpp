@@ -7,8 +7,6 @@
 #include "grader/sim/runtime/barriers.hpp"
 #include "grader/sim/runtime/costs.hpp"
 #include "grader/sim/runtime/deferred.hpp"
-#include "grader/sim/runtime/device_output.hpp"
-#include "grader/sim/runtime/lasting.hpp"
 #include "grader/sim/runtime/ordering.hpp"
 #include "grader/sim/runtime/races.hpp"
 #include "grader/sim/runtime/shared_memory.hpp"
@@ -360,8 +358,8 @@ void abort_kernel(cudaError_t error) {
     __builtin_unreachable();
 }
 
-void abort_kernel(cudaError_t error, Kind kind, const std::string& what, const char* cure,
-                  const Region* region) {
+void abort_kernel(Kind kind, const std::string& what, const char* cure, const Region* region,
+                  cudaError_t error) {
     submit(report_on_running(kind, what, cure, region));
     abort_kernel(error);
 }

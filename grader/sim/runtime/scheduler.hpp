@@ -38,7 +38,8 @@ bool is_built_in_variable(Address address);
 [[noreturn]] void abort_kernel(cudaError_t error);
 
 /// The same, with a finding as report_on_running() makes it.
-[[noreturn]] void abort_kernel(cudaError_t error, Kind kind, const std::string& what,
-                               const char* cure, const Region* region = nullptr);
+[[noreturn]] void abort_kernel(Kind kind, const std::string& what, const char* cure,
+                               const Region* region = nullptr,
+                               cudaError_t error = cudaErrorIllegalAddress);
 
 }  // namespace strand::sim

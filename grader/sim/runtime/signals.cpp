@@ -1,11 +1,9 @@
-#include "grader/sim/runtime/signals.hpp"
+// Crashes in device code: an overflowing stack, a division by zero, a bad pointer in a call that
+// the checks do not see.
 
-#include <cerrno>
 #include <csignal>
-#include <cstring>
 
 #include "grader/sim/runtime/deferred.hpp"
-#include "grader/sim/runtime/device_output.hpp"
 #include "grader/sim/runtime/execution.hpp"
 
 namespace strand::sim {
@@ -25,7 +23,7 @@ void handle(int signal, siginfo_t* details, void* /*context*/) {
             submit_note(report_on_running(
                 Kind::unsupported, " divides an integer by zero",
                 "A GPU carries on with a meaningless result, but a CPU stops. Test the divisor."));
-        } else if (is_local(address)) {
+        } else if (local_memory.holds(address)) {
             submit_and_exit(report_on_running(
                 Kind::out_of_bounds, " overflows its local memory",
                 "Look for endless recursion, and for a stray index into a local array."));
@@ -34,18 +32,12 @@ void handle(int signal, siginfo_t* details, void* /*context*/) {
                 report_on_running(Kind::wrong_memory, " uses an invalid address",
                                   "Check the pointers that it passes on or calls through."));
         }
-    } else if (signal == SIGSEGV && among_allocations(address)) {
+    } else if (signal == SIGSEGV && allocations.holds(address)) {
         submit_and_exit({Kind::wrong_memory, "the host uses device memory that is not allocated",
                          "Only kernels can use device memory, and only until it is freed."});
     }
     // The instruction runs again, and fails into the earlier handler.
     ::sigaction(signal, &earlier_actions[signal], nullptr);
-}
-
-void check(int result) {
-    if (result != 0) {
-        machine_failed(text("cannot set up a signal handler: %s", std::strerror(errno)));
-    }
 }
 
 }  // namespace
@@ -56,7 +48,7 @@ void catch_device_crashes() {
         // Only the holder of the runtime's lock runs kernels, so host threads can share it.
         static std::array<char, handler_stack_bytes> memory;
         const stack_t stack{memory.data(), 0, memory.size()};
-        check(::sigaltstack(&stack, nullptr));
+        check_system_call(::sigaltstack(&stack, nullptr) == 0, "set up a signal handler");
     }
     static bool has_handlers = false;
     if (!std::exchange(has_handlers, true)) {
@@ -64,7 +56,8 @@ void catch_device_crashes() {
         action.sa_sigaction = handle;
         action.sa_flags = SA_SIGINFO | SA_ONSTACK;
         for (const int signal : {SIGSEGV, SIGBUS, SIGFPE}) {
-            check(::sigaction(signal, &action, &earlier_actions[signal]));
+            check_system_call(::sigaction(signal, &action, &earlier_actions[signal]) == 0,
+                              "set up a signal handler");
         }
     }
 }

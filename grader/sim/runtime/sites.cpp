@@ -3,12 +3,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "grader/sim/runtime/lasting.hpp"
-
 namespace strand::sim {
-
-std::array<AccessSite*, site_cache_size> site_cache{};
-
 namespace {
 
 /// What `Record::site` can hold.

@@ -34,7 +34,7 @@ struct AccessSite {
 };
 
 inline constexpr std::size_t site_cache_size = 8192;
-extern std::array<AccessSite*, site_cache_size> site_cache;
+inline std::array<AccessSite*, site_cache_size> site_cache{};
 
 AccessSite& find_site(Address caller);
 

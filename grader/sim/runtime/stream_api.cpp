@@ -6,33 +6,22 @@
 #include "grader/sim/runtime/api.hpp"
 #include "grader/sim/runtime/streams.hpp"
 
-struct CUevent_st {
-    unsigned flags = 0;
-    bool is_recorded = false;
-    strand::sim::Progress after = {};
-    std::chrono::steady_clock::time_point when = {};
-};
-
 namespace strand::sim {
 namespace {
 
-using Event = CUevent_st;
-using LiveEvents = std::map<Event*, std::unique_ptr<Event>>;
+/// What a `cudaEvent_t` points to.
+struct Event {
+    unsigned flags = 0;
+    bool is_recorded = false;
+    Progress after = {};
+    std::chrono::steady_clock::time_point when = {};
+};
 
-bool is_valid(cudaEvent_t event) {
-    return lasting<LiveEvents>().contains(event);
-}
+using LiveEvents = std::map<cudaEvent_t, std::unique_ptr<Event>>;
 
-/// An API call that needs a valid event as well as a valid stream.
-template <class Body>
-cudaError_t with_event(cudaEvent_t event, cudaStream_t stream, Body body) {
-    return with_stream(stream, [&](Stream& found) {
-        if (!is_valid(event)) {
-            return cudaErrorInvalidResourceHandle;
-        }
-        body(found);
-        return cudaSuccess;
-    });
+Event& event_for(cudaEvent_t handle) {
+    require(lasting<LiveEvents>().contains(handle), cudaErrorInvalidResourceHandle);
+    return *lasting<LiveEvents>()[handle];
 }
 
 }  // namespace
@@ -48,9 +37,8 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
     return api_call([&] {
         // Makes sure that the default stream is counted among the streams from now on.
         find_stream(nullptr);
-        return stream == nullptr || flags > cudaStreamNonBlocking
-                   ? cudaErrorInvalidValue
-                   : answer(stream, &create_stream(flags));
+        require(stream != nullptr && flags <= cudaStreamNonBlocking);
+        *stream = reinterpret_cast<cudaStream_t>(&create_stream(flags));
     });
 }
 
@@ -59,20 +47,15 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-    return with_stream(stream, [&](Stream& found) {
-        if (&found != stream) {
-            return cudaErrorInvalidResourceHandle;
-        }
+    return api_call([&] {
+        Stream& found = stream_for(stream);
+        require(address_of(&found) == address_of(stream), cudaErrorInvalidResourceHandle);
         destroy_stream(found);
-        return cudaSuccess;
     });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return with_stream(stream, [](Stream& found) {
-        finish(progress_of(found));
-        return cudaSuccess;
-    });
+    return api_call([&] { finish(progress_of(stream_for(stream))); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
@@ -80,11 +63,11 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
-    return with_stream(stream, [&](const Stream& found) { return answer(flags, found.flags); });
+    return api_call([&] { answer(flags, stream_for(stream).flags); });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-    return with_event(event, stream, [&](Stream& found) { wait_in_stream(found, event->after); });
+    return api_call([&] { wait_in_stream(stream_for(stream), event_for(event).after); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
@@ -104,9 +87,8 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
     return api_call([&] {
-        answer(least, 0);
-        answer(greatest, -5);
-        return cudaSuccess;
+        offer(least, 0);
+        offer(greatest, -5);
     });
 }
 
@@ -116,37 +98,28 @@ cudaError_t cudaEventCreate(cudaEvent_t* event) {
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
     return api_call([&] {
-        if (event == nullptr || flags > (cudaEventBlockingSync | cudaEventDisableTiming)) {
-            return cudaErrorInvalidValue;
-        }
+        require(event != nullptr && flags <= (cudaEventBlockingSync | cudaEventDisableTiming));
         auto created = std::make_unique<Event>(Event{flags});
-        *event = created.get();
+        *event = reinterpret_cast<cudaEvent_t>(created.get());
         lasting<LiveEvents>()[*event] = std::move(created);
-        return cudaSuccess;
     });
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    return api_call([&] {
-        return lasting<LiveEvents>().erase(event) == 0 ? cudaErrorInvalidResourceHandle
-                                                       : cudaSuccess;
-    });
+    return api_call(
+        [&] { require(lasting<LiveEvents>().erase(event) != 0, cudaErrorInvalidResourceHandle); });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    return with_event(event, stream, [&](Stream& found) {
-        *event = {event->flags, true, progress_of(found), std::chrono::steady_clock::now()};
+    return api_call([&] {
+        Event& found = event_for(event);
+        found = {found.flags, true, progress_of(stream_for(stream)),
+                 std::chrono::steady_clock::now()};
     });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-    return api_call([&] {
-        if (!is_valid(event)) {
-            return cudaErrorInvalidResourceHandle;
-        }
-        finish(event->after);
-        return cudaSuccess;
-    });
+    return api_call([&] { finish(event_for(event).after); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
@@ -155,13 +128,12 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
     return api_call([&] {
-        for (cudaEvent_t event : {start, end}) {
-            if (!is_valid(event) || !event->is_recorded ||
-                (event->flags & cudaEventDisableTiming) != 0) {
-                return cudaErrorInvalidResourceHandle;
-            }
-        }
-        return answer(milliseconds,
-                      std::chrono::duration<float, std::milli>(end->when - start->when).count());
+        const auto time_of = [](const Event& event) {
+            require(event.is_recorded && (event.flags & cudaEventDisableTiming) == 0,
+                    cudaErrorInvalidResourceHandle);
+            return event.when;
+        };
+        const auto elapsed = time_of(event_for(end)) - time_of(event_for(start));
+        answer(milliseconds, std::chrono::duration<float, std::milli>(elapsed).count());
     });
 }

@@ -1,16 +1,12 @@
 #include "grader/sim/runtime/streams.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <set>
 
 #include "grader/sim/runtime/api.hpp"
 #include "grader/sim/runtime/execution.hpp"
 
 namespace strand::sim {
-
-Time oldest_unfinished = 0;
-
 namespace {
 
 /// Older work in a stream counts as finished, which can hide a race but not invent one.
@@ -24,26 +20,15 @@ struct Streams {
     Stream* running = nullptr;
 };
 
-bool is_default(const Stream& stream) {
-    const auto& defaults = lasting<Streams>().defaults;
-    const auto found = defaults.find(stream.device);
-    return found != defaults.end() && found->second == &stream;
-}
-
 /// A device's default stream and its blocking streams wait for each other.
 bool waits_implicitly(const Stream& a, const Stream& b) {
     return a.device == b.device && ((a.flags | b.flags) & cudaStreamNonBlocking) == 0 &&
-           (is_default(a) || is_default(b));
+           (a.is_default || b.is_default);
 }
 
 Time reached(const Progress& progress, Stream* stream) {
     const auto found = progress.find(stream);
     return found == progress.end() ? 0 : found->second;
-}
-
-const Work* work_at(const Stream& stream, Time time) {
-    const auto work = std::ranges::lower_bound(stream.unfinished, time, {}, &Work::ended);
-    return work != stream.unfinished.end() && work->began <= time ? &*work : nullptr;
 }
 
 void update_busy_streams() {
@@ -64,9 +49,7 @@ void restart_time() {
     }
     update_busy_streams();
     for (const Region* region : live_regions()) {
-        if (region->records != nullptr) {
-            std::memset(region->records, 0, region->words * sizeof(Record));
-        }
+        region->forget_accesses();
     }
     now.time = 1;
 }
@@ -92,10 +75,12 @@ Stream* find_stream(cudaStream_t handle) {
         Stream*& stream = by_device[current_device_number()];
         if (stream == nullptr) {
             stream = &create_stream(cudaStreamDefault);
+            stream->is_default = handle != cudaStreamPerThread;
         }
         return stream;
     }
-    return streams.valid.contains(handle) ? handle : nullptr;
+    auto* stream = reinterpret_cast<Stream*>(handle);
+    return streams.valid.contains(stream) ? stream : nullptr;
 }
 
 bool has_several_streams() {
@@ -144,7 +129,7 @@ void end_work(Stream& stream, const std::string& name, const Stack& origin) {
     } else if (stream.unfinished.size() == most_unfinished) {
         stream.unfinished.pop_front();
     }
-    stream.unfinished.push_back({now.work_began, now.time, name, origin});
+    stream.unfinished.push_back({now.work_began, now.time, &stream, name, origin});
     stream.after[&stream] = now.work_began;
     update_busy_streams();
 }
@@ -170,13 +155,9 @@ void finish_device(int device) {
 }
 
 const Work* concurrent_work_at(Time time) {
-    const Streams& streams = lasting<Streams>();
-    for (Stream* stream : streams.busy) {
-        if (const Work* work = work_at(*stream, time)) {
-            return work->began > reached(streams.running->after, stream) ? work : nullptr;
-        }
-    }
-    return nullptr;
+    const Work* work = unfinished_work_at(time);
+    const Progress& before = lasting<Streams>().running->after;
+    return work != nullptr && work->began > reached(before, work->stream) ? work : nullptr;
 }
 
 const Work* unfinished_work_at(Time time) {
@@ -184,8 +165,9 @@ const Work* unfinished_work_at(Time time) {
         return nullptr;
     }
     for (const Stream* stream : lasting<Streams>().busy) {
-        if (const Work* work = work_at(*stream, time)) {
-            return work;
+        const auto work = std::ranges::lower_bound(stream->unfinished, time, {}, &Work::ended);
+        if (work != stream->unfinished.end() && work->began <= time) {
+            return &*work;
         }
     }
     return nullptr;

@@ -18,25 +18,22 @@ namespace strand::sim {
 struct Work {
     Time began;
     Time ended;
+    struct Stream* stream;
     std::string name;
     Stack origin;
 };
 
 /// For each stream, when the last work began that something comes after.
-using Progress = std::map<CUstream_st*, Time>;
+using Progress = std::map<Stream*, Time>;
 
-}  // namespace strand::sim
-
-struct CUstream_st {
+/// What a `cudaStream_t` points to.
+struct Stream {
     int device = 0;
     unsigned flags = 0;
-    strand::sim::Progress after = {};  ///< What its next work comes after, its own included.
-    std::deque<strand::sim::Work> unfinished = {};
+    bool is_default = false;  ///< Its device's.
+    Progress after = {};      ///< What its next work comes after, its own included.
+    std::deque<Work> unfinished = {};
 };
-
-namespace strand::sim {
-
-using Stream = CUstream_st;
 
 Stream& create_stream(unsigned flags);
 void destroy_stream(Stream& stream);
@@ -44,13 +41,11 @@ void destroy_stream(Stream& stream);
 /// The stream that a handle stands for on the current device, or null if it is not valid.
 Stream* find_stream(cudaStream_t handle);
 
-/// An API call that needs a valid stream.
-template <class Body>
-cudaError_t with_stream(cudaStream_t handle, Body body) {
-    return api_call([&] {
-        Stream* stream = find_stream(handle);
-        return stream == nullptr ? cudaErrorInvalidResourceHandle : body(*stream);
-    });
+/// The same, in an API call that cannot do without it.
+inline Stream& stream_for(cudaStream_t handle) {
+    Stream* stream = find_stream(handle);
+    require(stream != nullptr, cudaErrorInvalidResourceHandle);
+    return *stream;
 }
 
 /// Whether the program has more than one stream that work could be in.
@@ -75,6 +70,6 @@ const Work* concurrent_work_at(Time time);
 const Work* unfinished_work_at(Time time);
 
 /// When the oldest work began that the host has not waited for; 0 if there is none.
-extern Time oldest_unfinished;
+inline Time oldest_unfinished = 0;
 
 }  // namespace strand::sim

@@ -6,7 +6,6 @@
 #include "grader/sim/runtime/api.hpp"
 #include "grader/sim/runtime/deferred.hpp"
 #include "grader/sim/runtime/streams.hpp"
-#include "grader/sim/runtime/variables.hpp"
 
 namespace strand::sim {
 namespace {
@@ -24,7 +23,7 @@ struct Side {
     Side(const void* pointer, std::size_t row_pitch)
         : address(address_of(pointer)), pitch(row_pitch) {
         region = find_region(address);
-        if (region != nullptr && !among_allocations(address) && !region->holds(address, 1)) {
+        if (region != nullptr && !allocations.holds(address) && !region->holds(address, 1)) {
             region = nullptr;
         }
     }
@@ -39,48 +38,34 @@ struct Side {
     Region* region;
 };
 
-cudaError_t refuse(Kind kind, const std::string& message, const char* cure, const Region* region) {
-    submit(report_on(region, {kind, message, cure}));
-    return cudaErrorInvalidValue;
-}
-
-cudaError_t check_side(const Side& side, Shape shape, const char* role, bool must_be_on_device) {
+void check_side(const Side& side, Shape shape, const char* role, bool must_be_on_device) {
     const Region* region = side.region;
-    const std::string subject = text("the %s of this call ", role);
+    const auto refuse_side = [&](Kind kind, const std::string& what, const char* cure) {
+        refuse(report_on(region, {kind, text("the %s of this call is ", role) + what, cure}));
+    };
     if (side.address == 0) {
-        return refuse(Kind::wrong_memory, subject + "is a null pointer",
-                      "Allocate it first, and check that the allocation succeeded.", nullptr);
+        refuse_side(Kind::wrong_memory, "a null pointer",
+                    "Allocate it first, and check that the allocation succeeded.");
+    } else if (region == nullptr) {
+        if (must_be_on_device || allocations.holds(side.address)) {
+            refuse_side(Kind::wrong_memory, "not device memory",
+                        "The destination comes first and the source second, and the direction "
+                        "must agree. Pass the pointer itself, not its address.");
+        }
+    } else if (region->freed) {
+        refuse_side(Kind::wrong_memory, region->describe() + ", which was freed at {other}",
+                    "Free memory only after its last use.");
+    } else if (region->owner == Owner::variable && region->is_device_only() &&
+               !region->address_given) {
+        refuse_side(Kind::wrong_memory, "the host's address for " + region->describe(),
+                    "Use cudaMemcpyToSymbol(), cudaMemcpyFromSymbol() or cudaGetSymbolAddress().");
+    } else if (const std::size_t bytes = side.pitch * (shape.height - 1) + shape.width;
+               !region->holds(side.address, bytes)) {
+        refuse_side(Kind::out_of_bounds,
+                    text("%zu bytes from ", bytes) + region->describe_byte(side.address),
+                    "Give both the allocation and the call their sizes in bytes: the count times "
+                    "sizeof the element.");
     }
-    if (region == nullptr) {
-        return !must_be_on_device && !among_allocations(side.address)
-                   ? cudaSuccess
-                   : refuse(Kind::wrong_memory, subject + "is not device memory",
-                            "The destination comes first and the source second, and the direction "
-                            "must agree. Pass the pointer itself, not its address.",
-                            nullptr);
-    }
-    if (region->freed) {
-        return refuse(Kind::wrong_memory,
-                      subject + "is " + region->describe() + ", which was freed at {other}",
-                      "Free memory only after its last use.", region);
-    }
-    if (region->owner == Owner::variable && region->is_device_only() && !region->address_given) {
-        return refuse(
-            Kind::wrong_memory, subject + "is the host's address for " + region->describe(),
-            "Use cudaMemcpyToSymbol(), cudaMemcpyFromSymbol() or cudaGetSymbolAddress().", region);
-    }
-    if (const std::size_t bytes = side.pitch * (shape.height - 1) + shape.width;
-        !region->holds(side.address, bytes)) {
-        return refuse(Kind::out_of_bounds,
-                      subject +
-                          text("is %zu bytes from byte %td of ", bytes,
-                               static_cast<std::ptrdiff_t>(side.address - region->begin)) +
-                          region->describe(),
-                      "Give both the allocation and the call their sizes in bytes: the count times "
-                      "sizeof the element.",
-                      region);
-    }
-    return cudaSuccess;
 }
 
 void track_side(const Side& side, Shape shape, bool is_write, Wait wait) {
@@ -113,26 +98,21 @@ void copy_row(const Side& to, const Side& from, std::size_t row, std::size_t byt
 
 /// Does `work` as the next thing in a stream, unless a kernel has failed before it.
 template <class Body>
-cudaError_t in_stream(cudaStream_t handle, const char* name, bool host_waits, Body work) {
-    Stream* stream = find_stream(handle);
-    if (stream == nullptr) {
-        return cudaErrorInvalidResourceHandle;
-    }
+void in_stream(cudaStream_t handle, const char* name, bool host_waits, Body work) {
+    Stream& stream = stream_for(handle);
     if (current_device().fault == cudaSuccess) {
         select_variables();
-        begin_work(*stream);
+        begin_work(stream);
         work();
-        end_work(*stream, name, host_waits ? Stack() : Stack::here());
+        end_work(stream, name, host_waits ? Stack() : stack_here());
         submit_deferred();
     }
     if (host_waits) {
-        finish(progress_of(*stream));
+        finish(progress_of(stream));
     }
-    return cudaSuccess;
 }
 
-cudaError_t copy_checked(const Side& to, const Side& from, Shape shape, cudaStream_t stream,
-                         Wait wait) {
+void copy_checked(const Side& to, const Side& from, Shape shape, cudaStream_t stream, Wait wait) {
     // A copy into pageable memory is done when the call returns, whatever the call is named.
     wait = to.region == nullptr ? Wait::until_done : wait;
     for (const Side* side : {&to, &from}) {
@@ -144,7 +124,7 @@ cudaError_t copy_checked(const Side& to, const Side& from, Shape shape, cudaStre
             finish_device(side->region->device);
         }
     }
-    return in_stream(stream, "cudaMemcpyAsync", wait == Wait::until_done, [&] {
+    in_stream(stream, "cudaMemcpyAsync", wait == Wait::until_done, [&] {
         track_side(from, shape, false, wait);
         track_side(to, shape, true, wait);
         for (std::size_t row = 0; row < shape.height; ++row) {
@@ -157,25 +137,17 @@ cudaError_t copy(void* to_pointer, std::size_t to_pitch, const void* from_pointe
                  std::size_t from_pitch, Shape shape, cudaMemcpyKind kind, cudaStream_t stream,
                  Wait wait) {
     return api_call([&] {
-        if (static_cast<unsigned>(kind) > cudaMemcpyDefault) {
-            return cudaErrorInvalidMemcpyDirection;
-        }
+        require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
         if (shape.width == 0 || shape.height == 0) {
-            return cudaSuccess;
+            return;
         }
-        if (shape.width > to_pitch || shape.width > from_pitch) {
-            return cudaErrorInvalidPitchValue;
-        }
+        require(shape.width <= to_pitch && shape.width <= from_pitch, cudaErrorInvalidPitchValue);
         const Side to(to_pointer, to_pitch);
         const Side from(from_pointer, from_pitch);
         const bool within_device = kind == cudaMemcpyDeviceToDevice;
-        cudaError_t error =
-            check_side(to, shape, "destination", within_device || kind == cudaMemcpyHostToDevice);
-        if (error == cudaSuccess) {
-            error =
-                check_side(from, shape, "source", within_device || kind == cudaMemcpyDeviceToHost);
-        }
-        return error != cudaSuccess ? error : copy_checked(to, from, shape, stream, wait);
+        check_side(to, shape, "destination", within_device || kind == cudaMemcpyHostToDevice);
+        check_side(from, shape, "source", within_device || kind == cudaMemcpyDeviceToHost);
+        copy_checked(to, from, shape, stream, wait);
     });
 }
 
@@ -183,18 +155,14 @@ cudaError_t fill(void* pointer, std::size_t pitch, int value, Shape shape, cudaS
                  Wait wait) {
     return api_call([&] {
         if (shape.width == 0 || shape.height == 0) {
-            return cudaSuccess;
+            return;
         }
-        if (shape.width > pitch) {
-            return cudaErrorInvalidValue;
-        }
+        require(shape.width <= pitch);
         const Side to(pointer, pitch);
-        if (const cudaError_t error = check_side(to, shape, "destination", true)) {
-            return error;
-        }
+        check_side(to, shape, "destination", true);
         // cudaMemset() makes the host wait only if the memory is the host's to read.
         const bool host_waits = wait == Wait::until_done && !to.region->is_device_only();
-        return in_stream(stream, "cudaMemsetAsync", host_waits, [&] {
+        in_stream(stream, "cudaMemsetAsync", host_waits, [&] {
             track_side(to, shape, true, wait);
             for (std::size_t row = 0; row < shape.height; ++row) {
                 to.region->mark_written(to.row(row), shape.width);
@@ -204,47 +172,39 @@ cudaError_t fill(void* pointer, std::size_t pitch, int value, Shape shape, cudaS
     });
 }
 
-Region* find_variable(const void* symbol) {
+Region& variable_at(const void* symbol) {
     Region* region = find_region(address_of(symbol));
     if (region != nullptr && region->owner == Owner::variable &&
         region->begin == address_of(symbol) && region->space != Space::shared) {
-        return region;
+        return *region;
     }
-    submit({Kind::wrong_memory, "this call's symbol is no __device__ or __constant__ variable",
-            "Pass the variable itself: not its address, its name in quotes, or a pointer."});
-    return nullptr;
+    refuse({Kind::wrong_memory, "this call's symbol is no __device__ or __constant__ variable",
+            "Pass the variable itself: not its address, its name in quotes, or a pointer."},
+           cudaErrorInvalidSymbol);
 }
 
 cudaError_t copy_symbol(const void* symbol, std::size_t offset, const void* other_pointer,
                         std::size_t bytes, bool to_symbol, cudaMemcpyKind kind, cudaStream_t stream,
                         Wait wait) {
     return api_call([&] {
-        Region* variable = find_variable(symbol);
-        if (variable == nullptr) {
-            return cudaErrorInvalidSymbol;
-        }
-        if (kind != cudaMemcpyDefault && kind != cudaMemcpyDeviceToDevice &&
-            kind != (to_symbol ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost)) {
-            return cudaErrorInvalidMemcpyDirection;
-        }
+        const Region& variable = variable_at(symbol);
+        require(kind == cudaMemcpyDefault || kind == cudaMemcpyDeviceToDevice ||
+                    kind == (to_symbol ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost),
+                cudaErrorInvalidMemcpyDirection);
         if (bytes == 0) {
-            return cudaSuccess;
+            return;
         }
-        if (!variable->holds(variable->begin + offset, bytes)) {
-            return refuse(Kind::out_of_bounds,
-                          text("this call copies %zu bytes at byte %zu of ", bytes, offset) +
-                              variable->describe(),
-                          "Copy no more than sizeof the variable.", variable);
+        if (!variable.holds(variable.begin + offset, bytes)) {
+            refuse({Kind::out_of_bounds,
+                    text("this call copies %zu bytes at byte %zu of ", bytes, offset) +
+                        variable.describe(),
+                    "Copy no more than sizeof the variable."});
         }
-        const Side device(bytes_at(variable->begin + offset), bytes);
+        const Side device(bytes_at(variable.begin + offset), bytes);
         const Side other(other_pointer, bytes);
-        if (const cudaError_t error =
-                check_side(other, {bytes}, to_symbol ? "source" : "destination",
-                           kind == cudaMemcpyDeviceToDevice)) {
-            return error;
-        }
-        return copy_checked(to_symbol ? device : other, to_symbol ? other : device, {bytes}, stream,
-                            wait);
+        check_side(other, {bytes}, to_symbol ? "source" : "destination",
+                   kind == cudaMemcpyDeviceToDevice);
+        copy_checked(to_symbol ? device : other, to_symbol ? other : device, {bytes}, stream, wait);
     });
 }
 
@@ -291,12 +251,10 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) {
 cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
                            size_t bytes) {
     const cudaError_t error = api_call([&] {
-        if (!device_exists(to_device) || !device_exists(from_device)) {
-            return cudaErrorInvalidDevice;
-        }
+        require_device(to_device);
+        require_device(from_device);
         finish_device(to_device);
         finish_device(from_device);
-        return cudaSuccess;
     });
     return error != cudaSuccess ? error : cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
 }
@@ -353,18 +311,12 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
     return api_call([&] {
-        Region* variable = find_variable(symbol);
-        if (variable == nullptr) {
-            return cudaErrorInvalidSymbol;
-        }
-        variable->address_given = true;
-        return answer<void*>(pointer, bytes_at(variable->begin));
+        Region& variable = variable_at(symbol);
+        variable.address_given = true;
+        answer<void*>(pointer, bytes_at(variable.begin));
     });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
-    return api_call([&] {
-        const Region* variable = find_variable(symbol);
-        return variable == nullptr ? cudaErrorInvalidSymbol : answer(bytes, variable->size);
-    });
+    return api_call([&] { answer(bytes, variable_at(symbol).size); });
 }

@@ -1,4 +1,5 @@
-#include "grader/sim/runtime/variables.hpp"
+// `__device__` and `__constant__` variables. Each has one address, and holds the values of the
+// device that used it last.
 
 #include <cstring>
 #include <strand_sim/rewritten.hpp>
@@ -25,9 +26,7 @@ struct Variable {
         if (std::memcmp(bytes_at(region->begin), bytes.data(), bytes.size()) != 0) {
             std::memcpy(bytes_at(region->begin), bytes.data(), bytes.size());
         }
-        if (region->records != nullptr) {
-            std::memset(region->records, 0, region->words * sizeof(Record));
-        }
+        region->forget_accesses();
     }
 };
 

@@ -125,8 +125,7 @@ private:
             return;
         }
         submit({Kind::barrier,
-                "in kernel `" + current_launch().name + "`, " +
-                    describe_thread(thread.rank, now.block->number) +
+                describe_running(thread) +
                     text(" shuffles from lane %u, which %s, so the value is undefined", source,
                          has_exited ? "has exited" : "takes no part"),
                 "Keep all 32 lanes in the shuffle and give the spare ones a neutral value, or "
@@ -217,10 +216,11 @@ std::uint64_t warp_operation(WarpOperation operation, unsigned mask, std::uint64
                              int operand, int width) {
     Thread& thread = thread_for("a warp function");
     if ((mask & thread.bit()) == 0) {
-        abort_kernel(cudaErrorIllegalInstruction, Kind::barrier,
+        abort_kernel(Kind::barrier,
                      text(" is lane %u, which its mask 0x%08x leaves out", thread.lane(), mask),
                      "The mask must name exactly the lanes that make the call. Get it from "
-                     "__ballot_sync() before the branch.");
+                     "__ballot_sync() before the branch.",
+                     nullptr, cudaErrorIllegalInstruction);
     }
     thread.arrival = {operation, mask, operand, width, value, STRAND_SIM_CALLER};
     now.block->warps[thread.warp()].exchanging |= thread.bit();

@@ -34,19 +34,19 @@ extern "C" [[gnu::weak]] const int strand_sim_architecture = STRAND_SIM_ARCH / 1
 
 // These library functions act differently in device code, or touch memory that must be checked.
 // Renaming them in the assembler also catches the calls that g++ makes up itself.
-#define STRAND_SIM_REDIRECT(symbol) asm(".set " #symbol ", strand_sim_" #symbol);
-STRAND_SIM_REDIRECT(memcpy)
-STRAND_SIM_REDIRECT(memmove)
-STRAND_SIM_REDIRECT(memset)
-STRAND_SIM_REDIRECT(printf)
-STRAND_SIM_REDIRECT(malloc)
-STRAND_SIM_REDIRECT(free)
-STRAND_SIM_REDIRECT(_Znwm)    // new
-STRAND_SIM_REDIRECT(_Znam)    // new[]
-STRAND_SIM_REDIRECT(_ZdlPv)   // delete
-STRAND_SIM_REDIRECT(_ZdlPvm)  // delete, with a size
-STRAND_SIM_REDIRECT(_ZdaPv)   // delete[]
-STRAND_SIM_REDIRECT(_ZdaPvm)  // delete[], with a size
-STRAND_SIM_REDIRECT(__assert_fail)
-STRAND_SIM_REDIRECT(__stack_chk_fail)
+#define STRAND_SIM_REDIRECT(symbol, stand_in) asm(".set " #symbol ", strand_sim_" #stand_in);
+STRAND_SIM_REDIRECT(memcpy, memmove)
+STRAND_SIM_REDIRECT(memmove, memmove)
+STRAND_SIM_REDIRECT(memset, memset)
+STRAND_SIM_REDIRECT(printf, printf)
+STRAND_SIM_REDIRECT(malloc, malloc)
+STRAND_SIM_REDIRECT(free, free)
+STRAND_SIM_REDIRECT(_Znwm, new)
+STRAND_SIM_REDIRECT(_Znam, new_array)
+STRAND_SIM_REDIRECT(_ZdlPv, delete)
+STRAND_SIM_REDIRECT(_ZdlPvm, delete)  // The size that it passes as well is not needed.
+STRAND_SIM_REDIRECT(_ZdaPv, delete_array)
+STRAND_SIM_REDIRECT(_ZdaPvm, delete_array)
+STRAND_SIM_REDIRECT(__assert_fail, assert_fail)
+STRAND_SIM_REDIRECT(__stack_chk_fail, stack_chk_fail)
 #undef STRAND_SIM_REDIRECT
