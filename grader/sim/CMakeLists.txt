@@ -21,8 +21,8 @@ target_include_directories(strand_sim_runtime SYSTEM PRIVATE include ${Boost_INC
 target_compile_options(strand_sim_runtime PRIVATE -g0 -fno-pie -fno-strict-aliasing -fno-gnu-unique)
 set_source_files_properties(
     runtime/atomics.cpp runtime/barriers.cpp runtime/costs.cpp runtime/hooks.cpp
-    runtime/ordering.cpp runtime/races.cpp runtime/scheduler.cpp runtime/warps.cpp
-    PROPERTIES COMPILE_OPTIONS -O2)
+    runtime/ordering.cpp runtime/races.cpp runtime/scheduler.cpp runtime/sort_order.cpp
+    runtime/warps.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 # The runtime as one object that keeps its copies of the standard library's templates to itself.
 # The linker could otherwise give it a program's instrumented copies, and it would check itself.
@@ -67,8 +67,11 @@ endif()
 strand_test(sim_test
     SOURCES command_test.cpp compiler/compiler_test.cpp results_test.cpp simulator_test.cpp
     LIBRARIES strand_sim strand_sim_compiler)
+strand_test(sim_library_test SOURCES library/library_test.cpp LIBRARIES strand_sim)
+set_source_files_properties(library/library_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS STRAND_CMAKE="${CMAKE_COMMAND}")
 
-add_subdirectory(library)
+include(library/Headers.cmake)
 
 # With these clang parses a CUDA file through the simulator's headers, for clang-tidy and editors.
 # They put -isystem for runtime/include/cuda_sim first, so that the runtime can be moved.

@@ -69,6 +69,12 @@ struct Diagnostic {
         }
         return name;
     }
+
+    /// The name that it is about. For a missing member that follows the class, and any alias of
+    /// that.
+    [[nodiscard]] std::string_view subject() const {
+        return quoted(!contains(text, "has no member named") ? 0 : contains(text, "{aka") ? 2 : 1);
+    }
 };
 
 std::optional<Diagnostic> parse(std::string_view line, std::string_view severity) {
@@ -97,8 +103,7 @@ std::string missing_feature(const Diagnostic& error) {
     std::string first(error.quoted(0));
     const std::string second(error.quoted(1));
     if (contains(text, "has no member named") && matches(first, partial_scopes)) {
-        return first.substr(0, first.find('<')) +
-               "::" + std::string(error.quoted(contains(text, "{aka") ? 2 : 1));
+        return first.substr(0, first.find('<')) + "::" + std::string(error.subject());
     }
     if ((contains(text, "is not a member of") || contains(text, "' in namespace '")) &&
         (matches(second, partial_scopes) || (second == "thrust" && first.starts_with("cuda")))) {
@@ -107,11 +112,12 @@ std::string missing_feature(const Diagnostic& error) {
     const bool is_undeclared = contains(text, "not declared") ||
                                contains(text, "not been declared") ||
                                contains(text, "does not name a");
-    if (is_undeclared &&
-        (is_real_cuda_name(first) || (contains(first, "::") && matches(first, partial_scopes)))) {
+    if (is_undeclared && (matches(first, missing_names) ||
+                          (contains(first, "::") && matches(first, partial_scopes)))) {
         return first;
     }
-    return contains(text, "there are no arguments to") && is_real_cuda_name(first) ? first : "";
+    return contains(text, "there are no arguments to") && matches(first, missing_names) ? first
+                                                                                        : "";
 }
 
 /// The stand-ins for CUB are defined in a namespace that programs do not name.
@@ -122,10 +128,7 @@ std::string by_public_name(const std::string& feature) {
 
 /// An error in our own words if g++'s is about something that only a later card has; else empty.
 std::string too_new_for(int architecture, const Diagnostic& error) {
-    const bool is_member = contains(error.text, "has no member named");
-    const std::string_view name = error.quoted(!is_member                     ? 0
-                                               : contains(error.text, "{aka") ? 2
-                                                                              : 1);
+    const std::string_view name = error.subject();
     for (const auto& [least, names] : later_features) {
         if (architecture < least && matches(name, names)) {
             return fmt::format(
@@ -163,10 +166,6 @@ std::string host_use_errors(std::string_view output) {
 }
 
 }  // namespace
-
-bool is_real_cuda_name(std::string_view name) {
-    return matches(name, missing_names);
-}
 
 void judge_compilation(int status, std::string_view output, int architecture) {
     if (status == 0) {

@@ -34,21 +34,17 @@ constexpr std::string_view constexpr_std_functions =
     " make_pair make_tuple tie get gcd lcm popcount countl_zero countr_zero bit_width bit_ceil"
     " rotl rotr bit_cast size begin end ";
 
-bool is_device_only(const Source& source, const Declaration& declaration) {
-    return declaration.body != nowhere && !source[declaration.body].is_system &&
-           declaration.side(source) >= Side::device;
-}
-
-/// Calls `visit(function)` for each one that only the device runs, and that is in no other.
-template <class Visit>
-void for_each_device_function(const Source& source, const Outline& outline, Visit visit) {
-    Position end = nowhere;
-    for (const Declaration& declaration : outline.qualified) {
-        if (declaration.first > end && is_device_only(source, declaration)) {
-            end = declaration.last;
-            visit(declaration);
+/// The functions that only the device runs, and that are in no other.
+std::vector<Declaration> device_functions(const Source& source, const Outline& outline) {
+    std::vector<Declaration> found;
+    for (const Declaration& function : outline.qualified) {
+        if (function.body != nowhere && !source[function.body].is_system &&
+            function.side(source) >= Side::device &&
+            (found.empty() || function.first > found.back().last)) {
+            found.push_back(function);
         }
     }
+    return found;
 }
 
 bool opens_unevaluated(const Source& source, Position at) {
@@ -66,7 +62,7 @@ Names names_to_spare(const Source& source, const Outline& outline) {
             }
         }
     }
-    for_each_device_function(source, outline, [&](const Declaration& function) {
+    for (const Declaration& function : device_functions(source, outline)) {
         Position unevaluated_end = nowhere;
         for (Position at = function.body; at < function.last; ++at) {
             if (opens_unevaluated(source, at)) {
@@ -75,14 +71,14 @@ Names names_to_spare(const Source& source, const Outline& outline) {
                 names.insert(source[at].text);
             }
         }
-    });
+    }
     return names;
 }
 
 /// Constant arrays whose elements device code reads while compiling.
 Names arrays_in_constants(const Source& source, const Outline& outline) {
     Names names;
-    for_each_device_function(source, outline, [&](const Declaration& function) {
+    for (const Declaration& function : device_functions(source, outline)) {
         bool in_constant = false;
         for (Position at = function.body; at < function.last; ++at) {
             in_constant = !source.is(at, ";") &&
@@ -92,7 +88,7 @@ Names arrays_in_constants(const Source& source, const Outline& outline) {
                 names.insert(source[at].text);
             }
         }
-    });
+    }
     return names;
 }
 
@@ -226,7 +222,7 @@ std::string library_misuse(const Source& source, const Outline& outline, Positio
 void forbid_host_uses(Source& source, const Outline& outline, const RewriteOptions& options) {
     mark_host_declarations(source, outline, options);
     std::string errors;
-    for_each_device_function(source, outline, [&](const Declaration& function) {
+    for (const Declaration& function : device_functions(source, outline)) {
         source.insert_after(function.body,
                             "\n#pragma GCC diagnostic push\n"
                             "#pragma GCC diagnostic warning \"-Wdeprecated-declarations\"" +
@@ -241,7 +237,7 @@ void forbid_host_uses(Source& source, const Outline& outline, const RewriteOptio
                 errors += misuse.empty() ? "" : source.place(at) + ": error: " + misuse + '\n';
             }
         }
-    });
+    }
     if (!errors.empty()) {
         throw CompileError(errors);
     }

@@ -1,9 +1,10 @@
-#include "grader/sim/compiler/messages.hpp"
+// g++'s messages about rewritten code, made to fit the code that its author wrote.
 
 #include <fmt/format.h>
 
 #include <map>
 
+#include "grader/sim/compiler/diagnostics.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::sim {

@@ -12,10 +12,6 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 bool is_word_character(char c) {
     const auto byte = static_cast<unsigned char>(c);
     return std::isalnum(byte) != 0 || c == '_' || c == '$' || c == '\\' || byte >= 0x80;
@@ -63,7 +59,8 @@ std::size_t punctuation_length(std::string_view text) {
 }
 
 std::pair<TokenKind, std::size_t> next_token(std::string_view text) {
-    if (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1]))) {
+    const unsigned char first = text[text[0] == '.' && text.size() > 1 ? 1 : 0];
+    if (std::isdigit(first) != 0) {
         return {TokenKind::literal, number_length(text)};
     }
     const std::size_t word = word_length(text);
@@ -149,10 +146,6 @@ bool Source::is_any(Position at, std::initializer_list<std::string_view> texts) 
     return std::ranges::find(texts, (*this)[at].text) != texts.end();
 }
 
-Position Source::skip_brackets(Position at) const {
-    return std::max(at, (*this)[at].partner);
-}
-
 Position Source::skip_angles(Position at) const {
     int depth = 0;
     for (Position i = at; i < end() && !is_any(i, {";", ")", "]", "}"}); i = skip_brackets(i) + 1) {
@@ -196,18 +189,6 @@ std::string Source::place(Position at) const {
 
 Source::Edit& Source::edit(Position at) {
     return edits_.try_emplace(at, Edit{"", std::string(tokens_.at(at).text), ""}).first->second;
-}
-
-void Source::insert_before(Position at, std::string_view text) {
-    edit(at).before += text;
-}
-
-void Source::insert_after(Position at, std::string_view text) {
-    edit(at).after += text;
-}
-
-void Source::replace(Position at, std::string text) {
-    edit(at).text = std::move(text);
 }
 
 void Source::erase(Position first, Position last) {

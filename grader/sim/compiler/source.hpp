@@ -2,6 +2,7 @@
 /// Preprocessed C++ as tokens that can be edited in place, with every line staying where it was.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <map>
@@ -48,7 +49,9 @@ public:
     [[nodiscard]] bool is_word(Position at) const { return (*this)[at].kind == TokenKind::word; }
 
     /// The closing bracket if a pair opens here, else `at`.
-    [[nodiscard]] Position skip_brackets(Position at) const;
+    [[nodiscard]] Position skip_brackets(Position at) const {
+        return std::max(at, (*this)[at].partner);
+    }
     /// The `>` that closes the `<` here, or `at` if the statement or brackets end first.
     [[nodiscard]] Position skip_angles(Position at) const;
 
@@ -65,9 +68,9 @@ public:
     /// The files that are not system headers.
     [[nodiscard]] const std::vector<std::string>& user_files() const { return user_files_; }
 
-    void insert_before(Position at, std::string_view text);
-    void insert_after(Position at, std::string_view text);
-    void replace(Position at, std::string text);
+    void insert_before(Position at, std::string_view text) { edit(at).before += text; }
+    void insert_after(Position at, std::string_view text) { edit(at).after += text; }
+    void replace(Position at, std::string text) { edit(at).text = std::move(text); }
     void erase(Position first, Position last);
     [[nodiscard]] std::string edited() const;
 

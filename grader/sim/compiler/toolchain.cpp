@@ -5,7 +5,6 @@
 #include <set>
 
 #include "grader/sim/compiler/diagnostics.hpp"
-#include "grader/sim/compiler/messages.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/process.hpp"

@@ -16,7 +16,6 @@
 #include <new>
 #include <strand_sim/atomics.hpp>
 #include <strand_sim/device_functions.hpp>
-#include <strand_sim/intrinsics_cache.hpp>
 #include <strand_sim/intrinsics_float.hpp>
 #include <strand_sim/intrinsics_integer.hpp>
 #include <strand_sim/intrinsics_simd.hpp>

@@ -98,6 +98,11 @@ endforeach()
 
 # What the simulator lacks is refused by name, and never taken from a toolkit that is installed.
 file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/unsupported_headers.txt refused REGEX "^[a-z]")
+foreach(folder IN LISTS STRAND_THRUST_DIR CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+    file(GLOB parts RELATIVE ${folder} ${folder}/cub/*.cuh ${folder}/cub/*/*.cuh)
+    list(FILTER parts EXCLUDE REGEX "^cub/(agent|detail)/")
+    list(APPEND refused ${parts})
+endforeach()
 foreach(name IN LISTS refused)
     write_header(${name} "#error the simulator does not support <${name}>")
 endforeach()

@@ -13,10 +13,6 @@ constexpr const char* barrier_cure =
     "Every thread of a block must reach the same __syncthreads() the same number of times. Move it "
     "out of the branch or loop, and put only the work under the condition.";
 
-bool is_live(const Block& block, const Thread& thread) {
-    return (block.warps[thread.warp()].live & thread.bit()) != 0;
-}
-
 /// Since Volta a barrier does not wait for threads that have returned. That is a fault only if
 /// their share of the work is missed, whereas a barrier that is stepped around always is one.
 void check_attendance(const Block& block) {
@@ -35,15 +31,15 @@ void check_attendance(const Block& block) {
                               barrier_cure, kernel_stack(caller)});
         return;
     }
-    unsigned gone = 0;
-    while (is_live(block, block.threads[gone])) {
-        ++gone;
-    }
-    defer(Topic::early_return,
-          {Kind::barrier, who + describe_thread(gone, block.number) + " has returned before it",
-           "A thread that has returned no longer fills its part of shared memory. "
-           "Keep all threads until the last barrier, and guard their work with an if.",
-           kernel_stack(caller)});
+    const auto gone = std::ranges::find_if(block.threads, [&](const Thread& thread) {
+        return (block.warps[thread.warp()].live & thread.bit()) == 0;
+    });
+    defer(
+        Topic::early_return,
+        {Kind::barrier, who + describe_thread(gone->rank, block.number) + " has returned before it",
+         "A thread that has returned no longer fills its part of shared memory. "
+         "Keep all threads until the last barrier, and guard their work with an if.",
+         kernel_stack(caller)});
 }
 
 void complete_barrier(Block& block) {

@@ -6,8 +6,6 @@
 #include <memory>
 #include <span>
 
-#include "grader/sim/costs.hpp"
-
 namespace strand::sim {
 namespace {
 
@@ -66,10 +64,10 @@ private:
     std::size_t count_ = 0;
 };
 
-void count_sectors(const Request& request, Tally& tally) {
+void count_sectors(const Request& request, Traffic& traffic) {
     const Addresses addresses(request, ~Lanes{0});
-    addresses.for_each_piece(sector_bytes, [&](std::uint32_t) { ++tally.units; });
-    tally.ideal_units += (addresses.size() * request.bytes + sector_bytes - 1) / sector_bytes;
+    addresses.for_each_piece(sector_bytes, [&](std::uint32_t) { ++traffic.units; });
+    traffic.ideal_units += (addresses.size() * request.bytes + sector_bytes - 1) / sector_bytes;
 }
 
 /// Whether each lane reads the same as the lane `distance` away, where both are active.
@@ -85,7 +83,7 @@ bool reads_in_pairs(const Request& request, unsigned distance) {
 
 /// A wavefront serves 128 bytes, so wide accesses go by half or quarter warps. Each such phase
 /// takes as many wavefronts as its busiest bank has distinct words.
-void count_wavefronts(const Request& request, Tally& tally) {
+void count_wavefronts(const Request& request, Traffic& traffic) {
     const unsigned bytes = std::max<unsigned>(request.bytes, 4);
     unsigned phase_lanes = bank_count * 4 / bytes;
     if (bytes > 4 && !request.is_write &&
@@ -98,18 +96,18 @@ void count_wavefronts(const Request& request, Tally& tally) {
             .for_each_piece(
                 bytes, [&](std::uint32_t piece) { ++words[piece * (bytes / 4) % bank_count]; });
         const unsigned wavefronts = std::ranges::max(words);
-        tally.units += wavefronts;
-        tally.ideal_units += std::min(wavefronts, 1U);
+        traffic.units += wavefronts;
+        traffic.ideal_units += std::min(wavefronts, 1U);
     }
 }
 
 void close_requests(Counting& costs) {
     for (const Request& request : std::span(open_requests.list, open_requests.count)) {
         Tally& tally = *request.tally;
-        ++tally.requests;
+        ++tally.counted.requests;
         tally.counted_accesses += std::popcount(request.lanes);
         costs.counted_in_launch += std::popcount(request.lanes);
-        (request.is_shared ? count_wavefronts : count_sectors)(request, tally);
+        (request.is_shared ? count_wavefronts : count_sectors)(request, tally.counted);
     }
     for (const unsigned slot : costs.used_slots) {
         costs.slots[slot] = 0;
@@ -179,9 +177,9 @@ void end_launch_costs(const std::string& kernel) {
             }
             const double scale = static_cast<double>(tally.accesses) / tally.counted_accesses;
             Traffic& traffic = totals->traffic[{site->caller, channel}];
-            traffic.requests += std::llround(scale * tally.requests);
-            traffic.units += std::llround(scale * tally.units);
-            traffic.ideal_units += std::llround(scale * tally.ideal_units);
+            traffic.requests += std::llround(scale * tally.counted.requests);
+            traffic.units += std::llround(scale * tally.counted.units);
+            traffic.ideal_units += std::llround(scale * tally.counted.ideal_units);
         }
     }
 }

@@ -4,13 +4,11 @@ namespace strand::sim {
 namespace {
 
 std::string coordinates(std::uint64_t number, dim3 extent) {
-    const std::uint64_t x = number % extent.x;
-    const std::uint64_t y = number / extent.x % extent.y;
-    const std::uint64_t z = number / extent.x / extent.y;
+    const auto [x, y, z] = place_in(extent, number);
     if (extent.z > 1) {
-        return text("(%lu,%lu,%lu)", x, y, z);
+        return text("(%u,%u,%u)", x, y, z);
     }
-    return extent.y > 1 ? text("(%lu,%lu)", x, y) : text("%lu", x);
+    return extent.y > 1 ? text("(%u,%u)", x, y) : text("%u", x);
 }
 
 }  // namespace

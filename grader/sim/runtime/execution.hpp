@@ -34,6 +34,11 @@ inline std::uint64_t volume(dim3 extent) {
     return std::uint64_t{extent.x} * extent.y * extent.z;
 }
 
+/// The coordinates of a thread or a block, from its number.
+inline uint3 place_in(dim3 extent, std::uint64_t number) {
+    return dim3(number % extent.x, number / extent.x % extent.y, number / extent.x / extent.y);
+}
+
 struct AccessSite;
 
 /// What a thread brought to the barrier or warp operation that it waits in.

@@ -22,13 +22,11 @@ struct Conflict {
     std::array<unsigned char, 4> value{};  ///< What the word held before the later access.
 
     [[nodiscard]] unsigned bytes() const { return earlier.bytes & later.bytes; }
-    [[nodiscard]] std::size_t offset() const { return word * 4 + std::countr_zero(bytes()); }
+    [[nodiscard]] Address address() const { return address_of(data()) + std::countr_zero(bytes()); }
     [[nodiscard]] const unsigned char* data() const { return bytes_at(region->begin + word * 4); }
     /// The weaker and the stronger.
     [[nodiscard]] std::pair<Strength, Strength> strengths() const {
-        const Strength a = earlier.strength;
-        const Strength b = later.strength;
-        return {std::min(a, b), std::max(a, b)};
+        return std::minmax<Strength>({earlier.strength, later.strength});
     }
     [[nodiscard]] bool is_between_streams() const { return earlier.time < now.work_began; }
     [[nodiscard]] bool is_within_block() const {
@@ -74,31 +72,27 @@ const char* cure_for(const Conflict& conflict) {
            "a flag or lock needs a __threadfence() before that is set or released.";
 }
 
-/// "`scale` in another stream", with the place of the access that `record` stands for.
-std::pair<std::string, Stack> describe_work(const Work& work, const Record& record) {
-    const Stack access = record.site == 0 ? Stack() : Stack{site_numbered(record.site).caller};
-    return {"`" + work.name + "`", within(access, work.origin)};
+/// The place of the access that `record` stands for, in some earlier work.
+Stack place_in_work(const Work& work, const Record& record) {
+    return within(record.site == 0 ? Stack() : Stack{site_numbered(record.site).caller},
+                  work.origin);
 }
 
 Report describe(const Conflict& conflict) {
     const auto& [region, word, earlier, later, value] = conflict;
-    std::string other;
-    Stack other_place;
-    if (conflict.is_between_streams()) {
-        std::tie(other, other_place) = describe_work(*concurrent_work_at(earlier.time), earlier);
-        other += " in another stream";
-    } else {
-        other = describe_thread(earlier.thread, block_at(earlier.time));
-        other_place = kernel_stack(site_numbered(earlier.site).caller);
-    }
+    const Work* work = conflict.is_between_streams() ? concurrent_work_at(earlier.time) : nullptr;
+    const std::string other = work != nullptr
+                                  ? "`" + work->name + "` in another stream"
+                                  : describe_thread(earlier.thread, block_at(earlier.time));
     return {Kind::race,
-            describe_running() + text(" %s byte %zu of ", verb(later), conflict.offset()) +
-                region->describe() + ", which " + other +
+            describe_running() + ' ' + verb(later) + ' ' +
+                region->describe_byte(conflict.address()) + ", which " + other +
                 text(" %s at {other}, with nothing to order the two", verb(earlier)),
             cure_for(conflict),
             kernel_stack(site_numbered(later.site).caller),
             region->origin,
-            other_place};
+            work != nullptr ? place_in_work(*work, earlier)
+                            : kernel_stack(site_numbered(earlier.site).caller)};
 }
 
 bool is_new(Topic topic, const Conflict& conflict) {
@@ -296,13 +290,12 @@ void track_transfer(Region& region, Address address, std::size_t bytes, bool is_
                 record.time < now.horizon ? nullptr : concurrent_work_at(record.time);
             if (work != nullptr && overlaps && (record.is_write || is_write) &&
                 is_new_in_launch(Topic::race, record.site)) {
-                const auto [other, place] = describe_work(*work, record);
                 submit({Kind::race,
                         text("this call %s byte %zu of ", is_write ? "writes" : "reads", word * 4) +
-                            region.describe() + ", which " + other +
-                            text(" in another stream %s at {other}, with nothing to order the two",
+                            region.describe() + ", which `" + work->name +
+                            text("` in another stream %s at {other}, with nothing to order the two",
                                  verb(record)),
-                        stream_cure, stack_here(), region.origin, place});
+                        stream_cure, stack_here(), region.origin, place_in_work(*work, record)});
             }
             if (overlaps && (is_write || !record.is_write)) {
                 record.bytes &= ~mask;
@@ -327,14 +320,13 @@ void check_against_unfinished_work(const Region& region, Address address, std::s
                 !is_new_in_launch(Topic::race, record.site, record.time)) {
                 return;
             }
-            const auto [other, place] = describe_work(*work, record);
             submit({Kind::race,
                     text("the host %s byte %zu of ", is_write ? "writes" : "reads", word * 4) +
-                        region.describe() + " without waiting for " + other +
-                        text(", which %s it at {other}", verb(record)),
+                        region.describe() + " without waiting for `" + work->name +
+                        text("`, which %s it at {other}", verb(record)),
                     "Launches and asynchronous copies return before they are done. Call "
                     "cudaStreamSynchronize() or cudaDeviceSynchronize() first.",
-                    stack_here(), region.origin, place});
+                    stack_here(), region.origin, place_in_work(*work, record)});
         });
     });
 }

@@ -156,9 +156,7 @@ void admit_block() {
     block = {};
     block.threads = std::move(threads);
     block.number = number;
-    block.index = {static_cast<unsigned>(number % grid.x),
-                   static_cast<unsigned>(number / grid.x % grid.y),
-                   static_cast<unsigned>(number / grid.x / grid.y)};
+    block.index = place_in(grid, number);
     block.live = volume(extent);
     block.began = now.time + 1;
     start_threads(block, extent);

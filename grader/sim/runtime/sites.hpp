@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "grader/sim/costs.hpp"
 #include "grader/sim/log_format.hpp"
 #include "grader/sim/runtime/regions.hpp"
 
@@ -14,10 +15,8 @@ namespace strand::sim {
 /// One kind of traffic from one instruction in one launch.
 struct Tally {
     std::uint64_t accesses;
-    std::uint64_t counted_accesses;  ///< Those that the following figures cover.
-    std::uint64_t requests;
-    std::uint64_t units;
-    std::uint64_t ideal_units;
+    std::uint64_t counted_accesses;  ///< Those that `counted` covers.
+    Traffic counted;
 };
 
 struct AccessSite {

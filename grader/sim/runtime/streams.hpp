@@ -14,11 +14,13 @@
 
 namespace strand::sim {
 
+struct Stream;
+
 /// A launch, copy or memset.
 struct Work {
     Time began;
     Time ended;
-    struct Stream* stream;
+    Stream* stream;
     std::string name;
     Stack origin;
 };

@@ -37,7 +37,7 @@ struct Variables {
 
 }  // namespace
 
-bool declare_variable(const volatile void* address, std::size_t bytes, Space space,
+void declare_variable(const volatile void* address, std::size_t bytes, Space space,
                       const char* name) noexcept {
     const RuntimeLock lock;
     Region& region = adopt_region(address_of(address), bytes, space, Owner::variable);
@@ -48,7 +48,6 @@ bool declare_variable(const volatile void* address, std::size_t bytes, Space spa
             variable.first_value = variable.value();
         }
     }
-    return true;
 }
 
 void select_variables() {

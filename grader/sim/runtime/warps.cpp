@@ -124,16 +124,15 @@ private:
         if (!is_new_in_launch(Topic::absent_lane, arrival.caller, is_fault ? 1 : 0)) {
             return;
         }
-        submit({Kind::barrier,
-                describe_running(thread) +
-                    text(" shuffles from lane %u, which %s, so the value is undefined", source,
-                         has_exited ? "has exited" : "takes no part"),
-                "Keep all 32 lanes in the shuffle and give the spare ones a neutral value, or "
-                "ignore what comes from lanes that take no part.",
-                kernel_stack(arrival.caller),
-                {},
-                {},
-                !is_fault});
+        submit({.kind = Kind::barrier,
+                .message = describe_running(thread) +
+                           text(" shuffles from lane %u, which %s, so the value is undefined",
+                                source, has_exited ? "has exited" : "takes no part"),
+                .cure =
+                    "Keep all 32 lanes in the shuffle and give the spare ones a neutral value, or "
+                    "ignore what comes from lanes that take no part.",
+                .where = kernel_stack(arrival.caller),
+                .is_note = !is_fault});
     }
 
     Thread* threads_;

@@ -34,3 +34,38 @@ STRAND_SIM_INLINE unsigned __isLocal(const void* pointer) {
 STRAND_SIM_INLINE void __builtin_assume(bool /*condition*/) {}
 #endif
 STRAND_SIM_INLINE void __assume(bool /*condition*/) {}
+
+// Loads and stores with cache hints. The simulator has no caches, so each is one plain access.
+
+template <class T>
+STRAND_SIM_INLINE T __ldg(const T* address) {
+    return *address;
+}
+
+// These are `asm volatile` under nvcc: a loop that polls through one must load every time.
+#define STRAND_SIM_HINTED_LOAD(name)             \
+    template <class T>                           \
+    STRAND_SIM_INLINE T name(const T* address) { \
+        __asm__ volatile("" ::: "memory");       \
+        return *address;                         \
+    }
+
+#define STRAND_SIM_HINTED_STORE(name)                                    \
+    template <class T>                                                   \
+    STRAND_SIM_INLINE void name(T* address, std::remove_cv_t<T> value) { \
+        *address = value;                                                \
+        __asm__ volatile("" ::: "memory");                               \
+    }
+
+STRAND_SIM_HINTED_LOAD(__ldca)
+STRAND_SIM_HINTED_LOAD(__ldcg)
+STRAND_SIM_HINTED_LOAD(__ldcs)
+STRAND_SIM_HINTED_LOAD(__ldcv)
+STRAND_SIM_HINTED_LOAD(__ldlu)
+STRAND_SIM_HINTED_STORE(__stcg)
+STRAND_SIM_HINTED_STORE(__stcs)
+STRAND_SIM_HINTED_STORE(__stwb)
+STRAND_SIM_HINTED_STORE(__stwt)
+
+#undef STRAND_SIM_HINTED_STORE
+#undef STRAND_SIM_HINTED_LOAD

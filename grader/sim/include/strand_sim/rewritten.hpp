@@ -44,7 +44,7 @@ constexpr bool runs_device_body() {
 void reach_end_of_kernel() noexcept;
 
 /// Makes a `__device__`, `__constant__` or `__managed__` variable known.
-bool declare_variable(const volatile void* address, std::size_t bytes, Space space,
+void declare_variable(const volatile void* address, std::size_t bytes, Space space,
                       const char* name) noexcept;
 
 inline constexpr std::size_t shared_red_zone = 4096;

@@ -42,27 +42,22 @@ struct BarrierVotes {
 /// `__syncthreads()`, counting the votes.
 BarrierVotes barrier(bool vote, Site site);
 
-/// A value of at most eight bytes as raw bits, and back. Neither touches memory.
+/// The unsigned type that is as wide as a value of 1, 2, 4 or 8 bytes.
+template <class Value, auto Bytes = sizeof(Value)>
+using WordOf =
+    std::conditional_t<Bytes <= 2, std::conditional_t<Bytes == 1, std::uint8_t, std::uint16_t>,
+                       std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>;
+
+/// Such a value as raw bits, and back. An integer keeps its sign. Neither touches memory.
 template <class Value>
 STRAND_SIM_INLINE std::uint64_t to_bits(Value value) {
-    if constexpr (std::is_same_v<Value, float>) {
-        return __builtin_bit_cast(std::uint32_t, value);
-    } else if constexpr (std::is_same_v<Value, double>) {
-        return __builtin_bit_cast(std::uint64_t, value);
-    } else {
-        return static_cast<std::uint64_t>(value);
-    }
+    using Number = std::conditional_t<std::is_integral_v<Value>, Value, WordOf<Value>>;
+    return __builtin_bit_cast(Number, value);
 }
 
 template <class Value>
 STRAND_SIM_INLINE Value from_bits(std::uint64_t bits) {
-    if constexpr (std::is_same_v<Value, float>) {
-        return __builtin_bit_cast(float, static_cast<std::uint32_t>(bits));
-    } else if constexpr (std::is_same_v<Value, double>) {
-        return __builtin_bit_cast(double, bits);
-    } else {
-        return static_cast<Value>(bits);
-    }
+    return __builtin_bit_cast(Value, static_cast<WordOf<Value>>(bits));
 }
 
 }  // namespace strand::sim

@@ -47,9 +47,8 @@ struct DeviceReduce {
     template <class In, class Out, class Op, class T>
     static cudaError_t Reduce(void* storage, size_t& bytes, In input, Out output, Count count,
                               Op op, T initial, cudaStream_t stream = nullptr) {
-        return TransformReduce(
-            storage, bytes, input, output, count, op, [](auto item) { return item; }, initial,
-            stream);
+        return TransformReduce(storage, bytes, input, output, count, op, ::std::identity{}, initial,
+                               stream);
     }
 
 #define STRAND_SIM_REDUCTION(Op, ...)                                                        \

@@ -36,9 +36,8 @@ struct DeviceSelect {
     template <class In, class Flags, class Out, class CountOut>
     static cudaError_t Flagged(void* storage, size_t& bytes, In input, Flags flags, Out output,
                                CountOut selected, Count count, cudaStream_t stream = nullptr) {
-        return FlaggedIf(
-            storage, bytes, input, flags, output, selected, count, [](bool flag) { return flag; },
-            stream);
+        return FlaggedIf(storage, bytes, input, flags, output, selected, count, ::std::identity{},
+                         stream);
     }
 
     template <class In, class Out, class CountOut, class Keep>
@@ -108,7 +107,7 @@ struct DevicePartition {
     static cudaError_t Flagged(void* storage, size_t& bytes, In input, Flags flags, Out output,
                                CountOut selected, Count count, cudaStream_t stream = nullptr) {
         return select_items<true>({name, storage, bytes, count, stream}, input, flags, output,
-                                  selected, [](bool flag) { return flag; });
+                                  selected, ::std::identity{});
     }
 
     template <class In, class Out, class CountOut, class Keep>

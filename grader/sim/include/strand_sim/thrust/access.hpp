@@ -12,8 +12,9 @@
 
 namespace thrust::system::cuda::detail {
 
-inline void* allocated_or_throw(cudaError_t error, void* memory) {
-    if (error != cudaSuccess) {
+inline void* allocate_with(cudaError_t (*allocate)(void**, std::size_t), std::size_t bytes) {
+    void* memory = nullptr;
+    if (const cudaError_t error = allocate(&memory, bytes); error != cudaSuccess) {
         cudaGetLastError();
         throw system::detail::bad_alloc(cuda_category().message(error));
     }
@@ -22,12 +23,7 @@ inline void* allocated_or_throw(cudaError_t error, void* memory) {
 
 template <class Derived>
 void* malloc(execution_policy<Derived>& /*policy*/, std::size_t bytes) {
-    if (strand::sim::on_device()) {
-        return ::malloc(bytes);
-    }
-    void* memory = nullptr;
-    const cudaError_t error = cudaMalloc(&memory, bytes);
-    return allocated_or_throw(error, memory);
+    return strand::sim::on_device() ? ::malloc(bytes) : allocate_with(cudaMalloc, bytes);
 }
 
 template <class Derived, class Pointer>

@@ -18,9 +18,7 @@ template <cudaError_t (*Allocate)(void**, std::size_t), cudaError_t (*Free)(void
 class Resource final : public mr::memory_resource<Pointer> {
 public:
     Pointer do_allocate(std::size_t bytes, std::size_t /*alignment*/ = 0) override {
-        void* memory = nullptr;
-        const cudaError_t error = Allocate(&memory, bytes);
-        return Pointer(allocated_or_throw(error, memory));
+        return Pointer(allocate_with(Allocate, bytes));
     }
 
     /// Runs in destructors, so it cannot throw; the simulator reports a bad pointer itself.
