@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "grader/support/text.hpp"
+#include "grader/technologies/cuda/counters.hpp"
 #include "minimizers/grading/inputs.hpp"
 #include "minimizers/grading/judging.hpp"
 
@@ -103,24 +104,25 @@ Finding check_rules(const Input& input, const Counters& counters) {
     constexpr std::uint64_t warp_size = 32;
     const std::uint64_t bases = total_bases(input);
     if (input.task == "upload" || input.task == "download" || bases < least_bases ||
-        !counters.has("cuda.launches")) {
+        !counters.has(cuda_counter::launches)) {
         return std::nullopt;
     }
-    const auto count = [&](const char* name) {
-        return static_cast<std::uint64_t>(counters.sum(name));
+    const auto count = [&](Counter which) {
+        return static_cast<std::uint64_t>(counters.sum(which));
     };
-    if (8 * count("cuda.bytes_to_host") > bases || 8 * count("cuda.bytes_to_device") > bases) {
+    if (8 * count(cuda_counter::bytes_to_host) > bases ||
+        8 * count(cuda_counter::bytes_to_device) > bases) {
         return fmt::format(
             "Rule 1 is \"the work stays on the device\", but for {} the solution copied {} to the "
             "host and {} back. A few counts may travel; reads, flags and lists may not.",
-            counted(bases, "base"), counted(count("cuda.bytes_to_host"), "byte"),
-            with_commas(count("cuda.bytes_to_device")));
+            counted(bases, "base"), counted(count(cuda_counter::bytes_to_host), "byte"),
+            with_commas(count(cuda_counter::bytes_to_device)));
     }
-    if (count("cuda.largest_launch") < warp_size) {
+    if (count(cuda_counter::largest_launch) < warp_size) {
         return fmt::format(
             "Rule 2 is \"share the bases among at least a warp of threads\", but for {} the "
             "largest launch had {}.",
-            counted(bases, "base"), counted(count("cuda.largest_launch"), "thread"));
+            counted(bases, "base"), counted(count(cuda_counter::largest_launch), "thread"));
     }
     return std::nullopt;
 }

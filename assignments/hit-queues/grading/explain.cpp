@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "grader/support/text.hpp"
+#include "grader/technologies/cuda/counters.hpp"
 #include "serial.hpp"
 
 namespace strand::aligner {
@@ -287,11 +288,11 @@ Complaint broken_rule(const Input& input, const Counters& counters) {
     constexpr std::uint64_t bytes_a_launch = 64;
     constexpr std::size_t warp_size = 32;
     const std::size_t items = input.scores.size() + input.hits.items.size();
-    if (!counters.has("cuda.launches") || input.task == Task::drill || items == 0) {
+    if (!counters.has(cuda_counter::launches) || input.task == Task::drill || items == 0) {
         return std::nullopt;
     }
-    const auto launches = static_cast<std::uint64_t>(counters.sum("cuda.launches"));
-    const auto fetched = static_cast<std::uint64_t>(counters.sum("cuda.bytes_to_host"));
+    const auto launches = static_cast<std::uint64_t>(counters.sum(cuda_counter::launches));
+    const auto fetched = static_cast<std::uint64_t>(counters.sum(cuda_counter::bytes_to_host));
     if (launches == 0 || fetched > bytes_a_launch * launches) {
         return fmt::format(
             "Rule 1: \"The work is done on the device. Only counters come back: at "
@@ -299,7 +300,7 @@ Complaint broken_rule(const Input& input, const Counters& counters) {
             "launched {}.",
             counted(fetched, "byte"), counted(launches, "kernel"));
     }
-    if (const double largest = counters.sum("cuda.largest_launch");
+    if (const double largest = counters.sum(cuda_counter::largest_launch);
         items >= 2 * warp_size && largest < warp_size) {
         return fmt::format("Rule 2: \"Threads share the work.\" The largest launch had {} for {}.",
                            counted(static_cast<std::uint64_t>(largest), "thread"),

@@ -7,6 +7,7 @@
 #include "cases.hpp"
 #include "datasets/test_files.hpp"
 #include "explain.hpp"
+#include "grader/technologies/cuda/counters.hpp"
 #include "serial.hpp"
 
 namespace strand::aligner {
@@ -127,9 +128,9 @@ TEST(Rules, AreJudgedFromTheCounters) {
     const Input input = generated({{"count", "100"}, {"pool", "10"}});
     const auto judged = [&](double launches, double largest, double fetched) {
         Counters counters;
-        counters.add("cuda.launches", launches);
-        counters.add("cuda.largest_launch", largest);
-        counters.add("cuda.bytes_to_host", fetched);
+        counters.add(cuda_counter::launches, launches);
+        counters.add(cuda_counter::largest_launch, largest);
+        counters.add(cuda_counter::bytes_to_host, fetched);
         return broken_rule(input, counters);
     };
     EXPECT_EQ(broken_rule(input, {}), std::nullopt);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "grader/support/text.hpp"
+#include "grader/technologies/cuda/counters.hpp"
 
 namespace strand::itemsets {
 namespace {
@@ -199,8 +200,8 @@ std::string broken(std::string_view rule, const std::string& evidence) {
 }
 
 Explanation check_ranks(const Input& input, const Counters& counters) {
-    const std::vector<double> masks = counters.list("cuda.devices");
-    const std::vector<double> uploads = counters.list("cuda.bytes_to_device");
+    const std::vector<double> masks = counters.list(cuda_counter::devices);
+    const std::vector<double> uploads = counters.list(cuda_counter::bytes_to_device);
     const auto devices = static_cast<std::size_t>(
         std::clamp(counters.sum("device_count") / static_cast<double>(input.ranks), 1.0, 64.0));
     const std::size_t all_bytes = input.transactions.size() * row_bytes_for(input.item_count);
@@ -337,7 +338,7 @@ Explanation explain_levels(const Input& input, const std::vector<Level>& expecte
 }
 
 Explanation explain_rules(const Input& input, const Counters& counters) {
-    if (!counters.has("cuda.launches")) {
+    if (!counters.has(cuda_counter::launches)) {
         return std::nullopt;
     }
     const std::size_t row_bytes = row_bytes_for(input.item_count);
@@ -346,12 +347,12 @@ Explanation explain_rules(const Input& input, const Counters& counters) {
     constexpr std::size_t warp = 32;
     if (input.patterns.size() >= warp && input.transactions.size() >= warp) {
         constexpr std::string_view rule = "Kernels do the counting, with many threads";
-        const double downloaded = counters.sum("cuda.bytes_to_host");
-        if (const double read = counters.sum("cuda.bytes_read"); read < transactions) {
+        const double downloaded = counters.sum(cuda_counter::bytes_to_host);
+        if (const double read = counters.sum(cuda_counter::bytes_read); read < transactions) {
             return broken(rule, fmt::format("They read {:.0f} bytes, for {:.0f} transactions.",
                                             read, transactions));
         }
-        if (counters.sum("cuda.largest_launch") < warp) {
+        if (counters.sum(cuda_counter::largest_launch) < warp) {
             return broken(rule, "No launch had as many threads as a warp.");
         }
         if (input.task == Task::kernel &&
@@ -361,7 +362,7 @@ Explanation explain_rules(const Input& input, const Counters& counters) {
                                             downloaded));
         }
     }
-    if (const double peak = counters.sum("cuda.peak_bytes");
+    if (const double peak = counters.sum(cuda_counter::peak_bytes);
         input.rule == Rule::memory && peak >= all_bytes) {
         return broken("The counter does not keep old chunks",
                       fmt::format("It held {:.0f} bytes of device memory, and all chunks together "

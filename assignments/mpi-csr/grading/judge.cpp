@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "grader/support/text.hpp"
+#include "grader/technologies/mpi/counters.hpp"
 #include "minimizers/grading/judging.hpp"
 #include "minimizers/grading/serial.hpp"
 
@@ -91,11 +92,14 @@ double least_result_bytes(const Input& input) {
 }
 
 Finding check_rules(const Input& input, const Counters& counters) {
-    const std::vector<double> bytes = counters.list("mpi.bytes");
     const std::size_t ranks = input.workers;
-    if (input.task != "find" || ranks == 1 || bytes.size() != ranks * ranks ||
+    if (input.task != "find" || ranks == 1 || !counters.has(mpi_counter::bytes) ||
         !input.layout.empty() || !has_work_for_all(input)) {
         return std::nullopt;
+    }
+    const std::vector<double>& bytes = counters.list(mpi_counter::bytes);
+    if (bytes.size() != ranks * ranks) {
+        throw std::logic_error("the bytes between the ranks were not all counted");
     }
     double from_root = 0;
     double to_root = 0;

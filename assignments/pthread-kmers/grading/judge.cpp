@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "grader/support/text.hpp"
+#include "grader/technologies/threads/counters.hpp"
 #include "minimizers/grading/judging.hpp"
 
 namespace strand::minimizers {
@@ -23,12 +24,12 @@ Finding check_ranges(const Input& input, const Output& output) {
 }
 
 Finding check_rules(const Input& input, const Counters& counters) {
-    if (input.task != "find" || !counters.has("threads.created")) {
+    if (input.task != "find" || !counters.has(thread_counter::created)) {
         return std::nullopt;
     }
-    const double created = counters.sum("threads.created");
-    const double peak = counters.sum("threads.peak");
-    if (const double unjoined = counters.sum("threads.unjoined"); unjoined > 0) {
+    const double created = counters.sum(thread_counter::created);
+    const double peak = counters.sum(thread_counter::peak);
+    if (const double unjoined = counters.sum(thread_counter::unjoined); unjoined > 0) {
         return fmt::format(
             "Rule 1 is \"join every thread before you return\", but {} of {} were "
             "not joined.",

@@ -10,6 +10,7 @@
 
 #include "datasets/suffix_array.hpp"
 #include "grader/support/text.hpp"
+#include "grader/technologies/cuda/counters.hpp"
 
 namespace strand::suffix_sort {
 namespace {
@@ -273,21 +274,22 @@ Complaint explain_difference(const Input& input, const Output& output) {
 Complaint explain_broken_rule(const Input& input, const Counters& counters) {
     // On a shorter text, an honest solution's fixed costs would hide what the counters mean.
     constexpr std::size_t shortest_judged = 2000;
-    if (input.text.size() < shortest_judged || !counters.has("cuda.launches")) {
+    if (input.text.size() < shortest_judged || !counters.has(cuda_counter::launches)) {
         return std::nullopt;
     }
     const auto letters = static_cast<double>(input.text.size());
-    const auto counter = [&](const char* name) {
-        return static_cast<std::uint64_t>(counters.sum(name));
+    const auto counter = [&](Counter which) {
+        return static_cast<std::uint64_t>(counters.sum(which));
     };
 
-    if (const auto copied = counter("cuda.bytes_to_host"); copied > 4096 + input.text.size() / 2) {
+    if (const auto copied = counter(cuda_counter::bytes_to_host);
+        copied > 4096 + input.text.size() / 2) {
         return fmt::format(
             "Rule 1, \"The data stay on the device\": {} came back to the host for a text of {}. "
             "Copy back only counts, and leave the loops over suffixes to Thrust or to kernels.",
             counted(copied, "byte"), counted(input.text.size(), "letter"));
     }
-    if (const auto threads = counter("cuda.largest_launch"); threads < 32) {
+    if (const auto threads = counter(cuda_counter::largest_launch); threads < 32) {
         return fmt::format(
             "Rule 2, \"The work is parallel\": the largest launch had {} for a text of {}. Use "
             "Thrust's algorithms with a device policy, or kernels with many threads.",
@@ -295,11 +297,11 @@ Complaint explain_broken_rule(const Input& input, const Counters& counters) {
     }
     // Several times what log n rounds of a merge sort read, and far below n times a long repeat.
     const double most_read = 100 * letters * std::pow(std::log2(letters), 2);
-    if (input.task == Task::doubling && counters.sum("cuda.bytes_read") > most_read) {
+    if (input.task == Task::doubling && counters.sum(cuda_counter::bytes_read) > most_read) {
         return fmt::format(
             "Rule 3, \"Doubling doubles\": sort_by_doubling() read {} for each letter of the text. "
             "It must not walk along suffixes, and each round must double the length.",
-            counted(counter("cuda.bytes_read") / input.text.size(), "byte"));
+            counted(counter(cuda_counter::bytes_read) / input.text.size(), "byte"));
     }
     return std::nullopt;
 }

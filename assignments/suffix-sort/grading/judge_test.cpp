@@ -7,6 +7,7 @@
 #include "datasets/test_files.hpp"
 #include "explain.hpp"
 #include "grader/support/testing.hpp"
+#include "grader/technologies/cuda/counters.hpp"
 #include "serial.hpp"
 #include "texts.hpp"
 
@@ -110,10 +111,10 @@ TEST(Rules, ApplyOnlyWhereTheCountersShowThemBroken) {
     const Input input = make_input(Task::doubling, Letters(4096, 'A'));
     const auto explain = [&](double to_host, double threads, double read) {
         Counters counters;
-        counters.add("cuda.launches", 1);
-        counters.add("cuda.bytes_to_host", to_host);
-        counters.add("cuda.largest_launch", threads);
-        counters.add("cuda.bytes_read", read);
+        counters.add(cuda_counter::launches, 1);
+        counters.add(cuda_counter::bytes_to_host, to_host);
+        counters.add(cuda_counter::largest_launch, threads);
+        counters.add(cuda_counter::bytes_read, read);
         return explain_broken_rule(input, counters);
     };
     constexpr double most_read = 100.0 * 4096 * 12 * 12;
