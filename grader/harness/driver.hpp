@@ -54,15 +54,11 @@ struct Steps {
 
 int serve(const Steps& steps);
 
-}  // namespace harness
-
-/// The body of a driver's main(): runs cases until the grader has no more. Under MPI every rank
-/// runs `run_case`, but only rank 0 gets the input, and only its output counts.
 template <class Input, class Output>
-int serve(Output (*run_case)(Input&, Context&)) {
+int serve(const std::function<Output(Input&, Context&)>& run_case) {
     Input input{};
     Output output{};
-    return harness::serve({
+    return serve({
         .receive_input = [&](int descriptor) { input = wire::receive<Input>(descriptor); },
         .run = [&](Context& context) { output = run_case(input, context); },
         .send_output = [&](int descriptor) { wire::send(descriptor, output); },
@@ -71,6 +67,25 @@ int serve(Output (*run_case)(Input&, Context&)) {
                 input = Input{};
                 output = Output{};
             },
+    });
+}
+
+}  // namespace harness
+
+/// The body of a driver's main(): runs cases until the grader has no more. Under MPI every rank
+/// runs `run_case`, but only rank 0 gets the input, and only its output counts.
+template <class Input, class Output>
+int serve(Output (*run_case)(Input&, Context&)) {
+    return harness::serve<Input, Output>(run_case);
+}
+
+/// The same, where the whole call of `solve` is the marked interval.
+template <class Input, class Output>
+int serve(Output (*solve)(Input&)) {
+    return harness::serve<std::remove_const_t<Input>, Output>([solve](auto& input, auto& context) {
+        Output output{};
+        context.measure([&] { output = solve(input); });
+        return output;
     });
 }
 

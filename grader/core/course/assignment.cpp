@@ -43,17 +43,32 @@ Range<Number> read_range(const TomlTable& table, const std::string& key,
     return {ends[0], ends[1]};
 }
 
-std::vector<fs::path> read_paths(const TomlTable& table, const std::string& key,
-                                 const fs::path& base, const Assignment* owner = nullptr) {
-    std::vector<fs::path> paths;
-    for (const std::string& name : table.texts(key)) {
-        paths.push_back(owner != nullptr ? grading_file(*owner, name)
-                                         : (base / name).lexically_normal());
-        if (!fs::exists(paths.back())) {
-            table.refuse(key, fmt::format("names {}, which does not exist", paths.back().string()));
+fs::path existing(const TomlTable& table, const std::string& key, const fs::path& path) {
+    if (!fs::exists(path)) {
+        table.refuse(key, fmt::format("names {}, which does not exist", path.string()));
+    }
+    return path.lexically_normal();
+}
+
+/// Those that `program` lists, or else its usual one.
+std::vector<fs::path> read_sources(const TomlTable& build, const std::string& program,
+                                   const Assignment& assignment) {
+    std::vector<fs::path> sources;
+    for (const std::string& name : build.texts(program)) {
+        sources.push_back(existing(build, program, grading_file(assignment, name)));
+    }
+    for (const std::string& extension : {assignment.extension(), std::string(".cpp")}) {
+        if (const fs::path usual = assignment.folder() / "grading" / (program + extension);
+            sources.empty() && fs::exists(usual)) {
+            sources = {usual};
         }
     }
-    return paths;
+    if (sources.empty()) {
+        build.refuse(program, fmt::format("must list at least one source file under [build], "
+                                          "since there is no grading/{}.cpp",
+                                          program));
+    }
+    return sources;
 }
 
 void read_build(const TomlTable& build, Assignment& assignment) {
@@ -63,15 +78,11 @@ void read_build(const TomlTable& build, Assignment& assignment) {
     if (std::ranges::any_of(assignment.libraries, [](auto& one) { return one.starts_with('-'); })) {
         build.refuse("libraries", "must hold names alone, as in \"fftw3\". Put options in `flags`");
     }
-    assignment.driver_sources = read_paths(build, "driver", {}, &assignment);
-    assignment.judge_sources = read_paths(build, "judge", {}, &assignment);
-    for (const fs::path& folder : read_paths(build, "shared", assignment.folder().parent_path())) {
-        assignment.shared_folders.push_back(folder.filename());
-    }
-    for (const char* key : {"driver", "judge"}) {
-        if (build.texts(key).empty()) {
-            build.refuse(key, "must list at least one source file under [build]");
-        }
+    assignment.driver_sources = read_sources(build, "driver", assignment);
+    assignment.judge_sources = read_sources(build, "judge", assignment);
+    for (const std::string& name : build.texts("shared")) {
+        assignment.shared_folders.push_back(
+            existing(build, "shared", assignment.folder().parent_path() / name).filename());
     }
 }
 
@@ -122,8 +133,8 @@ public:
         recipe.name = unique_name(table, kind);
         recipe.about = table.text("about", "");
         recipe.settings = read_set(table.table("set"));
-        for (const fs::path& file : read_paths(table, "files", samples_)) {
-            recipe.files.push_back(file);
+        for (const std::string& name : table.texts("files")) {
+            recipe.files.push_back(existing(table, "files", samples_ / name));
         }
         if (kind != "bench") {
             recipe.workers = static_cast<int>(table.integer("workers", 1, 1, most_workers));
@@ -221,10 +232,7 @@ PackagedPeer read_peer(const TomlTable& table, RecipeReader& reader, const Assig
     table.allow_only({"name", "source", "header", "libraries", "package", "workloads"});
     PackagedPeer peer;
     peer.name = reader.unique_name(table, "peer");
-    peer.source = grading_file(assignment, table.text("source"));
-    if (!fs::exists(peer.source)) {
-        table.refuse("source", fmt::format("names {}, which does not exist", peer.source.string()));
-    }
+    peer.source = existing(table, "source", grading_file(assignment, table.text("source")));
     peer.header = table.text("header");
     peer.libraries = table.texts("libraries");
     peer.package = table.text("package");

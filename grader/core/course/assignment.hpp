@@ -7,9 +7,9 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
-#include <variant>
 #include "grader/core/course/technology.hpp"
 #include "grader/harness/settings.hpp"
 

@@ -1,16 +1,15 @@
 // Counts the threads of the marked interval. Defining pthread_create in the program puts it in
 // front of the C library's, for std::thread too. The sanitizers do the same, so their builds leave
 // this file out.
-#include <dlfcn.h>
 #include <pthread.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <ctime>
 #include <memory>
 #include <mutex>
 #include <vector>
 
+#include "grader/harness/interposing.hpp"
 #include "grader/harness/probe.hpp"
 #include "grader/technologies/threads/counters.hpp"
 
@@ -46,11 +45,8 @@ public:
     void note_cpu_time_of_this_thread() {
         constexpr std::size_t most_listed = 1024;
         const std::scoped_lock lock(mutex_);
-        timespec time = {};
-        if (tally_.cpu_seconds.size() < most_listed &&
-            ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time) == 0) {
-            tally_.cpu_seconds.push_back(static_cast<double>(time.tv_sec) +
-                                         static_cast<double>(time.tv_nsec) * 1e-9);
+        if (tally_.cpu_seconds.size() < most_listed) {
+            tally_.cpu_seconds.push_back(cpu_seconds_of_thread());
         }
     }
 
@@ -88,11 +84,6 @@ void* run_thread(void* owned_start) {
     return start->routine(start->argument);
 }
 
-template <class Function>
-Function* from_c_library(const char* name) {
-    return reinterpret_cast<Function*>(::dlsym(RTLD_NEXT, name));
-}
-
 }  // namespace
 }  // namespace strand::harness
 
@@ -100,11 +91,10 @@ Function* from_c_library(const char* name) {
 extern "C" int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
                               void* (*routine)(void*), void* argument) noexcept {
     using namespace strand::harness;
-    static auto* const create =
-        from_c_library<int(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*)>(
-            "pthread_create");
     std::unique_ptr<ThreadStart> start(new (std::nothrow) ThreadStart{routine, argument});
-    const int error = start ? create(thread, attributes, run_thread, start.get()) : EAGAIN;
+    const int error =
+        start ? call_next<pthread_create>(__func__, thread, attributes, run_thread, start.get())
+              : EAGAIN;
     if (error == 0) {
         [[maybe_unused]] const ThreadStart* now_the_threads = start.release();
         probe().note_created();
@@ -114,8 +104,7 @@ extern "C" int pthread_create(pthread_t* thread, const pthread_attr_t* attribute
 
 extern "C" int pthread_join(pthread_t thread, void** result) {
     using namespace strand::harness;
-    static auto* const join = from_c_library<int(pthread_t, void**)>("pthread_join");
-    const int error = join(thread, result);
+    const int error = call_next<pthread_join>(__func__, thread, result);
     if (error == 0) {
         probe().note_joined();
     }

@@ -5,16 +5,17 @@
 #include <fmt/format.h>
 
 #include "grader/harness/judge.hpp"
+#include "grader/technologies/mpi/counters.hpp"
 #include "messages.hpp"
 
 namespace strand {
 
 inline Complaint broken_rule(const Input& input, const Counters& counters) {
     constexpr std::size_t enough_to_share = 1000;
-    if (input.task != Task::all || input.workers == 1 || !counters.has("mpi.bytes")) {
+    if (input.task != Task::all || input.workers == 1 || !counters.has(mpi_counter::bytes)) {
         return std::nullopt;
     }
-    const std::vector<double> bytes = counters.list("mpi.bytes");
+    const std::vector<double> bytes = counters.list(mpi_counter::bytes);
     double to_root = 0;
     for (int from = 1; from < input.workers; ++from) {
         to_root += bytes.at(from * input.workers);

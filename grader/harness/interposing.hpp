@@ -1,0 +1,26 @@
+/// \file
+/// For probes that stand in front of a library, by defining its functions in the program.
+#pragma once
+
+#include <dlfcn.h>
+
+#include <ctime>
+
+namespace strand::harness {
+
+/// Calls the library's function `name`, which `own` hides.
+template <auto own>
+auto call_next(const char* name, auto... arguments) {
+    static const auto next = reinterpret_cast<decltype(own)>(::dlsym(RTLD_NEXT, name));
+    return next(arguments...);
+}
+
+/// The calling thread's CPU time so far, or 0 where the system does not tell.
+inline double cpu_seconds_of_thread() {
+    timespec time = {};
+    return ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time) == 0
+               ? static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9
+               : 0;
+}
+
+}  // namespace strand::harness
