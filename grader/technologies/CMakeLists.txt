@@ -1,6 +1,6 @@
 # The catalogue: a folder each, in the order in which they shape a plan. One that brings a compiler
 # comes first, then those that add builds, then those that add to every build.
-set(technologies cuda threads mpi)
+set(technologies cuda threads openmp mpi)
 
 foreach(technology IN LISTS technologies)
     string(APPEND declarations "namespace ${technology} { const Technology& technology(); }\n")

@@ -113,8 +113,12 @@ void add_new(CommandLine& line) {
     auto [command, request] = line.add(
         "new", new_command, "Start an assignment from a small working one", "my-lab --uses mpi");
     add_name(command, request.assignment)->required();
+    std::vector<std::string> kinds;
+    for (const Technology* technology : technologies()) {
+        kinds.push_back(technology->names().front());
+    }
     command.add_option("--uses", request.kind, "What it teaches; by default threads")
-        ->transform(CLI::IsMember({"threads", "mpi", "cuda"}, CLI::ignore_case));
+        ->transform(CLI::IsMember(kinds, CLI::ignore_case));
 }
 
 void add_skeleton(CommandLine& line) {

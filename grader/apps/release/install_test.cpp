@@ -2,8 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <span>
-#include <utility>
+#include <regex>
 
 #include "grader/apps/release/test_course.hpp"
 #include "grader/support/text.hpp"
@@ -11,7 +10,6 @@
 namespace strand {
 namespace {
 
-using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -130,30 +128,14 @@ TEST_P(Scaffold, VerifiesAndReleasesAtOnce) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Kinds, Scaffold, ::testing::Values("threads", "mpi", "cuda"),
+INSTANTIATE_TEST_SUITE_P(Kinds, Scaffold, ::testing::Values("threads", "openmp", "mpi", "cuda"),
                          [](const auto& kind) { return kind.param; });
 
-/// Makes the edits of a page's `diff` block. `@@` parts them, and each must fit exactly once.
-void apply_diff(const fs::path& course, std::string_view block) {
-    const std::string with_end = fmt::format("{}@@\n", block);
-    const std::vector<std::string_view> lines = split(with_end, '\n');
-    const fs::path file = course / lines.at(0).substr(std::string_view("--- ").size());
-    std::string text = read_file(file);
-    std::string before;
-    std::string after;
-    for (const std::string_view line : std::span(lines).subspan(1)) {
-        if (line != "@@") {
-            const std::string content = fmt::format("{}\n", line.substr(1));
-            before += line[0] == '+' ? "" : content;
-            after += line[0] == '-' ? "" : content;
-            continue;
-        }
-        const std::size_t place = text.find(before);
-        ASSERT_TRUE(place != std::string::npos && place == text.rfind(before)) << file << "\n"
-                                                                               << before;
-        text.replace(place, std::exchange(before, "").size(), std::exchange(after, ""));
-    }
-    write_file(file, text);
+/// The file that a block's first line names in a comment, if it does.
+std::optional<std::string> file_named_by(const std::string& block) {
+    std::smatch found;
+    const std::regex comment(R"(^(//|#|<!--) ((assignments|reference)/\S+))");
+    return std::regex_search(block, found, comment) ? std::optional(found.str(2)) : std::nullopt;
 }
 
 TEST_F(Installed, TheWalkThroughEndsWithAGradedClass) {
@@ -162,31 +144,33 @@ TEST_F(Installed, TheWalkThroughEndsWithAGradedClass) {
     std::string printed;
     int outputs_shown = 0;
     for (std::size_t place = 0; (place = page.find("\n```", place)) != std::string::npos;) {
-        const std::size_t body = page.find('\n', place + 1) + 1;
-        const std::size_t end = page.find("\n```\n", body) + 1;
-        const std::string language = page.substr(place + 4, body - place - 5);
+        const std::size_t label = page.find_first_not_of('`', place + 1);
+        const std::size_t body = page.find('\n', label) + 1;
+        const std::size_t end = page.find(page.substr(place, label - place) + "\n", body) + 1;
         const std::string block = page.substr(body, end - body);
-        if (language == "sh") {
+        if (const auto file = file_named_by(block)) {
+            write(course / *file, block.substr(block.find('\n') + 1));
+        } else if (page.substr(label, 3) == "sh\n") {
             printed = use(0, fs::exists(at(course)) ? course : course.parent_path(), block);
-        } else if (language == "diff") {
-            apply_diff(at(course), block);
         } else {
-            EXPECT_THAT(printed, EndsWith(block));
+            EXPECT_THAT(printed, HasSubstr(block));
             ++outputs_shown;
         }
         ASSERT_FALSE(HasFailure()) << block;
         place = end;
     }
     EXPECT_EQ(outputs_shown, 1);
+    const std::string lines = "find assignments -type f ! -name README.md -exec cat {} + | wc -l";
+    EXPECT_LE(std::stoi(expect(0, course, lines)), 200);
 
     // As a student on a shared server gets it.
     use(0, course, "strand release --prebuilt --no-timing --out ../served");
     use(0, "elsewhere", "strand init student --from served; test ! -e student/reference");
-    EXPECT_THAT(use(2, "elsewhere/student", "strand check divisors --reference tuned"),
+    EXPECT_THAT(use(2, "elsewhere/student", "strand check heat --reference tuned"),
                 HasSubstr("has no references"));
-    const std::string report = use(0, "elsewhere/student/skeletons/divisors",
+    const std::string report = use(0, "elsewhere/student/skeletons/heat",
                                    "cp ../../../class/right/solution.cpp .; make check");
-    EXPECT_THAT(use(2, "elsewhere/student", "strand bench divisors --rung baseline"),
+    EXPECT_THAT(use(2, "elsewhere/student", "strand bench heat --rung baseline"),
                 HasSubstr("has no references"));
     if (available_cores() > 1) {
         EXPECT_THAT(report, HasSubstr("ratio"));
