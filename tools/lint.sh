@@ -20,6 +20,9 @@ flags_for() {
         printf '%s\n' "-I$(cut -d/ -f1-3 <<<"$file")/assignment" \
             -Itools/templates/{common,threads}/assignment{,/grading}
     fi
+    if [[ $file == */openmp/* ]]; then
+        echo -fopenmp
+    fi
     if [[ $file == skeletons/* ]]; then
         printf '%s\n' -Wno-unused -Wno-unused-parameter
     fi
@@ -68,7 +71,7 @@ if [[ $1 == --fix-format ]]; then
     exec "$clang_format" -i "${sources[@]}"
 fi
 "$clang_format" --dry-run --Werror "${sources[@]}"
-files '*.sh' .ci/run | xargs -d '\n' shellcheck
+files '*.sh' .ci/run '*toolkit/bin/*' | xargs -d '\n' shellcheck
 
 # Huge pages take a few per cent off the time that parsing takes.
 export clang_tidy GLIBC_TUNABLES=glibc.malloc.hugetlb=1

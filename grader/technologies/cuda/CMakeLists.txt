@@ -7,3 +7,12 @@ target_link_libraries(strand_technologies
 
 strand_test(cuda_test SOURCES cuda_test.cpp profile/profile_test.cpp
     LIBRARIES strand_technologies nlohmann_json::nlohmann_json)
+
+if(STRAND_TESTS)
+    add_library(recorded_driver SHARED EXCLUDE_FROM_ALL programs/driver.cpp)
+    set_target_properties(recorded_driver PROPERTIES
+        OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/recorded_driver)
+    strand_test(gpu_backend_test SOURCES gpu_backend_test.cpp
+        LIBRARIES strand_technologies nlohmann_json::nlohmann_json)
+    add_dependencies(gpu_backend_test recorded_driver)
+endif()

@@ -46,12 +46,17 @@ std::optional<Diagnosis> diagnose_device_access(std::string_view output) {
         return std::nullopt;
     }
     const std::string_view report = output.substr(start);
+    // As in "at kernel(int *)+0x70 in solution.cu:6". Older versions give the file's whole path.
+    const std::string_view frame = between(report, "  at ", "\n");
     return Diagnosis{
         Verdict::memory_error,
         excerpt(fmt::format(
-            "{}: invalid {} by {}, found by compute-sanitizer. Check the indices there.",
-            between(report, fmt::format("/{}/", submission_folder), "\n"),
-            between(report, "Invalid ", "\n"), between(report, "  by ", "\n")))};
+            "{}: invalid {} by {}, found by compute-sanitizer. {}",
+            fs::path(between(frame, " in ", "\n")).filename().string(),
+            between(report, "Invalid ", "\n"), between(report, "  by ", "\n"),
+            mentions(between(report, " is ", "\n"), "misaligned")
+                ? "The address is not a multiple of that size: check the casts of pointers there."
+                : "Check the indices there."))};
 }
 
 }  // namespace strand::cuda
