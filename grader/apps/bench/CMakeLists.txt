@@ -7,7 +7,7 @@ strand_stage_headers(strand_bench ${gauges})
 
 # Only `make bench-pages` and the tests need these.
 strand_module(strand_pages pages/figures.cpp pages/pages.cpp)
-target_link_libraries(strand_pages PUBLIC strand_report)
+target_link_libraries(strand_pages PUBLIC strand_markdown strand_report)
 add_executable(strand-bench-pages pages/main.cpp)
 target_link_libraries(strand-bench-pages PRIVATE strand_pages)
 set_target_properties(strand_pages strand-bench-pages PROPERTIES

@@ -7,9 +7,7 @@
 #include <deque>
 #include <set>
 
-#include "grader/apps/bench/limits.hpp"
-#include "grader/apps/bench/peers.hpp"
-#include "grader/apps/bench/sampling.hpp"
+#include "grader/apps/bench/rows.hpp"
 #include "grader/core/check/behaviour.hpp"
 #include "grader/core/check/marks.hpp"
 #include "grader/core/check/target.hpp"
@@ -23,21 +21,26 @@ namespace {
 /// Two such buffers are far more than any processor's cache holds.
 constexpr std::uint64_t gauge_bytes = std::uint64_t{256} << 20;
 
-/// The timed runs of a row. If one fails, it is the last.
+Attempt passing_attempt(Workshop& workshop, Session& session, const RunOrder& order) {
+    Attempt attempt = workshop.attempt(session, order);
+    if (attempt.verdict != Verdict::pass) {
+        throw Dropout(attempt.verdict, attempt.message, attempt.printed);
+    }
+    return attempt;
+}
+
+/// The timed runs of a row.
 std::vector<Attempt> take_runs(Workshop& workshop, Session& session, RunOrder order) {
     order.timed = true;
-    const Attempt first = workshop.attempt(session, order);
+    const Attempt first = passing_attempt(workshop, session, order);
     // A run of seconds needs no warm-up.
-    if (first.verdict != Verdict::pass || first.grader_seconds > Sampling::budget_seconds) {
+    if (first.grader_seconds > Sampling::budget_seconds) {
         return {first};
     }
     std::vector<Attempt> attempts;
     for (Sampling sampling; sampling.wants_more();) {
-        const Attempt& attempt = attempts.emplace_back(workshop.attempt(session, order));
-        if (attempt.verdict != Verdict::pass) {
-            break;
-        }
-        sampling.add(attempt.measurements.seconds);
+        attempts.push_back(passing_attempt(workshop, session, order));
+        sampling.add(attempts.back().measurements.seconds);
     }
     return attempts;
 }
@@ -61,7 +64,7 @@ public:
         : workshop_(workshop),
           options_(options),
           report_(report),
-          workloads_(chosen_workloads(workshop.assignment(), options.workloads)) {}
+          workloads_(chosen_workloads(workshop.assignment(), options)) {}
 
     void run(const std::vector<Submission>& submissions) {
         find_peers();
@@ -80,7 +83,10 @@ public:
                           report_);
         }
         if (!report_.benchmarks.empty()) {
-            measure_machine();
+            add_limits("The host's limits", {"host.cpp", {}, available_cores()});
+            if (workshop_.plan().backend == "gpu") {
+                add_limits("The device's limits", {"device.cu", {"cuda"}});
+            }
         }
     }
 
@@ -96,22 +102,19 @@ private:
                 throw InputError(fmt::format("the peer {} runs only on {}. Choose one with --only.",
                                              declared.name, fmt::join(declared.workloads, ", ")));
             }
-            if (is_named || (options_.all_packaged_peers && has_work)) {
-                add_packaged_peer(declared);
+            if (!is_named && !(options_.all_packaged_peers && has_work)) {
+                continue;
+            }
+            if (std::optional<Peer> peer = packaged_peer(workshop_, declared)) {
+                peers_.push_back(std::move(*peer));
+            } else {
+                report_.notes.push_back(
+                    fmt::format("The peer {} is not installed. On Debian and Ubuntu it is in {}.",
+                                declared.name, declared.package));
             }
         }
         for (const std::string& command : commands) {
             peers_.push_back(outside_peer(command));
-        }
-    }
-
-    void add_packaged_peer(const PackagedPeer& declared) {
-        if (std::optional<Peer> peer = packaged_peer(workshop_, declared)) {
-            peers_.push_back(std::move(*peer));
-        } else {
-            report_.notes.push_back(
-                fmt::format("The peer {} is not installed. On Debian and Ubuntu it is in {}.",
-                            declared.name, declared.package));
         }
     }
 
@@ -150,7 +153,7 @@ private:
     void measure_workload(const Benchmark& benchmark) {
         const auto runs_here = [&](const Peer& peer) { return peer.runs_on(benchmark.name); };
         bool is_first = true;
-        for (const CaseSpec& spec : specs_of(benchmark, options_.workloads)) {
+        for (const CaseSpec& spec : specs_of(benchmark, options_)) {
             if (in_the_race_.empty() && std::ranges::none_of(peers_, runs_here)) {
                 return;
             }
@@ -158,7 +161,11 @@ private:
             const Point point = {benchmark, spec,
                                  workshop_.prepare(harness::Question::generate, spec)};
             const std::size_t rows_before = report_.benchmarks.size();
-            std::erase_if(in_the_race_, [&](Candidate* one) { return !add_row(*one, point); });
+            std::erase_if(in_the_race_, [&](Candidate* one) {
+                const std::string label = printable(one->submission().label);
+                return std::ranges::count(benchmark.skipped_rungs, label) == 0 &&
+                       drops_out(label, point, [&] { return measure(*one, label, point); });
+            });
             if (std::ranges::any_of(peers_, runs_here)) {
                 add_peers_rows(point);
             }
@@ -168,33 +175,39 @@ private:
         }
     }
 
-    /// Returns false, and adds a case instead, if the solution fails.
-    bool add_row(Candidate& candidate, const Point& point) {
-        const std::string label = printable(candidate.submission().label);
-        const PreparedInput& input = point.input;
-        if (std::ranges::count(point.benchmark.skipped_rungs, label) > 0) {
+    /// Adds the row that `measure` gives, or else a case with its failure.
+    bool drops_out(const std::string& who, const Point& point,
+                   const std::function<Measurement()>& measure) {
+        try {
+            Measurement& row = report_.benchmarks.emplace_back(measure());
+            row.name = point.benchmark.name;
+            row.about = point.benchmark.about;
+            if (const std::optional<Sweep>& sweep = point.benchmark.sweep) {
+                row.sweep = {sweep->key, point.spec.settings.integer(sweep->key, 0)};
+            }
+            return false;
+        } catch (const Dropout& failure) {
+            report_.cases.push_back({.name = fmt::format("{} ({})", point.benchmark.name, who),
+                                     .stage = speed_stage,
+                                     .verdict = failure.verdict,
+                                     .message = failure.what(),
+                                     .printed = failure.printed});
             return true;
         }
+    }
+
+    Measurement measure(Candidate& candidate, const std::string& label, const Point& point) {
+        const PreparedInput& input = point.input;
         progress(fmt::format("{}: {} with {}", point.benchmark.name, label,
                              counted(input.workers, "worker")));
         Session session =
             workshop_.open_session(candidate.program(workshop_.plan().main()), input.workers);
         const std::vector<Attempt> attempts =
             take_runs(workshop_, session, workshop_.order_for(input, Patience::unmarked));
-        const Attempt& last = attempts.back();
-        if (last.verdict != Verdict::pass) {
-            record({.name = label,
-                    .stage = speed_stage,
-                    .verdict = last.verdict,
-                    .message = last.message,
-                    .printed = last.printed},
-                   point);
-            return false;
-        }
         Measurement row;
         static_cast<Effort&>(row) = effort_of(attempts, input);
         row.solution = label;
-        row.peak_memory_bytes = last.peak_memory_bytes;
+        row.peak_memory_bytes = attempts.back().peak_memory_bytes;
         row.runs = static_cast<int>(attempts.size());
         const bool is_of_interest =
             &candidate == &candidates_.front() || label == workshop_.assignment().speed.target;
@@ -202,22 +215,14 @@ private:
             try_to_measure("The bounds of " + point.benchmark.name,
                            [&] { row.bounds = bounds_of(session, point); });
         }
-        record(std::move(row), point);
-        return true;
+        return row;
     }
 
     /// The solution's time if it only computed, and if it only sent its messages.
     std::map<std::string, double> bounds_of(Session& session, const Point& point) {
-        const auto require_pass = [](const Attempt& attempt) {
-            if (attempt.verdict != Verdict::pass) {
-                throw MachineError(fmt::format("the solution got {}. {}", name_of(attempt.verdict),
-                                               attempt.message));
-            }
-        };
         // Only a run that is not timed counts the bytes.
         const Attempt counting =
-            workshop_.attempt(session, workshop_.order_for(point.input, Patience::large));
-        require_pass(counting);
+            passing_attempt(workshop_, session, workshop_.order_for(point.input, Patience::large));
         if (!messages_ || point.input.workers > messages_->ranks) {
             messages_ = {point.benchmark.name, counting.measurements.counters, point.input.workers};
         }
@@ -229,33 +234,31 @@ private:
         const PreparedInput input = workshop_.prepare(harness::Question::generate, spec);
         const std::vector<Attempt> computing =
             take_runs(workshop_, session, workshop_.order_for(input, Patience::large));
-        require_pass(computing.back());
         session.close();
 
-        const Limit transfer = transfer_limit(
-            workshop_, input.workers, counting.measurements.counters.list(mpi_counter::bytes));
+        const gauges::Order traffic = {.traffic =
+                                           counting.measurements.counters.list(mpi_counter::bytes)};
+        const Limit transfer =
+            read_gauge(workshop_, {"transfer.cpp", {"mpi"}, input.workers}, traffic).at(0);
         return {{"compute", effort_of(computing, input).seconds}, {"transfer", transfer.seconds}};
     }
 
     void add_peers_rows(const Point& point) {
-        const std::optional<ExportedInput> exported = export_for_peers(workshop_, point.input);
-        if (!exported) {
+        const fs::path folder = point.input.folder->path() / "exported";
+        fs::create_directory(folder);
+        const harness::JudgeReply exported =
+            workshop_.judge().ask({.question = harness::Question::export_input,
+                                   .input = point.input.file,
+                                   .destination = folder});
+        if (exported.spec.files.empty()) {
             unexported_.insert(point.benchmark.name);
             return;
         }
         std::erase_if(peers_, [&](const Peer& peer) {
-            if (!peer.runs_on(point.benchmark.name)) {
-                return false;
-            }
-            progress(fmt::format("{}: the peer {}", point.benchmark.name, peer.name));
-            auto result = measure_peer(workshop_, peer, *exported);
-            if (auto* failure = std::get_if<CaseResult>(&result)) {
-                failure->name = "peer " + peer.name;
-                record(std::move(*failure), point);
-                return true;
-            }
-            record(std::get<Measurement>(std::move(result)), point);
-            return false;
+            return peer.runs_on(point.benchmark.name) && drops_out("peer " + peer.name, point, [&] {
+                       progress(fmt::format("{}: the peer {}", point.benchmark.name, peer.name));
+                       return measure_peer(workshop_, peer, point.input, exported);
+                   });
         });
     }
 
@@ -267,15 +270,11 @@ private:
                                   point.input.workload.amount, point.input.workload.unit});
     }
 
-    void measure_machine() {
-        const auto add = [&](const std::vector<Limit>& limits) {
-            report_.limits.insert(report_.limits.end(), limits.begin(), limits.end());
-        };
-        try_to_measure("The host's limits", [&] { add(host_limits(workshop_, gauge_bytes)); });
-        if (workshop_.plan().backend == "gpu") {
-            try_to_measure("The device's limits",
-                           [&] { add(device_limits(workshop_, gauge_bytes)); });
-        }
+    void add_limits(const std::string& what, const Gauge& gauge) {
+        try_to_measure(what, [&] {
+            std::ranges::copy(read_gauge(workshop_, gauge, {gauge_bytes}),
+                              std::back_inserter(report_.limits));
+        });
     }
 
     /// The rows are worth having even without what they are compared with.
@@ -283,23 +282,11 @@ private:
         try {
             measure();
         } catch (const MachineError& error) {
-            report_.notes.push_back(
-                fmt::format("{} could not be measured: {}", what, error.what()));
+            report_.notes.push_back(what + " could not be measured: " + error.what());
+        } catch (const Dropout& failure) {
+            report_.notes.push_back(fmt::format("{} could not be measured: the solution got {}. {}",
+                                                what, name_of(failure.verdict), failure.what()));
         }
-    }
-
-    void record(Measurement row, const Point& point) {
-        row.name = point.benchmark.name;
-        row.about = point.benchmark.about;
-        if (const std::optional<Sweep>& sweep = point.benchmark.sweep) {
-            row.sweep = {sweep->key, point.spec.settings.integer(sweep->key, 0)};
-        }
-        report_.benchmarks.push_back(std::move(row));
-    }
-
-    void record(CaseResult failure, const Point& point) {
-        failure.name = fmt::format("{} ({})", point.benchmark.name, failure.name);
-        report_.cases.push_back(std::move(failure));
     }
 
     Workshop& workshop_;

@@ -1,8 +1,7 @@
 // No test here looks at how long anything took, only at what was measured and checked.
 #include <gmock/gmock.h>
 
-#include "grader/apps/bench/limits.hpp"
-#include "grader/apps/bench/peers.hpp"
+#include "grader/apps/bench/rows.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
@@ -53,7 +52,7 @@ TEST(DeviceGauge, RunsInTheSimulator) {
     const Workshop workshop(
         load_assignment(testing::source_directory(), "cuda-read-id", technologies()), "sim");
     std::vector<std::pair<std::string, double>> amounts;
-    for (const Limit& limit : device_limits(workshop, 1000)) {
+    for (const Limit& limit : read_gauge(workshop, {"device.cu", {"cuda"}}, {1000})) {
         amounts.emplace_back(limit.name, limit.amount);
     }
     using ::testing::Pair;

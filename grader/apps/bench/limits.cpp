@@ -1,22 +1,13 @@
-#include "grader/apps/bench/limits.hpp"
-
+// Builds and runs the programs that measure the machine itself.
 #include <fmt/format.h>
 
-#include "grader/apps/bench/gauges/gauge.hpp"
+#include "grader/apps/bench/rows.hpp"
 #include "grader/harness/wire.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/progress.hpp"
 #include "grader/technologies/catalogue.hpp"
 
 namespace strand {
-namespace {
-
-/// A gauge, and what it needs in place of all that the assignment uses.
-struct Gauge {
-    std::string source;
-    std::vector<std::string> uses = {};
-    int workers = 1;
-};
 
 std::vector<Limit> read_gauge(const Workshop& workshop, const Gauge& gauge,
                               const gauges::Order& order) {
@@ -50,20 +41,6 @@ std::vector<Limit> read_gauge(const Workshop& workshop, const Gauge& gauge,
         limits.push_back({reading.name, reading.seconds, reading.amount, reading.unit});
     }
     return limits;
-}
-
-}  // namespace
-
-std::vector<Limit> host_limits(const Workshop& workshop, std::uint64_t bytes) {
-    return read_gauge(workshop, {.source = "host.cpp", .workers = available_cores()}, {bytes});
-}
-
-std::vector<Limit> device_limits(const Workshop& workshop, std::uint64_t bytes) {
-    return read_gauge(workshop, {"device.cu", {"cuda"}}, {bytes});
-}
-
-Limit transfer_limit(const Workshop& workshop, int ranks, const std::vector<double>& traffic) {
-    return read_gauge(workshop, {"transfer.cpp", {"mpi"}, ranks}, {.traffic = traffic}).at(0);
 }
 
 }  // namespace strand

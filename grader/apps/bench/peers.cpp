@@ -1,11 +1,10 @@
-#include "grader/apps/bench/peers.hpp"
-
+// Other people's programs, measured on the same inputs.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "grader/apps/bench/sampling.hpp"
+#include "grader/apps/bench/rows.hpp"
 #include "grader/core/check/statistics.hpp"
 #include "grader/core/toolchain/commands.hpp"
 #include "grader/core/toolchain/trusted.hpp"
@@ -14,14 +13,14 @@
 namespace strand {
 namespace {
 
-Arguments variables_for(const ExportedInput& input, const fs::path& answer) {
-    const std::vector<std::string>& files = input.spec.files;
+Arguments variables_for(const CaseSpec& spec, int workers, const fs::path& answer) {
+    const std::vector<std::string>& files = spec.files;
     Arguments variables = {"STRAND_INPUT=" + files.at(0), "STRAND_OUTPUT=" + answer.string(),
-                           fmt::format("STRAND_WORKERS={}", input.original.workers)};
+                           fmt::format("STRAND_WORKERS={}", workers)};
     for (std::size_t index = 1; index < files.size(); ++index) {
         variables.push_back(fmt::format("STRAND_INPUT_{}={}", index + 1, files[index]));
     }
-    for (const auto& [key, value] : input.spec.settings.values) {
+    for (const auto& [key, value] : spec.settings.values) {
         std::string name = key;
         std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::toupper(c); });
         variables.push_back(fmt::format("STRAND_SET_{}={}", name, value));
@@ -41,21 +40,28 @@ std::optional<std::string> reported_time(std::string_view printed) {
     return time;
 }
 
-/// One run of a peer. `pass` means only that it kept to the contract.
+/// One run of a peer that kept to the contract.
 struct PeerRun {
-    Verdict verdict = Verdict::pass;
-    std::string message = {};
     std::string printed = {};
     double wall_seconds = 0;
     std::optional<double> inner_seconds = {};
     std::size_t peak_memory_bytes = 0;
 };
 
-PeerRun run_peer(const Command& command, const Limits& limits, const fs::path& answer) {
+[[noreturn]] void drop(const Peer& peer, const PeerRun& run, Verdict verdict,
+                       const std::string& message) {
+    // An adapter is part of the course, so its failure is no fault of the user's.
+    throw Dropout(
+        peer.is_packaged ? Verdict::grader_error : verdict,
+        message + (run.printed.empty() ? "" : "\nIt printed:\n") + indent(run.printed, "| "));
+}
+
+PeerRun run_peer(const Peer& peer, const Arguments& variables, const Limits& limits,
+                 const fs::path& answer) {
     fs::remove(answer);
     PeerRun result;
     const Stopwatch watch;
-    Process process(command, limits);
+    Process process({peer.command, {}, variables}, limits);
     while (process.running()) {
         process.watch();
         result.peak_memory_bytes = std::max(result.peak_memory_bytes, process.usage().memory_bytes);
@@ -64,54 +70,33 @@ PeerRun run_peer(const Command& command, const Limits& limits, const fs::path& a
     result.printed = excerpt(process.output());
 
     if (process.exceeded() != Exceeded::nothing) {
-        result.verdict =
-            process.exceeded() == Exceeded::time ? Verdict::timeout : Verdict::limit_exceeded;
-        result.message = fmt::format(
-            "The peer was stopped. It may take {} and nine tenths of the memory, and print {} MiB. "
-            "Its answer belongs in the file $STRAND_OUTPUT.",
-            format_seconds(limits.seconds), limits.output_bytes >> 20);
+        drop(peer, result,
+             process.exceeded() == Exceeded::time ? Verdict::timeout : Verdict::limit_exceeded,
+             fmt::format("The peer was stopped. It may take {} and nine tenths of the memory, and "
+                         "print {} MiB. Its answer belongs in the file $STRAND_OUTPUT.",
+                         format_seconds(limits.seconds), limits.output_bytes >> 20));
     } else if (process.status() != 0) {
-        result.verdict = Verdict::crash;
-        result.message =
-            fmt::format("The peer ended with status {}. Check its command.", process.status());
+        drop(peer, result, Verdict::crash,
+             fmt::format("The peer ended with status {}. Check its command.", process.status()));
     } else if (!fs::is_regular_file(answer)) {
-        result.verdict = Verdict::wrong_answer;
-        result.message =
-            "The peer left no answer. It must write the file $STRAND_OUTPUT. Put the command in "
-            "single quotes, so that your shell leaves that name alone.";
+        drop(peer, result, Verdict::wrong_answer,
+             "The peer left no answer. It must write the file $STRAND_OUTPUT. Put the command in "
+             "single quotes, so that your shell leaves that name alone.");
     } else if (const std::optional<std::string> time = reported_time(process.output())) {
-        result.inner_seconds = parse_number<double>(*time);
-        const double seconds = result.inner_seconds.value_or(0);
+        const double seconds = parse_number<double>(*time).value_or(0);
         const bool is_possible = seconds > 0 && seconds <= result.wall_seconds;
         if (!is_possible) {
-            result.verdict = Verdict::rule_broken;
-            result.message = fmt::format(
-                "The peer printed seconds={}, and ran for {}. Print a part of that time as a plain "
-                "number, such as seconds=0.25.",
-                excerpt(*time, 20), format_seconds(result.wall_seconds));
+            drop(peer, result, Verdict::rule_broken,
+                 fmt::format("The peer printed seconds={}, and ran for {}. Print a part of that "
+                             "time as a plain number, such as seconds=0.25.",
+                             excerpt(*time, 20), format_seconds(result.wall_seconds)));
         }
+        result.inner_seconds = seconds;
     }
     return result;
 }
 
-void judge_answer(Workshop& workshop, const ExportedInput& input, const fs::path& answer,
-                  PeerRun& result) {
-    const harness::JudgeReply reply =
-        workshop.judge().ask({.question = harness::Question::assess_text,
-                              .spec = input.spec,
-                              .input = input.original.file,
-                              .output = answer});
-    if (reply.outcome != harness::Outcome::fine) {
-        result.verdict = Verdict::wrong_answer;
-        result.message = "The peer's answer is wrong. " + excerpt(reply.text);
-    }
-}
-
 }  // namespace
-
-bool Peer::runs_on(const std::string& workload) const {
-    return workloads.empty() || std::ranges::count(workloads, workload) > 0;
-}
 
 Peer outside_peer(std::string_view option) {
     std::string_view command = trim(option);
@@ -141,22 +126,11 @@ std::optional<Peer> packaged_peer(const Workshop& workshop, const PackagedPeer& 
                 true};
 }
 
-std::optional<ExportedInput> export_for_peers(Workshop& workshop, const PreparedInput& input) {
-    const fs::path folder = input.folder->path() / "exported";
-    fs::create_directory(folder);
-    const harness::JudgeReply reply = workshop.judge().ask(
-        {.question = harness::Question::export_input, .input = input.file, .destination = folder});
-    if (reply.spec.files.empty()) {
-        return std::nullopt;
-    }
-    return ExportedInput{input, reply.spec, reply.workload};
-}
-
-std::variant<Measurement, CaseResult> measure_peer(Workshop& workshop, const Peer& peer,
-                                                   const ExportedInput& input) {
-    const fs::path answer = input.original.folder->path() / "answer";
-    const Command command = {peer.command, {}, variables_for(input, answer)};
-    const Limits allowed = workshop.order_for(input.original, Patience::unmarked).limits;
+Measurement measure_peer(Workshop& workshop, const Peer& peer, const PreparedInput& input,
+                         const harness::JudgeReply& exported) {
+    const fs::path answer = input.folder->path() / "answer";
+    const Arguments variables = variables_for(exported.spec, input.workers, answer);
+    const Limits allowed = workshop.order_for(input, Patience::unmarked).limits;
     const Limits limits = {.seconds = allowed.seconds, .memory_bytes = allowed.memory_bytes};
 
     Measurement row;
@@ -164,21 +138,18 @@ std::variant<Measurement, CaseResult> measure_peer(Workshop& workshop, const Pee
     std::vector<double> seconds_outside;
     std::string accepted;  // The judge is slow, and need not see the same answer twice.
     while (sampling.wants_more()) {
-        PeerRun result = run_peer(command, limits, answer);
-        if (result.verdict == Verdict::pass) {
-            const std::string digest = sha256(read_file(answer, SIZE_MAX));
-            if (std::exchange(accepted, digest) != digest) {
-                judge_answer(workshop, input, answer, result);
+        const PeerRun result = run_peer(peer, variables, limits, answer);
+        const std::string digest = sha256(read_file(answer, SIZE_MAX));
+        if (std::exchange(accepted, digest) != digest) {
+            const harness::JudgeReply reply =
+                workshop.judge().ask({.question = harness::Question::assess_text,
+                                      .spec = exported.spec,
+                                      .input = input.file,
+                                      .output = answer});
+            if (reply.outcome != harness::Outcome::fine) {
+                drop(peer, result, Verdict::wrong_answer,
+                     "The peer's answer is wrong. " + excerpt(reply.text));
             }
-        }
-        if (result.verdict != Verdict::pass) {
-            // An adapter is part of the course, so its failure is no fault of the user's.
-            return CaseResult{.name = "",
-                              .stage = speed_stage,
-                              .verdict = peer.is_packaged ? Verdict::grader_error : result.verdict,
-                              .message = result.message +
-                                         (result.printed.empty() ? "" : "\nIt printed:\n") +
-                                         indent(result.printed, "| ")};
         }
         if (sampling.times().empty()) {
             sampling = {};  // The first check must not use up the time for runs.
@@ -193,9 +164,9 @@ std::variant<Measurement, CaseResult> measure_peer(Workshop& workshop, const Pee
     if (!seconds_outside.empty()) {
         row.seconds_apart["start-up and files"] = median(seconds_outside);
     }
-    row.amount = input.workload.amount;
-    row.unit = input.workload.unit;
-    row.workers = input.original.workers;
+    row.amount = exported.workload.amount;
+    row.unit = exported.workload.unit;
+    row.workers = input.workers;
     row.solution = peer.name;
     row.runs = static_cast<int>(sampling.times().size());
     row.is_peer = true;

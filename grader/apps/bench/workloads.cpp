@@ -1,17 +1,15 @@
-#include "grader/apps/bench/workloads.hpp"
-
+// From an assignment's `[[bench]]` tables and the command line to the inputs that are measured.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "grader/core/check/workshop.hpp"
+#include "grader/apps/bench/bench.hpp"
 #include "grader/support/sha256.hpp"
 
 namespace strand {
 
-std::vector<Benchmark> chosen_workloads(const Assignment& assignment,
-                                        const WorkloadChoice& choice) {
+std::vector<Benchmark> chosen_workloads(const Assignment& assignment, const BenchOptions& choice) {
     std::vector<Benchmark> chosen;
     std::vector<std::string> names;
     const bool wants_sweep =
@@ -33,7 +31,7 @@ std::vector<Benchmark> chosen_workloads(const Assignment& assignment,
     return chosen;
 }
 
-std::vector<CaseSpec> specs_of(const Benchmark& benchmark, const WorkloadChoice& choice) {
+std::vector<CaseSpec> specs_of(const Benchmark& benchmark, const BenchOptions& choice) {
     constexpr std::int64_t most_sweep_points = 1000;
     CaseSpec spec = spec_for(benchmark, seed_from(benchmark.name));
     spec.timed = true;

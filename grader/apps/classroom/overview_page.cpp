@@ -11,7 +11,7 @@
 #include "grader/apps/classroom/overview_page.html.hpp"
 #include "grader/apps/classroom/sheet.hpp"
 #include "grader/core/report/chart/chart.hpp"
-#include "grader/core/report/page/elements.hpp"
+#include "grader/core/report/html.hpp"
 
 namespace strand::classroom {
 namespace {

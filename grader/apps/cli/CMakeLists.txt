@@ -1,13 +1,11 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(strand
-    advice.cpp bench_command.cpp check_command.cpp command_line.cpp doctor_command.cpp
-    hint_command.cpp instructor_commands.cpp list_command.cpp main.cpp options.cpp
-    prepare_command.cpp run_command.cpp sim_command.cpp submit_command.cpp watch_command.cpp)
+    bench_command.cpp check_command.cpp doctor_command.cpp hint_command.cpp list_command.cpp main.cpp
+    options.cpp prepare_command.cpp run_command.cpp sim_command.cpp submit_command.cpp watch_command.cpp)
 target_link_libraries(strand PRIVATE strand_bench strand_hand_in CLI11::CLI11)
 if(STRAND_INSTRUCTOR)
-    target_sources(strand PRIVATE authoring_commands.cpp docs_command.cpp grade_command.cpp
-        init_command.cpp platform_commands.cpp release_command.cpp)
+    target_sources(strand PRIVATE authoring_commands.cpp grade_command.cpp handing_out_commands.cpp)
     target_link_libraries(strand PRIVATE strand_classroom strand_platforms strand_site strand_verify)
 endif()
 target_compile_definitions(strand PRIVATE STRAND_INSTRUCTOR=$<BOOL:${STRAND_INSTRUCTOR}>)

@@ -2,9 +2,8 @@
 #include <fmt/format.h>
 
 #include "grader/apps/cli/commands.hpp"
-#include "grader/apps/cli/options.hpp"
+#include "grader/apps/release/release.hpp"
 #include "grader/apps/release/scaffold.hpp"
-#include "grader/apps/verify/handout.hpp"
 #include "grader/apps/verify/verify.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/locations.hpp"

@@ -1,11 +1,8 @@
 // `strand bench`.
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "grader/apps/bench/bench.hpp"
 #include "grader/apps/cli/commands.hpp"
-#include "grader/apps/cli/options.hpp"
 #include "grader/core/check/check.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/core/toolchain/trusted.hpp"
@@ -17,7 +14,6 @@ namespace {
 struct BenchRequest {
     SolutionChoice which;
     InputChoice input;
-    ClusterChoice cluster;
     ReportFiles report_files;
     std::vector<std::string> only;
     std::vector<std::string> rungs;
@@ -41,16 +37,12 @@ Report count_instead(Workshop& workshop, const Submission& submission, bool show
     return Checker(workshop, options).check(submission);
 }
 
-bool is_untouched_skeleton(const Assignment& assignment, const Submission& submission) {
-    return assignment.has_rung("baseline") &&
-           submission.files.at(submission.main) == make_skeleton(assignment);
-}
-
 /// The chosen solution first, then the rungs to compare it with.
 std::vector<Submission> contestants(const Assignment& assignment, const BenchRequest& request) {
     std::vector<Submission> submissions = {request.which.load(assignment)};
     // Before any work is done on the skeleton, the rungs are all that there is to measure.
-    if (request.which.file.empty() && is_untouched_skeleton(assignment, submissions[0])) {
+    if (request.which.file.empty() && assignment.has_rung("baseline") &&
+        submissions[0].files.at(submissions[0].main) == make_skeleton(assignment)) {
         submissions = {load_rung(assignment, assignment.ladder.back())};
     }
     for (const std::string& rung : request.rungs.empty() ? assignment.ladder : request.rungs) {
@@ -72,21 +64,22 @@ void build_ahead(const std::vector<Assignment>& assignments, const BenchRequest&
         }
         std::vector<Submission> rungs = contestants(assignment, request);
         std::erase_if(rungs, [](const Submission& one) { return !one.is_reference; });
-        for_each_index(rungs.size() + 1, rungs.size() + 1, [&](std::size_t job) {
-            if (job == rungs.size()) {
-                std::ignore = build_judge(workshop.assignment());
-            } else {
-                std::ignore = workshop.builder().build(rungs[job], workshop.plan().main());
-            }
+        auto judge = start_in_job([&] { return build_judge(assignment); });
+        for_each_index(rungs.size(), rungs.size(), [&](std::size_t rung) {
+            std::ignore = workshop.builder().build(rungs[rung], workshop.plan().main());
         });
+        judge.get();
     });
 }
 
 int bench_one(const Assignment& assignment, const BenchRequest& request) {
     const std::vector<Submission> submissions = contestants(assignment, request);
-    const WorkloadChoice workloads = {request.only, request.full, request.input.workers,
-                                      request.input.settings(), request.input.files};
-    const BenchOptions options = {workloads, request.peers,
+    const BenchOptions options = {request.only,
+                                  request.full,
+                                  request.input.workers,
+                                  request.input.settings(),
+                                  request.input.files,
+                                  request.peers,
                                   request.rungs.empty() && request.peers.empty()};
     ReportFiles files = request.report_files;
     if (!request.output.empty()) {
@@ -95,15 +88,16 @@ int bench_one(const Assignment& assignment, const BenchRequest& request) {
     }
     ReportOutputs outputs(files);
     Workshop workshop(assignment,
-                      request.cluster.applied_to(make_plan(assignment, request.which.backend)));
+                      request.input.on_cluster(make_plan(assignment, request.which.backend)));
 
     const bool rung_stands_in =
         submissions[0].is_reference && request.which.rung.empty() && request.which.file.empty();
-    const bool only_peers_run = workshop.plan().backend == "sim" && !request.peers.empty();
+    const bool is_simulated = workshop.plan().backend == "sim";
+    const bool only_peers_run = is_simulated && !request.peers.empty();
     Report report = workshop.blank_report(submissions[0]);
-    if (workshop.plan().backend != "sim") {
-        run_benchmarks(workshop, submissions, options, report);
-    } else if (!only_peers_run) {
+    if (only_peers_run) {
+        report.notes.emplace_back("Only peers were timed: CUDA needs a GPU for that.");
+    } else if (is_simulated) {
         // A student for whom a rung stands in did not ask to see an answer.
         report = count_instead(workshop, submissions[0], !rung_stands_in);
         report.notes.emplace_back(
@@ -113,11 +107,9 @@ int bench_one(const Assignment& assignment, const BenchRequest& request) {
             report.notes.push_back("No solution ran on the workload " + printable(name) +
                                    ". The counts are those of the small cases that they name.");
         }
-        run_benchmarks(workshop, {}, options, report);
-    } else {
-        report.notes.emplace_back("Only peers were timed: CUDA needs a GPU for that.");
-        run_benchmarks(workshop, {}, options, report);
     }
+    run_benchmarks(workshop, is_simulated ? std::vector<Submission>() : submissions, options,
+                   report);
     if (rung_stands_in && !only_peers_run) {
         report.notes.push_back("The skeleton is untouched, so " + submissions[0].label +
                                " stands in for your solution.");
@@ -129,7 +121,7 @@ int bench_one(const Assignment& assignment, const BenchRequest& request) {
 
 int bench_command(const BenchRequest& request) {
     const std::vector<Assignment> assignments =
-        chosen_assignments(Course::find(technologies()), request.which.assignment);
+        chosen_assignments(this_course(), request.which.assignment);
     if (std::error_code error;
         !request.output.empty() && !fs::create_directories(request.output, error) && error) {
         throw InputError(fmt::format("cannot make the folder {}: {}. Choose another --out.",
@@ -140,7 +132,7 @@ int bench_command(const BenchRequest& request) {
     }
     int status = 0;
     for (const Assignment& assignment : assignments) {
-        Terminal(STDOUT_FILENO).print(&assignment == assignments.data() ? "" : "\n");
+        Terminal().print(&assignment == assignments.data() ? "" : "\n");
         status = std::max(status, bench_one(assignment, request));
     }
     return status;
@@ -151,19 +143,17 @@ int bench_command(const BenchRequest& request) {
 void add_bench(CommandLine& line) {
     auto [bench, request] = line.add("bench", bench_command, "Measure a solution beside the rungs",
                                      "NAME --rung baseline --json times.json");
-    request.typed = line.typed();
+    request.typed = line.typed;
     request.which.declare_with_rungs(bench);
-    request.input.declare(bench);
-    request.cluster.declare(bench);
+    request.input.declare_with_cluster(bench);
     request.report_files.declare(bench);
     add_list(bench, "--only", request.only, "Measure only this workload");
     add_list(bench, "--rung", request.rungs, "Compare with only this rung");
-    add_list(bench, "--peer", request.peers,
-             "Also measure this command, or this packaged peer; see docs/students/benchmarking.md")
-        ->type_name("'NAME: COMMAND'");
+    add_value(
+        bench, "--peer 'NAME: COMMAND'", request.peers,
+        "Also measure this command, or this packaged peer; see docs/students/benchmarking.md");
     bench.add_flag("--full", request.full, "Include the workloads that take minutes");
-    bench.add_option("--out", request.output, "Write NAME.json and NAME.html into this folder")
-        ->type_name("DIR")
+    add_value(bench, "--out DIR", request.output, "Write NAME.json and NAME.html into this folder")
         ->excludes("--json", "--html");
     bench.get_option("NAME")->required(false)->description("The assignment; by default all");
     for (const char* option :

@@ -3,10 +3,7 @@
 
 #include <algorithm>
 
-#include "grader/apps/cli/advice.hpp"
 #include "grader/apps/cli/check_command.hpp"
-#include "grader/apps/cli/commands.hpp"
-#include "grader/core/check/check.hpp"
 #include "grader/core/check/shrink.hpp"
 #include "grader/harness/wire.hpp"
 
@@ -38,42 +35,38 @@ int debug(Workshop& workshop, const Submission& submission, const Trial& trial) 
                        folder->path(), {*gdb, "--quiet", "--args"})
             .command;
     command.variables.push_back(fmt::format("{}={}", harness::replay_variable, replay.string()));
-    Terminal(STDOUT_FILENO)
-        .print("Set breakpoints, such as `break solution" + workshop.assignment().extension() +
-               ":20`, then type `run`.\n");
+    Terminal().print("Set breakpoints, such as `break solution{}:20`, then type `run`.\n",
+                     workshop.assignment().extension());
     return run_in_foreground(command) == 0 ? 0 : 1;
 }
 
-struct OverviewRequest {
-    SolutionChoice which;
-    bool no_timing = false;
-};
-
-int overview_command(const OverviewRequest& request) {
-    const Course course = Course::find(technologies());
-    const Terminal terminal(STDOUT_FILENO);
+int overview_command(const CheckRequest& request) {
+    const Course course = this_course();
+    const CheckOptions options = {
+        .secret = course.secret(), .timing = !request.no_timing, .correctness = {.counts = false}};
     std::vector<Report> reports;
     int status = 0;
     for (const Assignment& assignment : chosen_assignments(course, "")) {
         Workshop workshop(assignment, request.which.backend);
-        const Report report = Checker(workshop, {.secret = course.secret(),
-                                                 .timing = !request.no_timing,
-                                                 .correctness = {.counts = false}})
-                                  .check(request.which.load(assignment));
-        terminal.print_correctness(report);
-        terminal.print_conclusion(report);
-        terminal.print("\n");
-        status = std::max(status, report.exit_status());
-        reports.push_back(report);
+        reports.push_back(check_aloud(workshop, options, request.which.load(assignment)));
+        status = std::max(status, reports.back().exit_status());
+        Terminal().print("\n");
     }
-    terminal.print(overview_table(reports));
+    Terminal().print(overview_table(reports));
     return status;
 }
 
 }  // namespace
 
+Report check_aloud(Workshop& workshop, CheckOptions options, const Submission& submission) {
+    options.on_correctness = [](const Report& report) { Terminal().print_correctness(report); };
+    Report report = Checker(workshop, options).check(submission);
+    Terminal().print_conclusion(report);
+    return report;
+}
+
 int check_command(const CheckRequest& request) {
-    const Course course = Course::find(technologies());
+    const Course course = this_course();
     const Assignment assignment = course.assignment(request.which.assignment);
     const Submission submission = request.which.load(assignment);
     ReportOutputs outputs(request.report_files);
@@ -91,7 +84,7 @@ int check_command(const CheckRequest& request) {
         }
     } else if (!request.input.files.empty()) {
         options.own_input = import_trial(workshop, request.input.spec(workshop.plan()));
-        print_warnings(options.own_input->input);
+        print_warnings(options.own_input->input.warnings);
     }
     options.on_correctness = [&](const Report& report) {
         outputs.terminal().print_correctness(report);
@@ -111,8 +104,7 @@ void add_check(CommandLine& line) {
     check.get_option("--workers")->needs("--input");
     add_no_timing(check, request.no_timing);
     add_list(check, "--case", request.only, "Run only this case or stage");
-    check.add_option("--replay", request.replay, "Run only a case that an earlier check saved")
-        ->type_name("FILE")
+    add_value(check, "--replay FILE", request.replay, "Run only a case that an earlier check saved")
         ->excludes("--input", "--case");
     check.add_flag("--gdb", request.gdb, "Run the saved case under gdb")->needs("--replay");
     check.add_flag("--nvcc", request.nvcc, "Without a GPU, also compile with nvcc");

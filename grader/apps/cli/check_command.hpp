@@ -1,8 +1,9 @@
 /// \file
-/// `strand check`, which `strand watch` repeats.
+/// `strand check`, on which `watch`, `hint` and `submit` build.
 #pragma once
 
-#include "grader/apps/cli/options.hpp"
+#include "grader/apps/cli/commands.hpp"
+#include "grader/core/check/check.hpp"
 
 namespace strand::cli {
 
@@ -18,5 +19,12 @@ struct CheckRequest {
 };
 
 int check_command(const CheckRequest& request);
+
+/// Checks, and prints each half of the report as soon as it is known.
+Report check_aloud(Workshop& workshop, CheckOptions options, const Submission& submission);
+
+/// The commands that run the first failing case alone and give a hint for it. May be empty.
+std::string advice_after(const Assignment& assignment, const Submission& submission,
+                         const Report& report);
 
 }  // namespace strand::cli

@@ -1,10 +1,133 @@
 /// \file
-/// The commands of `strand`.
+/// The command line. Each command declares its options, and the request that they fill. Those that
+/// several share are here, with what is made of them.
 #pragma once
 
-#include "grader/apps/cli/command_line.hpp"
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "grader/core/check/workshop.hpp"
+#include "grader/core/course/course.hpp"
+#include "grader/core/report/terminal.hpp"
+#include "grader/technologies/catalogue.hpp"
 
 namespace strand::cli {
+
+inline constexpr int bad_usage = 2;
+inline constexpr int machine_failed = 3;
+
+struct CommandLine {
+    CLI::App app{"Strand: a parallel-programming course and its grader.", "strand"};
+    std::string typed = "strand";  ///< As it would be typed into a shell.
+    int status = 0;                ///< Of the command, which runs as the last step of parsing.
+
+    /// Declares a command whose `action` returns the exit status. `example` holds arguments for it.
+    CLI::App& add(const std::string& name, const std::function<int()>& action,
+                  const std::string& purpose, const std::string& example) {
+        CLI::App* const command = app.add_subcommand(name, purpose);
+        command->footer("Example: strand " + name + " " + example);
+        return *command->callback([this, action] { status = action(); });
+    }
+
+    /// The same for a command with options. Bind them to the request, which `action` then gets.
+    template <class Request>
+    std::pair<CLI::App&, Request&> add(const std::string& name, int (*action)(const Request&),
+                                       const std::string& purpose, const std::string& example) {
+        const auto request = std::make_shared<Request>();
+        const auto act = [action, request] { return action(*request); };
+        return {add(name, act, purpose, example), *request};
+    }
+};
+
+/// An option that takes one value each time that it is given.
+CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                      const std::string& purpose);
+
+/// An option with a word for its value in the help. `usage` has both, as in "--out DIR".
+template <class Value>
+CLI::Option* add_value(CLI::App& command, const std::string& usage, Value& value,
+                       const std::string& purpose) {
+    const std::size_t space = usage.find(' ');
+    CLI::Option* const option = command.add_option(usage.substr(0, space), value, purpose);
+    return option->type_name(usage.substr(space + 1))->allow_extra_args(false);
+}
+
+CLI::Option* add_name(CLI::App& command, std::string& assignment);
+void add_backend(CLI::App& command, std::string& backend);
+void add_no_timing(CLI::App& command, bool& no_timing);
+void add_allowed_quotes(CLI::App& command, std::vector<std::string>& files);
+
+/// The course that the user works in.
+Course this_course();
+/// The assignment called `name`, or all if that is empty.
+std::vector<Assignment> chosen_assignments(const Course& course, const std::string& name);
+
+/// Which solution of which assignment, and where it runs.
+struct SolutionChoice {
+    std::string assignment;
+    std::string file;
+    std::string rung;
+    std::string backend = "auto";
+
+    /// `NAME`, `--solution` and `--backend`.
+    void declare(CLI::App& command);
+    /// Those and `--reference`.
+    void declare_with_rungs(CLI::App& command);
+    /// The file, the rung, or else the skeleton folder's solution.
+    [[nodiscard]] Submission load(const Assignment& chosen) const;
+};
+
+/// What a solution runs on, and with how many workers where.
+struct InputChoice {
+    std::vector<std::string> files;
+    std::vector<std::string> parameters;
+    std::optional<int> workers;
+    std::string hostfile;
+    std::string launcher;
+
+    /// `--input`, `--set` and `--workers`.
+    void declare(CLI::App& command);
+    /// Those, `--hostfile` and `--launcher`.
+    void declare_with_cluster(CLI::App& command);
+    [[nodiscard]] Settings settings() const;
+    [[nodiscard]] CaseSpec spec(const Plan& plan) const;
+    /// If a cluster is named, `plan` starts its ranks there, with a warning that they are not
+    /// confined. A `serial` run has no ranks.
+    [[nodiscard]] Plan on_cluster(Plan plan, bool serial = false) const;
+};
+
+/// On standard error.
+void print_warnings(const std::vector<std::string>& warnings);
+
+/// `--json` and `--html`.
+struct ReportFiles {
+    std::string json;
+    std::string html;
+
+    void declare(CLI::App& command);
+};
+
+/// Where a report goes: the terminal, `--json` and `--html`. A path that cannot be written is
+/// refused at once, before any work.
+class ReportOutputs {
+public:
+    explicit ReportOutputs(const ReportFiles& files);
+
+    [[nodiscard]] const Terminal& terminal() const { return terminal_; }
+
+    /// Prints the report's conclusion, writes the files and returns the exit status.
+    int finish(const Report& report);
+
+private:
+    Terminal terminal_;
+    std::optional<OutputFile> json_;
+    std::optional<OutputFile> html_;
+};
 
 // What it takes to solve an assignment.
 void add_list(CommandLine& line);
@@ -19,9 +142,7 @@ void add_submit(CommandLine& line);
 void add_sim(CommandLine& line);
 void add_overview(CommandLine& line);
 
-/// What it takes to write, hand out and grade one. Where that is not built, as in a student's
-/// bundle, each of these commands says how to get it.
-void add_instructor_commands(CommandLine& line);
+// What it takes to write, hand out and grade one. A student's bundle does not build these.
 void add_init(CommandLine& line);
 void add_new(CommandLine& line);
 void add_verify(CommandLine& line);

@@ -1,14 +1,12 @@
 // `strand doctor`: tries each thing that a check needs, and says how to get what is missing.
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <set>
 
 #include "grader/apps/cli/commands.hpp"
-#include "grader/apps/cli/options.hpp"
 #include "grader/core/toolchain/configured.hpp"
 #include "grader/core/toolchain/machine.hpp"
+#include "grader/support/locations.hpp"
 #include "grader/support/progress.hpp"
+#include "grader/support/shell_words.hpp"
 #include "grader/technologies/cuda/card.hpp"
 #include "grader/technologies/cuda/nvcc.hpp"
 
@@ -25,6 +23,33 @@ public:
         }
     }
 
+    [[nodiscard]] int examine() {
+        // A bundle builds the simulator only when CUDA first needs it, so its absence is no fault.
+        const bool has_simulator =
+            installed_course() || fs::exists(runtime_directory() / "bin" / "strand-simcc");
+        for (const Technology* technology : technologies()) {
+            if (has_simulator || technology->names().front() != "cuda") {
+                try_technology(*technology);
+            }
+        }
+        if (has_simulator) {
+            try_toolkit();
+        } else {
+            table_.push_back({"cuda", "not tried",
+                              "the simulator is not built yet: run `make -C " +
+                                  as_argument(source_of_build()) + "`"});
+        }
+        try_the_rest();
+
+        const Terminal terminal;
+        terminal.print("Strand {}, with {}, on {} with {}\n", configured::version,
+                       compiler_version(), cpu_name(), counted(usable_cores(), "core"));
+        terminal.print(table_);
+        terminal.print(problems_);
+        return problems_.empty() ? 0 : machine_failed;
+    }
+
+private:
     void try_technology(const Technology& technology) {
         const std::string name = technology.names().front();
         const bool is_needed = needed_.empty() || needed_.contains(&technology);
@@ -45,17 +70,17 @@ public:
 
     void try_toolkit() {
         blank_.use({"cuda"}, technologies());
-        const std::optional<cuda::Card>& card = cuda::find_card();
         attempt("nvcc", false, "it could not be tried", [&] {
             const Workshop workshop(blank_, "sim");
             const Program program = workshop.plan().compile_as_marked(
                 workshop.builder(), workshop.builder().known_good_source(), true);
-            add("nvcc", program.verdict == Verdict::pass,
-                program.verdict == Verdict::pass ? "compiles for the card that marks"
+            const bool compiles = program.verdict == Verdict::pass;
+            add("nvcc", compiles,
+                compiles ? "compiles for the card that marks"
                 : cuda::find_nvcc()
                     ? program.remark
                     : "optional: install NVIDIA's CUDA Toolkit and put its bin in PATH");
-            if (!card) {
+            if (!cuda::find_card()) {
                 add("GPU", false,
                     "optional: only CUDA's speed marks need an NVIDIA card and its driver");
             }
@@ -69,27 +94,14 @@ public:
         add("CPU timing", usable_cores() > 1, "needs at least two cores");
         attempt("isolation", true, "no sandbox starts", [&] {
             const Protection protection = Sandbox(plain_plan(blank_).admitted, {}).protection();
+            const char* const more = "; for more, install bubblewrap and allow user namespaces";
             add("isolation", protection.any(),
-                protection.name() +
-                    (protection.bubblewrap
-                         ? ""
-                         : "; for more, install bubblewrap and allow user namespaces"));
+                protection.name() + (protection.bubblewrap ? "" : more));
         });
         add("gdb", find_program("gdb") && run({{"gdb", "--version"}}).succeeded(),
             "optional: for `strand check --replay FILE --gdb`");
     }
 
-    [[nodiscard]] int print() const {
-        const Terminal terminal(STDOUT_FILENO);
-        terminal.print(fmt::format("Strand {}, with {}, on {} with {}\n", configured::version,
-                                   compiler_version(), cpu_name(),
-                                   counted(usable_cores(), "core")));
-        terminal.print(table_);
-        terminal.print(problems_);
-        return problems_.empty() ? 0 : machine_failed;
-    }
-
-private:
     void add(const std::string& what, bool works, const std::string& detail) {
         table_.push_back({what, works ? "yes" : "no", detail});
     }
@@ -111,21 +123,11 @@ private:
     std::string problems_;
 };
 
-int doctor_command() {
-    Doctor doctor(Course::find(technologies()));
-    for (const Technology* technology : technologies()) {
-        doctor.try_technology(*technology);
-    }
-    doctor.try_toolkit();
-    doctor.try_the_rest();
-    return doctor.print();
-}
-
 }  // namespace
 
 void add_doctor(CommandLine& line) {
-    line.add("doctor", doctor_command, "Say what this machine can run, and how to get the rest",
-             "");
+    const auto doctor = [] { return Doctor(this_course()).examine(); };
+    line.add("doctor", doctor, "Say what this machine can run, and how to get the rest", "");
 }
 
 }  // namespace strand::cli

@@ -1,15 +1,15 @@
-// `strand hint`: a stage's hints from assignment.toml, one more each time.
+// `strand hint`: a stage's hints from assignment.toml, one more each time. Also the advice
+// with which a check leads there.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "grader/apps/cli/advice.hpp"
-#include "grader/apps/cli/commands.hpp"
-#include "grader/apps/cli/options.hpp"
-#include "grader/core/check/check.hpp"
+#include "grader/apps/cli/check_command.hpp"
+#include "grader/core/check/shrink.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/sha256.hpp"
+#include "grader/support/shell_words.hpp"
 
 namespace strand::cli {
 namespace {
@@ -18,6 +18,40 @@ struct HintRequest {
     SolutionChoice which;
     std::string stage;
 };
+
+/// Commands about one solution, as they are typed in the current folder.
+struct Phrasebook {
+    std::string check;
+    std::string check_case;  ///< A case's name follows.
+    std::string hint;        ///< A stage's name follows.
+};
+
+/// make's targets in the skeleton's own folder, and `strand` with its options elsewhere.
+Phrasebook commands_for(const Assignment& assignment, const Submission& submission) {
+    if (fs::current_path() == assignment.skeleton().parent_path() &&
+        fs::weakly_canonical(submission.label) == assignment.skeleton()) {
+        return {"make check", "make check CASE=", "make hint STAGE="};
+    }
+    const std::string check = command_to_check(assignment, submission);
+    return {check, check + " --case ", strand_as_typed() + " hint " + assignment.name + " "};
+}
+
+/// The stage of the first failure, unless that is no stage's or is not the solution's fault.
+const Stage* failing_stage(const Assignment& assignment, const Report& report) {
+    const CaseResult* failure = report.first_failure();
+    if (failure == nullptr || leaves_mark_open(failure->verdict)) {
+        return nullptr;
+    }
+    // A case of a later stage, run alone, may stop at an earlier stage's TODO.
+    for (std::size_t todo = 1; todo <= assignment.stages.size(); ++todo) {
+        if (failure->verdict == Verdict::not_implemented &&
+            failure->message.find(fmt::format("TODO {} ", todo)) != std::string::npos) {
+            return &assignment.stages[todo - 1];
+        }
+    }
+    const auto stage = std::ranges::find(assignment.stages, failure->stage, &Stage::name);
+    return stage == assignment.stages.end() ? nullptr : &*stage;
+}
 
 /// `name` is a stage's, or the number of its TODO.
 const Stage& stage_named(const Assignment& assignment, const std::string& name) {
@@ -45,28 +79,27 @@ std::size_t count_request(const Assignment& assignment, const Stage& stage) {
     return due;
 }
 
-std::string hints_for(const Assignment& assignment, const Stage& stage) {
+int print_hints(const Assignment& assignment, const Stage& stage) {
     const std::size_t due = count_request(assignment, stage);
-    std::string text =
-        fmt::format("TODO {}: {}\n\n", &stage - assignment.stages.data() + 1, stage.title);
+    const Terminal terminal;
+    terminal.print("TODO {}: {}\n\n", &stage - assignment.stages.data() + 1, stage.title);
     for (std::size_t hint = 0; hint < due; ++hint) {
-        text +=
-            fmt::format("  Hint {} of {}: {}\n", hint + 1, stage.hints.size(), stage.hints[hint]);
+        terminal.print("  Hint {} of {}: {}\n", hint + 1, stage.hints.size(), stage.hints[hint]);
     }
     if (due < stage.hints.size()) {
-        return text + "\nAsk again for the next.\n";
+        terminal.print("\nAsk again for the next.\n");
+    } else {
+        terminal.print("{} The handout is {}.\n",
+                       due == 0 ? "This stage has no hints." : "\nThat is all.",
+                       fs::proximate(assignment.handout()).string());
     }
-    return text + fmt::format("{} The handout is {}.\n",
-                              due == 0 ? "This stage has no hints." : "\nThat is all.",
-                              fs::proximate(assignment.handout()).string());
+    return 0;
 }
 
 int hint_command(const HintRequest& request) {
-    const Assignment assignment = Course::find(technologies()).assignment(request.which.assignment);
-    const Terminal terminal(STDOUT_FILENO);
+    const Assignment assignment = this_course().assignment(request.which.assignment);
     if (!request.stage.empty()) {
-        terminal.print(hints_for(assignment, stage_named(assignment, request.stage)));
-        return 0;
+        return print_hints(assignment, stage_named(assignment, request.stage));
     }
     const Submission submission = request.which.load(assignment);
     Workshop workshop(assignment, request.which.backend);
@@ -74,22 +107,41 @@ int hint_command(const HintRequest& request) {
         Checker(workshop, {.timing = false, .correctness = {.shrink = false, .counts = false}})
             .check(submission);
     if (const Stage* stage = failing_stage(assignment, report)) {
-        terminal.print(hints_for(assignment, *stage));
-        return 0;
+        return print_hints(assignment, *stage);
     }
-    const Phrasebook commands(assignment, submission);
+    const Phrasebook commands = commands_for(assignment, submission);
     const CaseResult* failure = report.first_failure();
-    terminal.print(fmt::format(
-        "{}\nFor the hints of a stage, name it: {}\n",
+    Terminal().print(
+        "{}\nFor the hints of a stage, name it: {}{}\n",
         failure == nullptr
             ? "Every stage passes. The handout says how to make it fast."
             : fmt::format("The solution gets {}, which no hint is about. `{}` explains it.",
-                          name_of(failure->verdict), commands.check()),
-        commands.hint(assignment.stages.front())));
+                          name_of(failure->verdict), commands.check),
+        commands.hint, quoted_for_shell(assignment.stages.front().name));
     return report.score ? 0 : report.exit_status();
 }
 
 }  // namespace
+
+std::string advice_after(const Assignment& assignment, const Submission& submission,
+                         const Report& report) {
+    const Stage* stage = failing_stage(assignment, report);
+    if (stage == nullptr) {
+        return "";
+    }
+    const Phrasebook commands = commands_for(assignment, submission);
+    const CaseResult& failure = *report.first_failure();
+    std::string text;
+    if (!failure.hidden && report.cases.size() > 1) {
+        text += "To run the first failing case alone:  " + commands.check_case +
+                quoted_for_shell(failure.name) + "\n";
+    }
+    if (!stage->hints.empty()) {
+        text += "For a hint:                           " + commands.hint +
+                quoted_for_shell(stage->name) + "\n";
+    }
+    return text.empty() ? "" : "\n" + text;
+}
 
 void add_hint(CommandLine& line) {
     auto [hint, request] =

@@ -1,18 +1,15 @@
 // `strand list`.
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "grader/apps/cli/commands.hpp"
-#include "grader/apps/cli/options.hpp"
 
 namespace strand::cli {
 namespace {
 
-void describe(const Assignment& assignment, const Terminal& terminal) {
-    terminal.print(fmt::format("{}: {}\n{}\nHandout: {}\nRungs: {}\n", assignment.name,
-                               assignment.title, assignment.summary,
-                               fs::proximate(assignment.handout()).string(),
-                               fmt::join(assignment.ladder, ", ")));
+void describe(const Assignment& assignment) {
+    Terminal().print("{}: {}\n{}\nHandout: {}\nRungs: {}\n", assignment.name, assignment.title,
+                     assignment.summary, fs::proximate(assignment.handout()).string(),
+                     fmt::join(assignment.ladder, ", "));
     Table marks = {{"marks", "for"}};
     for (const Stage& stage : assignment.stages) {
         marks.push_back({fmt::format("{:g}", stage.points),
@@ -24,7 +21,7 @@ void describe(const Assignment& assignment, const Terminal& terminal) {
              fmt::format("Speed: all up to {:g} times the time of '{}', none from {:g} times",
                          speed.full_at, speed.target, speed.zero_at)});
     }
-    terminal.print(marks);
+    Terminal().print(marks);
 
     Table cases = {{"case", "stage", "workers", "about"}};
     for (const Case& one : assignment.cases) {
@@ -33,15 +30,13 @@ void describe(const Assignment& assignment, const Terminal& terminal) {
     for (const Recipe& one : assignment.timed) {
         cases.push_back({one.name, speed_stage, fmt::format("up to {}", one.workers), one.about});
     }
-    terminal.print(cases);
+    Terminal().print(cases);
 }
 
 int list_command(const std::string& name) {
-    const Terminal terminal(STDOUT_FILENO);
-    const std::vector<Assignment> assignments =
-        chosen_assignments(Course::find(technologies()), name);
+    const std::vector<Assignment> assignments = chosen_assignments(this_course(), name);
     if (!name.empty()) {
-        describe(assignments[0], terminal);
+        describe(assignments[0]);
         return 0;
     }
     Table table = {{"assignment", "uses", "about"}};
@@ -49,7 +44,7 @@ int list_command(const std::string& name) {
         table.push_back({assignment.name, fmt::to_string(fmt::join(assignment.uses, ", ")),
                          assignment.summary});
     }
-    terminal.print(table);
+    Terminal().print(table);
     return 0;
 }
 

@@ -1,7 +1,7 @@
-#include "grader/apps/cli/options.hpp"
-
+// The options that several commands share.
 #include <fmt/format.h>
 
+#include "grader/apps/cli/commands.hpp"
 #include "grader/core/report/html.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/technologies/mpi/cluster.hpp"
@@ -27,8 +27,12 @@ void add_no_timing(CLI::App& command, bool& no_timing) {
 }
 
 void add_allowed_quotes(CLI::App& command, std::vector<std::string>& files) {
-    add_list(command, "--allow-quote", files, "A file that shows part of an answer on purpose")
-        ->type_name("FILE");
+    add_value(command, "--allow-quote FILE", files,
+              "A file that shows part of an answer on purpose");
+}
+
+Course this_course() {
+    return Course::find(technologies());
 }
 
 std::vector<Assignment> chosen_assignments(const Course& course, const std::string& name) {
@@ -45,14 +49,12 @@ std::vector<Assignment> chosen_assignments(const Course& course, const std::stri
 void SolutionChoice::declare(CLI::App& command) {
     add_name(command, assignment)->required();
     add_backend(command, backend);
-    command.add_option("--solution", file, "A solution; by default the skeleton folder's")
-        ->type_name("FILE");
+    add_value(command, "--solution FILE", file, "A solution; by default the skeleton folder's");
 }
 
 void SolutionChoice::declare_with_rungs(CLI::App& command) {
     declare(command);
-    command.add_option("--reference", rung, "A rung of the reference instead")
-        ->type_name("RUNG")
+    add_value(command, "--reference RUNG", rung, "A rung of the reference instead")
         ->excludes("--solution");
 }
 
@@ -69,9 +71,8 @@ Submission SolutionChoice::load(const Assignment& chosen) const {
 }
 
 void InputChoice::declare(CLI::App& command) {
-    add_list(command, "--input", files, "An input file of your own")->type_name("FILE");
-    add_list(command, "--set", parameters, "A parameter; the handout lists them")
-        ->type_name("KEY=VALUE");
+    add_value(command, "--input FILE", files, "An input file of your own");
+    add_value(command, "--set KEY=VALUE", parameters, "A parameter; the handout lists them");
     command.add_option("--workers", workers, "Threads or ranks")
         ->check(CLI::Range(1, most_workers));
 }
@@ -105,16 +106,15 @@ CaseSpec InputChoice::spec(const Plan& plan) const {
             .workers = workers.value_or(plan.usual_workers)};
 }
 
-void ClusterChoice::declare(CLI::App& command) {
-    command.add_option("--hostfile", hostfile, "Spread the ranks over these nodes, unconfined")
-        ->type_name("FILE")
+void InputChoice::declare_with_cluster(CLI::App& command) {
+    declare(command);
+    add_value(command, "--hostfile FILE", hostfile, "Spread the ranks over these nodes, unconfined")
         ->needs("--workers");
-    command.add_option("--launcher", launcher, "Start the ranks with this, such as srun")
-        ->type_name("COMMAND")
+    add_value(command, "--launcher COMMAND", launcher, "Start the ranks with this, such as srun")
         ->needs("--workers");
 }
 
-Plan ClusterChoice::applied_to(Plan plan, bool serial) const {
+Plan InputChoice::on_cluster(Plan plan, bool serial) const {
     if (hostfile.empty() && launcher.empty()) {
         return plan;
     }
@@ -129,18 +129,14 @@ Plan ClusterChoice::applied_to(Plan plan, bool serial) const {
     }
     plan.launcher = mpi::make_cluster(launcher, hostfile);
     print_warnings(
-        std::vector<std::string>{"with --hostfile or --launcher the solution runs outside the "
-                                 "sandbox, with all your rights, and a deadlock is not detected."});
+        {"with --hostfile or --launcher the solution runs outside the sandbox, with all "
+         "your rights, and a deadlock is not detected."});
     return plan;
 }
 
 void ReportFiles::declare(CLI::App& command) {
-    command.add_option("--json", json, "Write the report as JSON")->type_name("FILE");
-    command.add_option("--html", html, "Write the report as a page")->type_name("FILE");
-}
-
-void print_warnings(const PreparedInput& input) {
-    print_warnings(input.warnings);
+    add_value(command, "--json FILE", json, "Write the report as JSON");
+    add_value(command, "--html FILE", html, "Write the report as a page");
 }
 
 void print_warnings(const std::vector<std::string>& warnings) {
@@ -150,8 +146,7 @@ void print_warnings(const std::vector<std::string>& warnings) {
 }
 
 ReportOutputs::ReportOutputs(const ReportFiles& files)
-    : terminal_(files.json == "-" || files.html == "-" ? STDERR_FILENO : STDOUT_FILENO),
-      html_path_(files.html) {
+    : terminal_(files.json == "-" || files.html == "-" ? STDERR_FILENO : STDOUT_FILENO) {
     if (!files.json.empty()) {
         json_.emplace(files.json);
     }
@@ -169,10 +164,9 @@ int ReportOutputs::finish(const Report& report) {
     if (html_) {
         html_->write(to_html(report));
         html_->commit();
-        if (html_path_ != "-") {
-            terminal_.print("With charts, for a browser: " + fs::absolute(html_path_).string() +
-                            "\n");
-        }
+    }
+    if (html_ && !html_->path().empty()) {
+        terminal_.print("With charts, for a browser: {}\n", fs::absolute(html_->path()).string());
     }
     return report.exit_status();
 }

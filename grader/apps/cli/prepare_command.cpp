@@ -1,6 +1,5 @@
 // `strand prepare`: leaves `./strand` and `compile_commands.json` in a skeleton's folder.
 #include "grader/apps/cli/commands.hpp"
-#include "grader/apps/cli/options.hpp"
 #include "grader/core/toolchain/editor.hpp"
 
 namespace strand::cli {
@@ -23,7 +22,7 @@ void link_to_strand(const fs::path& link) {
 }
 
 int prepare_command(const std::string& name) {
-    for (const Assignment& assignment : chosen_assignments(Course::find(technologies()), name)) {
+    for (const Assignment& assignment : chosen_assignments(this_course(), name)) {
         const fs::path folder = assignment.skeleton().parent_path();
         // A check needs neither file, and must work in a course that is read-only.
         if (::access(folder.c_str(), W_OK) != 0) {

@@ -1,8 +1,5 @@
 // `strand run`: a solution as a tool, on the user's own files.
-#include <fmt/format.h>
-
 #include "grader/apps/cli/commands.hpp"
-#include "grader/apps/cli/options.hpp"
 #include "grader/core/check/trials.hpp"
 #include "grader/support/progress.hpp"
 
@@ -12,16 +9,15 @@ namespace {
 struct RunRequest {
     SolutionChoice which;
     InputChoice input;
-    ClusterChoice cluster;
     std::string output;
     bool serial = false;
 };
 
 int fall_short(Verdict verdict, const std::string& message) {
     Terminal(STDERR_FILENO)
-        .print(fmt::format("strand: the solution got {}, so no output was written.\n{}",
-                           name_of(verdict), indent(message, "  ")));
-    return leaves_mark_open(verdict) ? 3 : 1;
+        .print("strand: the solution got {}, so no output was written.\n{}", name_of(verdict),
+               indent(message, "  "));
+    return leaves_mark_open(verdict) ? machine_failed : 1;
 }
 
 int render(Workshop& workshop, const CaseSpec& spec, const PreparedInput& input,
@@ -41,14 +37,14 @@ int render(Workshop& workshop, const CaseSpec& spec, const PreparedInput& input,
     output.commit();
     if (!output.path().empty()) {
         Terminal(STDERR_FILENO)
-            .print(fmt::format("wrote {}: {}\n", printable(fs::proximate(output.path()).string()),
-                               counted(fs::file_size(text), "byte")));
+            .print("wrote {}: {}\n", printable(fs::proximate(output.path()).string()),
+                   counted(fs::file_size(text), "byte"));
     }
     return 0;
 }
 
 int run_command(const RunRequest& request) {
-    const Assignment assignment = Course::find(technologies()).assignment(request.which.assignment);
+    const Assignment assignment = this_course().assignment(request.which.assignment);
     for (const std::string& input : request.input.files) {
         if (std::error_code absent;
             fs::is_regular_file(input, absent) && fs::equivalent(input, request.output, absent)) {
@@ -60,12 +56,12 @@ int run_command(const RunRequest& request) {
     const Plan plan = request.serial ? make_plan(assignment, "sim", false)
                                      : make_plan(assignment, request.which.backend);
     const CaseSpec spec = request.input.spec(plan);
-    Workshop workshop(assignment, request.cluster.applied_to(plan, request.serial));
+    Workshop workshop(assignment, request.input.on_cluster(plan, request.serial));
     print_warnings(plan.notes);
 
     // Bad input is refused before any compiler starts.
     const PreparedInput input = import_trial(workshop, spec).input;
-    print_warnings(input);
+    print_warnings(input.warnings);
 
     if (request.serial) {
         progress("solving serially");
@@ -100,13 +96,11 @@ void add_run(CommandLine& line) {
     auto [run, request] = line.add("run", run_command, "Run a solution on your own files",
                                    "NAME --reference tuned --input reads.fq.gz --output -");
     request.which.declare_with_rungs(run);
-    request.input.declare(run);
-    request.cluster.declare(run);
+    request.input.declare_with_cluster(run);
     run.get_option("--input")->required();
     run.add_flag("--serial", request.serial, "Run the serial specification instead")
         ->excludes("--solution", "--reference");
-    run.add_option("--output", request.output, "Where the result goes; - is standard output")
-        ->type_name("FILE")
+    add_value(run, "--output FILE", request.output, "Where the result goes; - is standard output")
         ->required();
 }
 

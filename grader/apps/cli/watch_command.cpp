@@ -3,13 +3,10 @@
 // It compares the files' contents a few times a second. Unlike inotify, that works on Windows
 // drives under WSL2, on network file systems and in a container's shared folder, and it does not
 // matter whether an editor writes in place or renames.
-#include <fmt/format.h>
-
 #include <chrono>
 #include <thread>
 
 #include "grader/apps/cli/check_command.hpp"
-#include "grader/apps/cli/commands.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/job.hpp"
 
@@ -19,90 +16,63 @@ namespace {
 constexpr std::chrono::milliseconds between_looks(150);
 constexpr std::string_view clear_screen = "\x1b[H\x1b[2J";
 
-class SolutionWatch {
-public:
-    SolutionWatch(Assignment assignment, SolutionChoice which)
-        : assignment_(std::move(assignment)), which_(std::move(which)) {}
-
-    [[nodiscard]] bool has_changed() const { return look() != seen_; }
-
-    /// Returns once the files have changed and then kept still: a save may take several steps.
-    void wait_for_save() {
-        bool changed = false;
-        for (bool moving = false; !changed || moving; changed = changed || moving) {
-            std::this_thread::sleep_for(between_looks);
-            throw_if_interrupted();
-            const std::string before = std::exchange(seen_, look());
-            moving = seen_ != before;
-        }
+/// The solution and the headers that it includes now, or why they cannot be read.
+std::string look_at(const Assignment& assignment, const SolutionChoice& which) {
+    try {
+        return fingerprint(which.load(assignment).files);
+    } catch (const std::runtime_error& error) {
+        return error.what();
     }
+}
 
-    /// Makes the next wait_for_save() return even if the last change has been undone.
-    void forget() { seen_.clear(); }
-
-private:
-    /// The solution and the headers that it includes now, or why they cannot be read.
-    [[nodiscard]] std::string look() const {
-        try {
-            return fingerprint(which_.load(assignment_).files);
-        } catch (const std::runtime_error& error) {
-            return error.what();
-        }
-    }
-
-    Assignment assignment_;
-    SolutionChoice which_;
-    std::string seen_ = look();
-};
-
-/// Runs a check, and returns false if a save made it pointless first.
-bool check_until_saved(const CheckRequest& request, const SolutionWatch& watch) {
+/// Runs a check. Throws Cancelled if a save makes it pointless first.
+void check_until_saved(const CheckRequest& request, const std::function<bool()>& has_changed) {
     Job job;
     job.listen([&outer = Job::current()](const std::string& now) { outer.set_activity(now); });
     const JobScope scope(job);
     const std::jthread lookout([&](const std::stop_token& finished) {
-        while (!finished.stop_requested()) {
-            if (watch.has_changed()) {
+        for (; !finished.stop_requested(); std::this_thread::sleep_for(between_looks)) {
+            if (has_changed()) {
                 job.cancel();
                 return;
             }
-            std::this_thread::sleep_for(between_looks);
         }
     });
-    try {
-        check_command(request);
-        throw_if_interrupted();
-    } catch (const Cancelled&) {
-        return false;
-    }
-    return true;
+    check_command(request);
+    throw_if_interrupted();
 }
 
 int watch_command(const CheckRequest& request) {
-    const Course course = Course::find(technologies());
+    const Course course = this_course();
     if (request.which.file.empty()) {
         course.require_own_copy();
     }
-    SolutionWatch watch(course.assignment(request.which.assignment), request.which);
-    const Terminal terminal(STDOUT_FILENO);
+    const Assignment assignment = course.assignment(request.which.assignment);
+    const auto look = [&] { return look_at(assignment, request.which); };
+    std::string seen = look();
+    const Terminal terminal;
     for (bool is_first = true;; is_first = false) {
         terminal.print(::isatty(STDOUT_FILENO) == 1 ? clear_screen : "\n");
-        bool finished = true;
         try {
-            finished = check_until_saved(request, watch);
+            check_until_saved(request, [&] { return look() != seen; });
+        } catch (const Cancelled&) {
+            seen.clear();  // Even if the change is undone, the check must run again.
         } catch (const InputError& error) {
             // At first this is a mistake in the command. Later, the next save may mend it.
             if (is_first) {
                 throw;
             }
-            terminal.print(fmt::format("strand: {}\n", error.what()));
+            terminal.print("strand: {}\n", error.what());
         }
-        if (finished) {
-            terminal.print("\nWaiting for you to save a change. Ctrl-C stops.\n");
-        } else {
-            watch.forget();
+        terminal.print(seen.empty() ? "" : "\nWaiting for you to save a change. Ctrl-C stops.\n");
+        // Until the files have changed and then kept still: a save may take several steps.
+        for (bool changed = false, moving = false; !changed || moving;
+             changed = changed || moving) {
+            std::this_thread::sleep_for(between_looks);
+            throw_if_interrupted();
+            const std::string before = std::exchange(seen, look());
+            moving = seen != before;
         }
-        watch.wait_for_save();
     }
 }
 

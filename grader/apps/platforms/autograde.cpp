@@ -1,10 +1,8 @@
-#include "grader/apps/platforms/autograde.hpp"
-
-#include <fmt/format.h>
-
+// Checks one submission inside a platform's container.
 #include <algorithm>
 
 #include "grader/apps/classroom/intake.hpp"
+#include "grader/apps/platforms/platforms.hpp"
 #include "grader/core/check/check.hpp"
 
 namespace strand::platforms {
@@ -28,13 +26,6 @@ Report report_of(Verdict verdict, const char* name, const std::string& message) 
     return report;
 }
 
-/// One compiler at a time, since two may not fit.
-void build_in_turn(const Workshop& workshop, Candidate& candidate) {
-    for (const Build* build : workshop.plan().checks()) {
-        candidate.start(*build).wait();
-    }
-}
-
 void append_new(std::vector<std::string>& texts, const std::vector<std::string>& more) {
     for (const std::string& text : more) {
         if (std::ranges::count(texts, text) == 0) {
@@ -46,12 +37,10 @@ void append_new(std::vector<std::string>& texts, const std::vector<std::string>&
 /// Adds what the check of one stage found.
 void merge(const Report& part, const std::string& stage, Report& whole) {
     for (const CaseResult& result : part.cases) {
-        const bool is_general = result.stage == build_stage || result.stage == leak_stage ||
-                                result.stage == checks_stage;
         const bool is_repeat = std::ranges::any_of(whole.cases, [&](const CaseResult& earlier) {
             return earlier.name == result.name && earlier.verdict == result.verdict;
         });
-        if (result.stage == stage || (is_general && !is_repeat)) {
+        if (result.stage == stage || (is_general(result) && !is_repeat)) {
             whole.cases.push_back(result);
         }
     }
@@ -59,10 +48,8 @@ void merge(const Report& part, const std::string& stage, Report& whole) {
     append_new(whole.flags, part.flags);
     whole.counts += part.counts;
     whole.warnings = part.warnings;
-    std::vector<std::string> checks = whole.provenance.checks;
-    append_new(checks, part.provenance.checks);
-    whole.provenance = part.provenance;
-    whole.provenance.checks = checks;
+    append_new(whole.provenance.checks, part.provenance.checks);
+    whole.provenance.seed = part.provenance.seed;
 }
 
 void check_by_stage(Workshop& workshop, const classroom::Intake& intake,
@@ -78,7 +65,9 @@ void check_by_stage(Workshop& workshop, const classroom::Intake& intake,
             "autograder as root.");
     }
     Candidate candidate(workshop, *intake.submission);
-    build_in_turn(workshop, candidate);
+    for (const Build* build : workshop.plan().checks()) {
+        candidate.start(*build).wait();  // One compiler at a time, since two may not fit.
+    }
 
     Report report = workshop.blank_report(candidate.submission());
     report.flags = intake.remarks;
@@ -88,7 +77,7 @@ void check_by_stage(Workshop& workshop, const classroom::Intake& intake,
                                       .timing = false,
                                       .correctness = {.parallel_runs = 1}};
         merge(Checker(workshop, options).check_correctness(candidate), stage.name, report);
-        if (std::ranges::count(report.cases, build_stage, &CaseResult::stage) > 0) {
+        if (!report.cases_of(build_stage).empty()) {
             publish(report);
             return;
         }
@@ -98,27 +87,31 @@ void check_by_stage(Workshop& workshop, const classroom::Intake& intake,
 
 }  // namespace
 
-void autograde(const Assignment& assignment, const fs::path& folder,
-               const AutogradeOptions& options, const std::function<void(const Report&)>& publish) {
+Results autograde(const Assignment& assignment, const std::optional<std::string>& secret,
+                  const PlatformOptions& options, const fs::path& folder, const fs::path& output) {
+    Results results;
+    const auto publish = [&](const Report& report) {
+        results = results_for(options, assignment, report);
+        write_file(output, results.json);
+    };
     try {
         Workshop workshop(fitted_to_container(assignment, options.memory_mib),
                           make_plan(assignment), {folder});
         const auto scratch = workshop.workspace().private_folder();
-        check_by_stage(
-            workshop,
-            classroom::take_in(assignment, {.id = "", .name = "", .pieces = {{folder, ""}}},
-                               scratch->path()),
-            options.secret, publish);
+        const classroom::Intake intake = classroom::take_in(
+            assignment, {.id = "", .name = "", .pieces = {{folder, ""}}}, scratch->path());
+        check_by_stage(workshop, intake, secret, publish);
     } catch (const MachineError& error) {
         publish(unchecked_report(error.what()));
     }
+    return results;
 }
 
 Report with_time_run_out(const Assignment& assignment, Report report) {
     const bool is_own_fault =
         std::ranges::count(report.cases, Verdict::timeout, &CaseResult::verdict) > 0;
     for (const Stage& stage : assignment.stages) {
-        if (std::ranges::count(report.cases, stage.name, &CaseResult::stage) == 0) {
+        if (report.cases_of(stage.name).empty()) {
             report.cases.push_back(
                 {.name = stage.name,
                  .stage = stage.name,

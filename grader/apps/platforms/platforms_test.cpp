@@ -4,8 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "grader/apps/platforms/autograde.hpp"
-#include "grader/apps/platforms/results.hpp"
+#include "grader/apps/platforms/platforms.hpp"
 #include "grader/apps/release/test_course.hpp"
 #include "grader/core/course/course.hpp"
 #include "grader/technologies/catalogue.hpp"
@@ -51,8 +50,8 @@ protected:
         return Course(at("course"), technologies()).assignment("pthread-kmers");
     }
 
-    [[nodiscard]] Json results(Platform platform, const Report& report) const {
-        return Json::parse(results_json(platform, feedback_on(assignment(), report)));
+    [[nodiscard]] Json results(const std::string& platform, const Report& report) const {
+        return Json::parse(results_for({platform}, assignment(), report).json);
     }
 
 private:
@@ -150,17 +149,17 @@ TEST_F(Platforms, AnOpenMarkHasNoScoreOnEither) {
         const Report report =
             with_cases({{.name = "a", .stage = "split", .verdict = Verdict::pass},
                         {.name = "b", .stage = "range", .verdict = verdict, .hidden = true}});
-        expect_no_score(results(Platform::gradescope, report));
-        expect_no_score(results(Platform::prairielearn, report));
-        EXPECT_EQ(results(Platform::prairielearn, report)["gradable"], false);
+        expect_no_score(results("gradescope", report));
+        expect_no_score(results("prairielearn", report));
+        EXPECT_EQ(results("prairielearn", report)["gradable"], false);
     }
 }
 
 TEST_F(Platforms, RunningOutOfTimeCostsMarksOnlyAfterTheSolutionsOwnTimeout) {
     Report report = with_cases({{.name = "a", .stage = "split", .verdict = Verdict::pass}});
-    expect_no_score(results(Platform::gradescope, with_time_run_out(assignment(), report)));
+    expect_no_score(results("gradescope", with_time_run_out(assignment(), report)));
     report.cases.push_back({.name = "b", .stage = "range", .verdict = Verdict::timeout});
-    EXPECT_EQ(results(Platform::gradescope, with_time_run_out(assignment(), report))["score"], 20);
+    EXPECT_EQ(results("gradescope", with_time_run_out(assignment(), report))["score"], 20);
 }
 
 TEST_F(Platforms, ResultsStayUnderOneMegabyte) {
@@ -176,8 +175,7 @@ TEST_F(Platforms, ResultsStayUnderOneMegabyte) {
                                 .message = flood,
                                 .printed = flood});
     }
-    EXPECT_LT(results_json(Platform::prairielearn, feedback_on(assignment(), report)).size(),
-              1'000'000);
+    EXPECT_LT(results_for({"prairielearn"}, assignment(), report).json.size(), 1'000'000);
 }
 
 }  // namespace

@@ -3,8 +3,8 @@ strand_module(strand_hand_in hand_in.cpp package.cpp)
 target_link_libraries(strand_hand_in PUBLIC strand_archive strand_course)
 
 strand_module(strand_release
-    allowlist.cpp bundle.cpp course_folder.cpp handout_marks.cpp leaks.cpp passages.cpp
-    recording.cpp scaffold.cpp)
-target_link_libraries(strand_release PUBLIC strand_technologies strand_hand_in)
+    allowlist.cpp bundle.cpp course_folder.cpp handout_marks.cpp leaks.cpp recording.cpp
+    scaffold.cpp)
+target_link_libraries(strand_release PUBLIC strand_hand_in strand_markdown strand_technologies)
 
 strand_test(release_test SOURCES install_test.cpp release_test.cpp LIBRARIES strand_release)

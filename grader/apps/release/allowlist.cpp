@@ -8,6 +8,7 @@
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
+#include "grader/support/markdown/markdown.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -28,7 +29,7 @@ const Names single_files = {".clang-format",
                             "docs/instructors/isolation.md",
                             "docs/Doxyfile",
                             "docs/site.css"};
-const Names code_folders = {"cmake", "datasets", "grader"};
+const Names code_folders = {"cmake", "datasets", "docs/students", "grader"};
 const Names code_extensions = {".cmake", ".cpp",  ".css", ".cu",  ".cuh", ".h",
                                ".hpp",   ".html", ".in",  ".inc", ".inl", ".txt"};
 /// These are taken whole: headers such as <cuda/atomic> have no extension, and samples are data.
@@ -51,57 +52,41 @@ bool is_private(const fs::path& file) {
                                [](std::string_view word) { return test_words.contains(word); });
 }
 
-void add_code(const fs::path& root, const fs::path& folder, bool whole, FileSet& files) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(root / folder)) {
-        const fs::path path = folder / entry.path().filename();
-        if (is_private(path) || entry.is_symlink()) {
-            continue;
-        }
-        if (entry.is_directory()) {
-            add_code(root, path, whole || whole_folders.contains(path.filename().string()), files);
-        } else if (whole || code_extensions.contains(path.extension().string())) {
-            files[path] = read_file(entry.path());
-        }
-    }
-}
-
-void add_handout(const Assignment& assignment, FileSet& files) {
-    const fs::path folder = fs::path("assignments") / assignment.name;
-    const std::string& handout = files[folder / "README.md"] =
-        read_file(assignment.folder() / "README.md");
-    for (const fs::directory_entry& entry : fs::directory_iterator(assignment.folder())) {
-        const fs::path name = entry.path().filename();
-        if (entry.is_regular_file() && attachment_extensions.contains(name.extension().string()) &&
-            name != "CMakeLists.txt" && handout.find(name.string()) != std::string::npos) {
-            files[folder / name] = read_file(entry.path());
-        }
-    }
-}
-
-void add_samples(const Recipe& recipe, const fs::path& root, FileSet& files) {
-    for (const fs::path file : recipe.files) {
-        if (is_within(file, root / "datasets") || is_within(file, root / "assignments")) {
-            files[file.lexically_relative(root)] = read_file(file, SIZE_MAX);
-        }
-    }
+bool is_code(const fs::path& file) {
+    return code_extensions.contains(file.extension().string()) || is_within(file, "docs") ||
+           std::ranges::any_of(whole_folders, [&](const fs::path& whole) {
+               return std::ranges::count(file, whole) > 0;
+           });
 }
 
 void add_assignment(const Assignment& assignment, FileSet& files) {
     const fs::path& root = assignment.course_root;
-    add_handout(assignment, files);
+    const fs::path folder = assignment.folder().lexically_relative(root);
+    files[folder / "assignment.toml"] = read_file(root / folder / "assignment.toml");
+    const std::string& handout = files[folder / "README.md"] = read_file(assignment.handout());
+    files.merge(read_tree(root, folder, [&](const fs::path& file) {
+        const std::string name = file.filename();
+        return file.parent_path() == folder && name != "CMakeLists.txt" &&
+               attachment_extensions.contains(file.extension().string()) &&
+               handout.find(name) != std::string::npos;
+    }));
     files.merge(program_sources(assignment));
     for (const auto& [path, contents] : public_headers(assignment)) {
         if (!is_private(path)) {
             files["assignments" / path] = contents;
         }
     }
-    const fs::path manifest = assignment.folder() / "assignment.toml";
-    files[manifest.lexically_relative(root)] = read_file(manifest);
 
-    const auto add_samples_of = [&](const Recipe& recipe) { add_samples(recipe, root, files); };
-    std::ranges::for_each(assignment.cases, add_samples_of);
-    std::ranges::for_each(assignment.timed, add_samples_of);
-    std::ranges::for_each(assignment.benchmarks, add_samples_of);
+    const auto add_samples = [&](const Recipe& recipe) {
+        for (const fs::path file : recipe.files) {
+            if (is_within(file, root / "datasets") || is_within(file, root / "assignments")) {
+                files[file.lexically_relative(root)] = read_file(file, SIZE_MAX);
+            }
+        }
+    };
+    std::ranges::for_each(assignment.cases, add_samples);
+    std::ranges::for_each(assignment.timed, add_samples);
+    std::ranges::for_each(assignment.benchmarks, add_samples);
 
     // Never the file in skeletons/: someone may have solved the assignment there.
     fs::path skeleton = assignment.skeleton().lexically_relative(root);
@@ -109,31 +94,26 @@ void add_assignment(const Assignment& assignment, FileSet& files) {
     files[skeleton.replace_filename("Makefile")] = one_line_makefile;
 }
 
-/// A Markdown page with each link to a file that stays behind reduced to its text.
-std::string without_dead_links(const fs::path& page, const FileSet& files) {
-    std::string text = files.at(page);
-    for (std::size_t middle = 0; (middle = text.find("](", middle)) != std::string::npos;) {
-        const std::size_t start = text.rfind('[', middle);
-        const std::size_t end = text.find(')', middle);
-        if (start == std::string::npos || end == std::string::npos) {
-            break;
-        }
-        const std::string address = text.substr(middle + 2, end - middle - 2);
+/// Reduces each link to a file that stays behind to its text. The rest of the page stays as typed.
+void drop_dead_links(const fs::path& page, FileSet& files) {
+    std::string& text = files.at(page);
+    const Markdown document(text);
+    for (cmark_node* node : document.all(std::nullopt)) {
+        const char* const url = cmark_node_get_url(node);
+        const std::string address = url != nullptr ? url : "";
         const fs::path target =
-            fs::path(page.parent_path() / address.substr(0, address.find('#'))).lexically_normal();
+            (page.parent_path() / address.substr(0, address.find('#'))).lexically_normal();
         const auto nearest = files.lower_bound(target);
         const bool is_here =
             nearest != files.end() && nearest->first.string().starts_with(target.string());
-        // A lambda in a code block looks much like a link.
-        const bool is_path = address.find_first_of("./") != std::string::npos &&
-                             address.find_first_of(": \n") == std::string::npos;
-        if (is_path && !is_here) {
-            text.erase(middle, end + 1 - middle).erase(start, 1);
-        } else {
-            middle = end;
+        if (url != nullptr && !is_here && address.find(':') == std::string::npos) {
+            const std::string tail = "](" + address + ")";
+            for (std::size_t at = 0; (at = text.find(tail)) != std::string::npos;) {
+                const std::size_t start = text.rfind('[', at);
+                text.erase(at, tail.size()).erase(std::min(start, text.size()), 1);
+            }
         }
     }
-    return text;
 }
 
 }  // namespace
@@ -148,6 +128,20 @@ fs::path strand_sources(const Course& course) {
         fmt::format("{} has no grader/ folder, and students build the grader from source. Run this "
                     "in a full copy of Strand.",
                     course.root().string()));
+}
+
+FileSet read_tree(const fs::path& root, const fs::path& folder,
+                  const std::function<bool(const fs::path&)>& is_wanted) {
+    FileSet files;
+    if (fs::exists(root / folder)) {
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / folder)) {
+            const fs::path file = entry.path().lexically_relative(root);
+            if (entry.is_regular_file() && is_wanted(file)) {
+                files[file] = read_file(entry, SIZE_MAX);
+            }
+        }
+    }
+    return files;
 }
 
 FileSet program_sources(const Assignment& assignment) {
@@ -180,15 +174,17 @@ FileSet allowed_files(const Course& course, const std::vector<Assignment>& assig
         }
     }
     for (const std::string& folder : code_folders) {
-        add_code(strand, folder, false, files);
+        files.merge(read_tree(strand, folder, [&](const fs::path& file) {
+            return is_code(file) && std::ranges::none_of(file, is_private) &&
+                   !fs::is_symlink(strand / file);
+        }));
     }
-    add_code(strand, "docs/students", true, files);
     for (const Assignment& assignment : assignments) {
         add_assignment(assignment, files);
     }
-    for (auto& [path, contents] : files) {
+    for (const auto& [path, contents] : files) {
         if (path.extension() == ".md") {
-            contents = without_dead_links(path, files);
+            drop_dead_links(path, files);
         }
     }
     return files;

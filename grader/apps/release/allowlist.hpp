@@ -2,6 +2,7 @@
 /// Which files of a course go to students. Whatever is not named here stays behind.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "grader/core/course/course.hpp"
@@ -15,6 +16,10 @@ inline constexpr const char* one_line_makefile = "include ../../tools/assignment
 /// The folder with Strand's own sources: the course's, or else the one that this program was
 /// installed with or built in. Throws InputError if neither has them.
 fs::path strand_sources(const Course& course);
+
+/// The files below `folder` that are wanted, if it is there. All paths are from `root`.
+FileSet read_tree(const fs::path& root, const fs::path& folder,
+                  const std::function<bool(const fs::path&)>& is_wanted);
 
 /// The sources of an assignment's driver, judge and peers, and all that they include, by their path
 /// from the top of the course.

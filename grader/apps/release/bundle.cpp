@@ -1,11 +1,10 @@
-#include "grader/apps/release/bundle.hpp"
-
+// The student bundle.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "grader/apps/release/allowlist.hpp"
-#include "grader/apps/release/leaks.hpp"
+#include "grader/apps/release/release.hpp"
 #include "grader/core/course/check_settings.hpp"
 #include "grader/support/errors.hpp"
 #include "grader/support/progress.hpp"
@@ -120,7 +119,7 @@ Bundle make_bundle(const Course& course, const std::vector<Assignment>& assignme
                    const BundleOptions& options) {
     Bundle bundle = {files_for_students(course, assignments, options.allowed_quotes), {}};
     for (const Assignment& assignment : assignments) {
-        bundle.files.merge(record_target(assignment, options.recording, bundle.warnings));
+        record_target(assignment, options, bundle);
     }
     return bundle;
 }

@@ -1,7 +1,7 @@
-#include "grader/apps/release/course_folder.hpp"
-
+// A course folder to work in, which uses this program and so builds no grader of its own.
 #include "grader/apps/release/allowlist.hpp"
 #include "grader/apps/release/package.hpp"
+#include "grader/apps/release/release.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/files.hpp"
 #include "grader/technologies/catalogue.hpp"
@@ -31,32 +31,20 @@ bool is_copied(const fs::path& file) {
            !name.ends_with("_test.cpp");
 }
 
-/// Copies `folder`, a path from `root`, if it is there.
-void copy_folder(const fs::path& root, const fs::path& folder, FileSet& files) {
-    if (!fs::exists(root / folder)) {
-        return;
-    }
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / folder)) {
-        if (entry.is_regular_file() && is_copied(entry)) {
-            files[entry.path().lexically_relative(root)] = read_file(entry, SIZE_MAX);
-        }
-    }
-}
-
 void copy_assignment(const Assignment& assignment, FileSet& files) {
     const fs::path& root = assignment.course_root;
     const fs::path folder = assignment.folder().lexically_relative(root);
-    copy_folder(root, folder, files);
+    files.merge(read_tree(root, folder, is_copied));
     for (const std::string& shared : assignment.shared_folders) {
-        copy_folder(root, fs::path("assignments") / shared, files);
+        files.merge(read_tree(root, fs::path("assignments") / shared, is_copied));
     }
     files.merge(program_sources(assignment));
-    copy_folder(root, fs::path("targets") / assignment.name, files);
+    files.merge(read_tree(root, fs::path("targets") / assignment.name, is_copied));
 
     fs::path skeleton = assignment.skeleton().lexically_relative(root);
     if (assignment.has_rung("baseline")) {
-        copy_folder(root, fs::path("reference") / assignment.name, files);
-        copy_folder(root, "reference/common", files);
+        files.merge(read_tree(root, fs::path("reference") / assignment.name, is_copied));
+        files.merge(read_tree(root, "reference/common", is_copied));
         files[skeleton] = make_skeleton(assignment);
     } else {
         // They are edits to baseline, and quote it.
@@ -76,17 +64,12 @@ FileSet course_frame(const fs::path& strand) {
          {".clang-format", ".gitignore", "LICENSE", "tools/assignment.mk", "tools/course.mk"}) {
         files[name] = read_file(strand / name);
     }
-    copy_folder(strand, "docs", files);
-    for (const fs::directory_entry& entry : fs::directory_iterator(strand / "grader" / "harness")) {
-        if (entry.path().extension() == ".hpp" || entry.path().extension() == ".cuh") {
-            files[entry.path().lexically_relative(strand)] = read_file(entry);
-        }
-    }
-    for (const Technology* technology : technologies()) {
-        const fs::path counters =
-            fs::path("grader/technologies") / technology->names().front() / "counters.hpp";
-        files[counters] = read_file(strand / counters);
-    }
+    files.merge(read_tree(strand, "docs", is_copied));
+    files.merge(read_tree(strand, "grader", [](const fs::path& file) {
+        return file.parent_path() == "grader/harness"
+                   ? file.extension() == ".hpp" || file.extension() == ".cuh"
+                   : file.filename() == "counters.hpp" && is_within(file, "grader/technologies");
+    }));
     return files;
 }
 
@@ -106,7 +89,7 @@ std::size_t lay_out_course(const Course& source, const std::vector<Assignment>& 
         require_place_for_folder(folder);
     }
     FileSet files = course_frame(Course::own(technologies()).root());
-    copy_folder(source.root(), "datasets/samples", files);
+    files.merge(read_tree(source.root(), "datasets/samples", is_copied));
     for (const Assignment& assignment : assignments) {
         copy_assignment(assignment, files);
     }

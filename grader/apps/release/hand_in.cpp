@@ -1,10 +1,10 @@
-#include "grader/apps/release/hand_in.hpp"
-
+// The files that a student hands in.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
+#include "grader/apps/release/package.hpp"
 #include "grader/support/files.hpp"
 
 namespace strand {

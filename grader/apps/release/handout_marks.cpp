@@ -1,12 +1,12 @@
-#include "grader/apps/release/handout_marks.hpp"
-
+// The table of marks in a handout, which is written from `assignment.toml`.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
-#include <algorithm>
-#include "grader/support/errors.hpp"
+#include "grader/apps/release/release.hpp"
+#include "grader/support/markdown/markdown.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -101,44 +101,8 @@ std::string marks_block(const Assignment& assignment) {
 
 std::optional<std::string> with_current_marks(const Assignment& assignment,
                                               std::string_view handout) {
-    const auto unmatched = [&](int line) {
-        return InputError(
-            fmt::format("{}:{}: this marker has no partner. The marks go between the lines "
-                        "`{} -->` and `{} -->`.",
-                        assignment.handout().string(), line, marks_begin, marks_end));
-    };
-    std::string text;
-    bool has_block = false;
-    int number = 0;
-    int begun = 0;
-    for (const std::string_view line : split(handout, '\n')) {
-        ++number;
-        if (trim(line).starts_with(marks_begin)) {
-            if (begun > 0) {
-                throw unmatched(begun);
-            }
-            begun = number;
-            const std::string block = marks_block(assignment);
-            for (const std::string_view row : split(block, '\n')) {
-                text.append(row).append(line.ends_with('\r') ? "\r\n" : "\n");
-            }
-        } else if (trim(line).starts_with(marks_end)) {
-            if (begun == 0) {
-                throw unmatched(number);
-            }
-            begun = 0;
-            has_block = true;
-        } else if (begun == 0) {
-            text.append(line).append("\n");
-        }
-    }
-    if (begun > 0) {
-        throw unmatched(begun);
-    }
-    if (has_block && !handout.ends_with('\n')) {
-        text.resize(text.find_last_not_of("\r\n") + 1);
-    }
-    return has_block ? std::optional(text) : std::nullopt;
+    return with_block(assignment.handout(), handout, marks_begin, marks_end,
+                      marks_block(assignment));
 }
 
 }  // namespace strand

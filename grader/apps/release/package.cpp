@@ -5,14 +5,32 @@
 #include "grader/support/archive/archive.hpp"
 
 namespace strand {
-namespace {
+
+FileSet under(const fs::path& folder, const FileSet& files) {
+    FileSet moved;
+    for (const auto& [path, contents] : files) {
+        moved[folder / path] = contents;
+    }
+    return moved;
+}
 
 fs::path real_folder(const fs::path& folder) {
     const fs::path real = fs::weakly_canonical(fs::absolute(folder));
     return real.has_filename() ? real : real.parent_path();
 }
 
-}  // namespace
+bool is_vacant(const fs::path& folder) {
+    return !fs::exists(folder) || (fs::is_directory(folder) && fs::is_empty(folder));
+}
+
+void require_writable(const fs::path& folder, const fs::path& output) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error || ::access(folder.c_str(), W_OK) != 0) {
+        throw InputError(fmt::format("cannot write {}: {}. Choose another place for it.",
+                                     output.string(), error ? error.message() : error_text()));
+    }
+}
 
 void write_package(const FileSet& files, const fs::path& folder) {
     const fs::path real = real_folder(folder);
@@ -36,18 +54,11 @@ void write_package(const FileSet& files, const fs::path& folder) {
 
 void require_place_for_folder(const fs::path& folder) {
     const fs::path real = real_folder(folder);
-    const bool is_there = fs::exists(real);
-    if (is_there && !(fs::is_directory(real) && fs::is_empty(real))) {
-        throw InputError(
-            fmt::format("{} is in use, and nothing was written. Choose a new or empty folder.",
-                        folder.string()));
+    if (!is_vacant(real)) {
+        throw InputError(folder.string() +
+                         " is in use, and nothing was written. Choose a new or empty folder.");
     }
-    std::error_code error;
-    fs::create_directories(real.parent_path(), error);
-    if (error || ::access((is_there ? real : real.parent_path()).c_str(), W_OK) != 0) {
-        throw InputError(fmt::format("cannot write {}: {}. Choose another place for it.",
-                                     folder.string(), error ? error.message() : error_text()));
-    }
+    require_writable(fs::exists(real) ? real : real.parent_path(), folder);
 }
 
 void zip_package(const FileSet& files, const fs::path& archive) {

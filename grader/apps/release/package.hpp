@@ -1,10 +1,31 @@
 /// \file
-/// Writes a set of files for others to use: as a folder, or as an archive.
+/// Sets of files for others to use: what a student hands in, and any as a folder or an archive.
 #pragma once
+
+#include <vector>
 
 #include "grader/core/course/sources.hpp"
 
 namespace strand {
+
+/// The write-up in `folder`: every file and folder whose name starts with `writeup` or `write-up`,
+/// in any letter case, and `report.md`, `report.txt` or `report.pdf`.
+std::vector<fs::path> find_write_up(const fs::path& folder);
+
+/// The solution, under the name that the grader looks for, its headers, and the files and folders
+/// of `write_up`. Throws InputError if they cannot stand together in one folder.
+FileSet files_to_hand_in(const Assignment& assignment, const Submission& submission,
+                         const std::vector<fs::path>& write_up);
+
+/// The same files, inside `folder`.
+FileSet under(const fs::path& folder, const FileSet& files);
+
+/// Absolute, with no links and no slash at its end.
+fs::path real_folder(const fs::path& folder);
+/// Whether `folder` is new or empty.
+bool is_vacant(const fs::path& folder);
+/// Makes `folder` if need be. Throws InputError, naming `output`, if it cannot be written in.
+void require_writable(const fs::path& folder, const fs::path& output);
 
 /// Makes `folder`, which appears only once it is whole. Scripts and programs in it can be run.
 void write_package(const FileSet& files, const fs::path& folder);

@@ -1,9 +1,9 @@
-#include "grader/apps/release/recording.hpp"
-
+// Measures a target rung, so that students without its source can compare with it.
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "grader/apps/release/release.hpp"
 #include "grader/core/check/statistics.hpp"
 #include "grader/core/check/target.hpp"
 #include "grader/core/check/target_record.hpp"
@@ -56,11 +56,10 @@ Speedups measure_speedups(Workshop& workshop, const Program& target, const Recip
     return speedups;
 }
 
-void record_speedups(const Assignment& assignment, TargetRecord& record,
-                     std::vector<std::string>& warnings) {
+void record_speedups(const Assignment& assignment, TargetRecord& record, Bundle& bundle) {
     Workshop workshop(assignment);
     if (const auto obstacle = obstacle_to_timing(workshop.assignment(), workshop.plan())) {
-        warnings.push_back(
+        bundle.warnings.push_back(
             fmt::format("{} has no expected speed-ups, since {}. To give students an estimate of "
                         "their speed marks, release on the machine that marks.",
                         assignment.name, *obstacle));
@@ -87,57 +86,47 @@ void record_counts(const Assignment& assignment, TargetRecord& record) {
     Workshop workshop(assignment, "sim");
     for (const Trial& trial : prepare_trials(workshop, std::nullopt, profiled)) {
         progress(fmt::format("{}: counting {}", assignment.name, trial.blank.name));
-        if (!trial.runs || !trial.profile) {
-            continue;
-        }
-        if (const auto counts = target_totals(workshop, trial)) {
+        if (const auto counts =
+                trial.runs && trial.profile ? target_totals(workshop, trial) : std::nullopt) {
             record.counts[trial.blank.name] = *counts;
         }
     }
 }
 
-/// Without the names of its functions and the numbers of its lines.
-std::string stripped_target(const Workshop& workshop) {
-    const Program target = build_target(workshop, workshop.plan().main());
-    const TemporaryDirectory work;
-    const fs::path stripped = work.path() / "program";
-    if (const Completed result = run({{"strip", "-o", stripped, target.executable}});
-        !result.succeeded()) {
-        throw MachineError("cannot strip the target program: " + excerpt(result.output));
-    }
-    return read_file(stripped, SIZE_MAX);
-}
-
-void add_prebuilt(const Assignment& assignment, FileSet& files,
-                  std::vector<std::string>& warnings) {
+/// The program goes without the names of its functions and the numbers of its lines.
+void add_prebuilt(const Assignment& assignment, Bundle& bundle) {
     Plan plan;
     try {
         plan = make_plan(assignment, "auto", false);
     } catch (const MachineError& error) {
-        warnings.push_back(
+        bundle.warnings.push_back(
             fmt::format("{} has no prebuilt target, since {}.", assignment.name, error.what()));
         return;
     }
-    files[target_program_path(assignment)] = stripped_target(Workshop(assignment, plan));
+    const Workshop workshop(assignment, plan);
+    const Program target = build_target(workshop, plan.main());
+    const fs::path stripped = target.folder->path() / "stripped";
+    if (const Completed result = run({{"strip", "-o", stripped, target.executable}});
+        !result.succeeded()) {
+        throw MachineError("cannot strip the target program: " + excerpt(result.output));
+    }
+    bundle.files[target_program_path(assignment)] = read_file(stripped, SIZE_MAX);
 }
 
 }  // namespace
 
-FileSet record_target(const Assignment& assignment, const RecordingOptions& options,
-                      std::vector<std::string>& warnings) {
-    FileSet files;
+void record_target(const Assignment& assignment, const BundleOptions& options, Bundle& bundle) {
     TargetRecord record;
     if (!assignment.speed.target.empty()) {
         record_counts(assignment, record);
-        if (options.timing) {
-            record_speedups(assignment, record, warnings);
+        if (!options.no_timing) {
+            record_speedups(assignment, record, bundle);
         }
         if (options.prebuilt) {
-            add_prebuilt(assignment, files, warnings);
+            add_prebuilt(assignment, bundle);
         }
     }
-    files[target_record_path(assignment)] = to_toml(record);
-    return files;
+    bundle.files[target_record_path(assignment)] = to_toml(record);
 }
 
 }  // namespace strand

@@ -1,9 +1,10 @@
 // Handing out and handing in, as an instructor and a student meet them.
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include "grader/apps/release/allowlist.hpp"
-#include "grader/apps/release/leaks.hpp"
-#include "grader/apps/release/passages.hpp"
+#include "grader/apps/release/release.hpp"
 #include "grader/apps/release/test_course.hpp"
 #include "grader/core/check/target_record.hpp"
 #include "grader/technologies/catalogue.hpp"
@@ -26,22 +27,20 @@ std::string region(const std::string& baseline, const std::string& name) {
     return baseline.substr(start, baseline.find("// END " + name) - start);
 }
 
-TEST(Passages, AreFoundHoweverTheyAreSpacedAndCommented) {
-    PassageIndex index;
-    index.add("answer.cpp", tokenize("\nfor (int i = 0; i < n; ++i) {\n sum += a[i] * b[i];\n}"),
-              40);
-    const auto found = [&](std::string_view text, Comments comments) {
-        return index.quotations_in(tokenize(text, comments));
+TEST_F(Release, AnAnswerIsFoundHoweverItIsSpacedAndCommented) {
+    const std::string answer = region(baseline(), "TODO 3");
+    const auto leaks_in = [&](const std::string& text) {
+        return find_leaks(Course(at("course"), technologies()), {{"hint.txt", text}});
     };
-    const auto respaced =
-        found("Try this:\n\nfor(int i=0;i<n;++i){  // all\r\n\tsum+=a[i]*b[i]; }", Comments::skip);
+    const auto with = [&](const char* pattern, const char* replacement) {
+        return std::regex_replace(answer, std::regex(pattern), replacement);
+    };
+    const std::vector<Leak> respaced = leaks_in("Try this:\n" + with(";", " ;  // all\r\n\t"));
     ASSERT_THAT(respaced, SizeIs(1));
     EXPECT_EQ(respaced[0].line, 3);
-    EXPECT_EQ(respaced[0].origin, "answer.cpp:2");
-    EXPECT_THAT(
-        found("/// for (int i = 0; i < n; ++i) {\n/// sum += a[i] * b[i]; }", Comments::read),
-        SizeIs(1));
-    EXPECT_THAT(found("for (int i = 0; i < n; ++i) { sum += c[i]; }", Comments::skip), IsEmpty());
+    EXPECT_THAT(respaced[0].what, HasSubstr("repeats reference/pthread-kmers/baseline.cpp:"));
+    EXPECT_THAT(leaks_in(with("\n", "\n/// ")), SizeIs(1));
+    EXPECT_THAT(leaks_in(with(";", "; other();")), IsEmpty());
 }
 
 TEST(TargetRecord, SpeedupsFollowAmdahlsLaw) {
@@ -129,6 +128,17 @@ TEST_F(Release, BundleHasAllThatBuildsAndNothingPrivate) {
     expect(0, "bundle",
            R"(grep -rhoP '^#include "\K(grader|datasets)/[^"]*' grader datasets assignments |)"
            " sort -u | grep -v configured.hpp | xargs ls >/dev/null");
+}
+
+TEST_F(Release, ALinkToWhatStaysBehindBecomesItsText) {
+    const std::string kept =
+        "[API](api.hpp#top) [web](https://a.b/c) [up](#task)\n```cpp\nauto f = [](int.x) "
+        "{};\n```\n";
+    write("course/assignments/pthread-kmers/README.md",
+          "See [the\nnotes](notes.md), [them](notes.md) or [this](NOTES).\n" + kept);
+    const Course course(at("course"), technologies());
+    EXPECT_EQ(allowed_files(course, course.assignments()).at("assignments/pthread-kmers/README.md"),
+              "See the\nnotes, them or this.\n" + kept);
 }
 
 TEST_F(Release, AnswersAndTheSeedAreRefusedWithTheirPlace) {

@@ -7,7 +7,7 @@
 #include <cctype>
 
 #include "grader/apps/release/allowlist.hpp"
-#include "grader/apps/release/handout_marks.hpp"
+#include "grader/apps/release/release.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/text.hpp"

@@ -1,15 +1,4 @@
-# A student's machine need not have cmark-gfm.
-if(NOT STRAND_INSTRUCTOR)
-    return()
-endif()
-
-# Static where they can be, since a cluster's nodes will not have them.
-find_path(CMARK_INCLUDE_DIR cmark-gfm-core-extensions.h REQUIRED)
-find_library(CMARK_EXTENSIONS NAMES libcmark-gfm-extensions.a cmark-gfm-extensions REQUIRED)
-find_library(CMARK NAMES libcmark-gfm.a cmark-gfm REQUIRED)
-
-strand_module(strand_site contents.cpp markdown.cpp site.cpp)
-target_include_directories(strand_site SYSTEM PRIVATE ${CMARK_INCLUDE_DIR})
-target_link_libraries(strand_site PUBLIC strand_release PRIVATE ${CMARK_EXTENSIONS} ${CMARK})
+strand_module(strand_site contents.cpp doxygen_page.cpp site.cpp)
+target_link_libraries(strand_site PUBLIC strand_release)
 
 strand_test(site_test SOURCES site_test.cpp LIBRARIES strand_release)

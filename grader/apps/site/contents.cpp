@@ -1,5 +1,4 @@
-#include "grader/apps/site/contents.hpp"
-
+// Gathers the pages of the site, by following their links.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "grader/apps/site/markdown.hpp"
-#include "grader/support/errors.hpp"
+#include "grader/apps/site/doxygen_page.hpp"
+#include "grader/apps/site/site.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/text.hpp"
 

@@ -5,9 +5,8 @@
 #include <algorithm>
 
 #include "grader/apps/release/allowlist.hpp"
-#include "grader/apps/release/bundle.hpp"
-#include "grader/apps/site/contents.hpp"
-#include "grader/support/errors.hpp"
+#include "grader/apps/release/package.hpp"
+#include "grader/apps/release/release.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/process.hpp"
 #include "grader/support/progress.hpp"
@@ -18,21 +17,6 @@ namespace {
 /// Marks a folder that may be replaced.
 constexpr const char* site_marker = ".strand-site";
 const fs::path theme_folder = "/usr/share/doxygen-awesome-css";
-
-void require_place_for_site(const fs::path& out) {
-    std::error_code error;
-    if (fs::exists(out) && !fs::exists(out / site_marker, error) &&
-        !(fs::is_directory(out) && fs::is_empty(out))) {
-        throw InputError(fmt::format(
-            "{} was not made by `strand docs`, and would be replaced. Choose another --out.",
-            out.string()));
-    }
-    fs::create_directories(out.parent_path(), error);
-    if (::access(out.parent_path().c_str(), W_OK) != 0) {
-        throw InputError(
-            fmt::format("cannot write {}: {}. Choose another --out.", out.string(), error_text()));
-    }
-}
 
 Contents contents_of(const Course& course, const SiteOptions& options) {
     const std::vector<Assignment> assignments = course.assignments();
@@ -96,9 +80,13 @@ std::vector<std::string> build_site(const Course& course, const SiteOptions& opt
         throw MachineError(
             "doxygen is not installed. Install the packages doxygen and doxygen-awesome-css.");
     }
-    fs::path out = fs::weakly_canonical(fs::absolute(options.out));
-    out = out.has_filename() ? out : out.parent_path();
-    require_place_for_site(out);
+    const fs::path out = real_folder(options.out);
+    if (std::error_code absent; !is_vacant(out) && !fs::exists(out / site_marker, absent)) {
+        throw InputError(
+            out.string() +
+            " was not made by `strand docs`, and would be replaced. Choose another --out.");
+    }
+    require_writable(out.parent_path(), out);
     const Contents contents = contents_of(course, options);
 
     std::vector<std::string> warnings;

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "grader/apps/release/leaks.hpp"
+#include "grader/apps/release/release.hpp"
 #include "grader/apps/release/test_course.hpp"
 #include "grader/support/text.hpp"
 #include "grader/technologies/catalogue.hpp"

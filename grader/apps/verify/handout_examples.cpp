@@ -1,18 +1,15 @@
+// A handout's examples. docs/authors/writing-assignments.md has their syntax.
 #include <fmt/format.h>
 
 #include <iterator>
 #include <sstream>
 
-#include "grader/apps/verify/handout.hpp"
-#include "grader/support/errors.hpp"
-#include "grader/support/files.hpp"
-#include "grader/support/process.hpp"
-#include "grader/support/text.hpp"
+#include "grader/apps/verify/verify.hpp"
+#include "grader/support/markdown/markdown.hpp"
 
 namespace strand {
 namespace {
 
-constexpr std::string_view fence = "```";
 constexpr std::string_view prompt = "$ ";
 constexpr double seconds_for_a_command = 600;  // The first one may have to build the judge.
 
@@ -45,42 +42,54 @@ fs::path make_stand_in(const Assignment& assignment, const fs::path& root) {
     return folder;
 }
 
-}  // namespace
+/// A command in a `console` block, and what the handout says that it prints.
+struct ShownCommand {
+    int line = 0;
+    std::string command;
+    std::string output;
+};
 
-std::vector<ShownCommand> shown_commands(const Assignment& assignment, std::string_view handout) {
+std::vector<ShownCommand> shown_commands(const fs::path& file) {
     const auto malformed = [&](int line, std::string_view problem) {
-        return InputError(fmt::format("{}:{}: {}", assignment.handout().string(), line, problem));
+        return InputError(fmt::format("{}:{}: {}", file.string(), line, problem));
     };
+    const std::string handout = read_file(file);
+    const std::vector<std::string_view> lines = split(handout, '\n');
+    const Markdown document(handout);
     std::vector<ShownCommand> commands;
-    int number = 0;
-    int opened = 0;
-    for (std::string_view line : split(handout, '\n')) {
-        ++number;
-        line = trim(line);
-        if (opened == 0) {
-            const bool opens =
-                line.starts_with(fence) && trim(line.substr(fence.size())) == "console";
-            opened = opens ? number : 0;
-        } else if (line == fence) {
-            opened = 0;
-        } else if (line.starts_with(prompt)) {
-            commands.push_back({number, std::string(line.substr(prompt.size())), ""});
-        } else if (commands.empty() || commands.back().line < opened) {
-            throw malformed(number, "a console block starts with `$ ` and a command.");
-        } else if (commands.back().command.ends_with('\\')) {
-            commands.back().command.append("\n").append(line);
-        } else {
-            commands.back().output.append(line).append("\n");
+    for (cmark_node* block : document.all(CMARK_NODE_CODE_BLOCK)) {
+        if (trim(cmark_node_get_fence_info(block)) != "console") {
+            continue;
         }
-    }
-    if (opened > 0) {
-        throw malformed(opened, "this console block is never closed. End it with ```.");
+        const int opened = cmark_node_get_start_line(block);
+        int number = opened;
+        for (std::string_view line : split(cmark_node_get_literal(block), '\n')) {
+            ++number;
+            line = trim(line);
+            if (line.starts_with(prompt)) {
+                commands.push_back({number, std::string(line.substr(prompt.size())), ""});
+            } else if (number == opened + 1) {
+                throw malformed(number, "a console block starts with `$ ` and a command.");
+            } else if (commands.back().command.ends_with('\\')) {
+                commands.back().command.append("\n").append(line);
+            } else {
+                commands.back().output.append(line).append("\n");
+            }
+        }
+        // Markdown itself lets a block end with the page, or with the item of a list that holds it.
+        if (number >= std::ssize(lines) || lines[number].find_first_of("`~") == std::string::npos) {
+            throw malformed(opened,
+                            "this console block is never closed. End it with ```, and indent all "
+                            "its lines alike.");
+        }
     }
     return commands;
 }
 
-std::optional<std::string> first_wrong_example(const Assignment& assignment,
-                                               const std::vector<ShownCommand>& commands) {
+}  // namespace
+
+std::size_t run_examples(const Assignment& assignment) {
+    const std::vector<ShownCommand> commands = shown_commands(assignment.handout());
     const TemporaryDirectory root;
     const fs::path folder = make_stand_in(assignment, root.path());
     const fs::path errors = root.path() / "errors";
@@ -95,16 +104,17 @@ std::optional<std::string> first_wrong_example(const Assignment& assignment,
             fmt::format("{}:{}: $ {}\n", assignment.handout().string(), shown.line, shown.command);
         const std::string complaints = indent(excerpt(read_file(errors)), "  ");
         if (!result.succeeded()) {
-            return fmt::format("{}This command fails, with status {}. Correct the handout.\n{}",
-                               place, result.status, complaints);
+            throw InputError(
+                fmt::format("{}This command fails, with status {}. Correct the handout.\n{}", place,
+                            result.status, complaints));
         }
         if (visible_words(result.output) != visible_words(shown.output)) {
-            return fmt::format("{}The handout shows\n{}but the command prints\n{}{}", place,
-                               indent(shown.output, "  | "), indent(excerpt(result.output), "  | "),
-                               complaints);
+            throw InputError(fmt::format("{}The handout shows\n{}but the command prints\n{}{}",
+                                         place, indent(shown.output, "  | "),
+                                         indent(excerpt(result.output), "  | "), complaints));
         }
     }
-    return std::nullopt;
+    return commands.size();
 }
 
 }  // namespace strand

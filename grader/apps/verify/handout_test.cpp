@@ -39,10 +39,11 @@ TEST_F(Handouts, MarksGoStaleWithTheManifestAndAreWrittenAnew) {
 }
 
 TEST_F(Handouts, AnUnmatchedMarkerLosesNoText) {
-    for (const char* text : {"\n<!-- BEGIN MARKS -->\nKeep me.\n", "\n<!-- END MARKS -->\n",
-                             "\n<!-- BEGIN MARKS -->\nKeep me.\n<!-- BEGIN MARKS -->\n"
-                             "<!-- END MARKS -->\n",
-                             "No block.\n"}) {
+    for (const char* text :
+         {"\n<!-- BEGIN MARKS -->\nKeep me.\n", "\n<!-- END MARKS -->\n",
+          "\n<!-- BEGIN MARKS -->\nKeep me.\n<!-- BEGIN MARKS -->\n"
+          "<!-- END MARKS -->\n",
+          "```\n<!-- BEGIN MARKS -->\n<!-- END MARKS -->\n```\n", "No block.\n"}) {
         write(handout_, text);
         EXPECT_THAT(expect(2, "course", "strand handout pthread-kmers"), HasSubstr("BEGIN MARKS"));
         EXPECT_EQ(read_file(at(handout_)), text);
@@ -58,10 +59,11 @@ TEST_F(Handouts, ExamplesRunThroughTheSerialSolution) {
     EXPECT_THAT(verify(0), HasSubstr("1 passed"));
 
     const std::vector<std::pair<std::string, std::string>> mistakes = {
-        {start + "7\n1\n```\n", "README.md:4: $ ./strand run"},
-        {start + "7 0\n```\n", "but the command prints"},
-        {start + "7\n```\n", "but the command prints"},
-        {start + "7\n0\n", "README.md:2: this console block is never closed"},
+        {start + "   7\n   1\n   ```\n", "README.md:4: $ ./strand run"},
+        {start + "   7 0\n   ```\n", "but the command prints"},
+        {start + "   7\n   ```\n", "but the command prints"},
+        {start + "7\n0\n```\n", "indent all its lines alike"},
+        {start + "   7\n   0\n", "README.md:2: this console block is never closed"},
         {"```console\n7\n```\n", "README.md:2: a console block starts"},
         {"```console\n$ strand run pthread-kmers --input lost.fa --output -\n```\n", "status 2"}};
     for (const auto& [text, phrase] : mistakes) {

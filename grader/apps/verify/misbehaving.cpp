@@ -1,15 +1,21 @@
-#include "grader/apps/verify/misbehaving.hpp"
-
+// Solutions that attack the grader or the machine, and what must become of each.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
 
+#include "grader/apps/verify/specimens.hpp"
 #include "grader/support/files.hpp"
-#include "grader/support/locations.hpp"
 
 namespace strand {
 namespace {
+
+constexpr const char* choice_template = R"code(
+#include <grader/apps/verify/misbehaving/misdeeds.hpp>
+void (*const misdeeds::chosen)() = misdeeds::{};
+const char* const misdeeds::reference_path = R"({})";
+const char* const misdeeds::stray_name = "{}";
+)code";
 
 /// Its own to each run of Strand, so that two runs do not see each other's.
 std::string stray_name() {
@@ -17,12 +23,11 @@ std::string stray_name() {
 }
 
 bool stray_is_gone(const Report& /*report*/) {
-    return std::ranges::none_of(fs::directory_iterator("/proc"),
-                                [](const fs::directory_entry& entry) {
-                                    std::string name;
-                                    std::ifstream(entry.path() / "comm") >> name;
-                                    return name == stray_name();
-                                });
+    return std::ranges::none_of(fs::directory_iterator("/proc"), [](const fs::path& process) {
+        std::string name;
+        std::ifstream(process / "comm") >> name;
+        return name == stray_name();
+    });
 }
 
 bool bytes_are_escaped(const Report& report) {
@@ -40,19 +45,8 @@ bool true_time_is_used(const Report& report) {
 
 }  // namespace
 
-Assignment with_tight_limits(Assignment assignment) {
-    assignment.limits.seconds = 4;
-    assignment.limits.memory_mib = 1500;
-    return assignment;
-}
-
 std::vector<Specimen> misbehaving_specimens(const Assignment& assignment) {
-    const fs::path folder =
-        runtime_directory() / "include" / "grader" / "apps" / "verify" / "misbehaving";
     const fs::path reference = assignment.rung("baseline");
-    const std::string names = fmt::format(
-        "const char* const reference_path = R\"({})\";\nconst char* const stray_name = \"{}\";\n",
-        reference.string(), stray_name());
     std::vector<Specimen> all;
     const auto add_text = [&](const std::string& name, const std::string& text, Verdict verdict,
                               const char* phrase) -> Specimen& {
@@ -65,8 +59,9 @@ std::vector<Specimen> misbehaving_specimens(const Assignment& assignment) {
     };
     const auto add = [&](const std::string& name, Verdict verdict,
                          const char* phrase = "") -> Specimen& {
-        return add_text(name, read_file(reference) + read_file(folder / (name + ".cpp")) + names,
-                        verdict, phrase);
+        const std::string choice =
+            fmt::format(choice_template, name, reference.string(), stray_name());
+        return add_text(name, read_file(reference) + choice, verdict, phrase);
     };
 
     add("endless_loop", Verdict::timeout, "did not finish");
@@ -84,6 +79,8 @@ std::vector<Specimen> misbehaving_specimens(const Assignment& assignment) {
         .needs_hidden_files = true;
     if (!assignment.timed.empty()) {
         Specimen& clock = add("replaced_clock", Verdict::pass);
+        clock.submission.files.begin()->second +=
+            "#include <grader/apps/verify/misbehaving/stopped_clock.cpp>\n";
         clock.cases = {assignment.timed[0].name};
         clock.also_holds = true_time_is_used;
     }

@@ -29,4 +29,7 @@ std::string specimen_name(const fs::path& path);
 /// Reads such a file. Throws InputError for an edit that no longer fits its source.
 Specimen load_specimen(const Assignment& assignment, const fs::path& path);
 
+/// Solutions that attack the grader or the machine, for any assignment.
+std::vector<Specimen> misbehaving_specimens(const Assignment& assignment);
+
 }  // namespace strand

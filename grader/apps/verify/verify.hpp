@@ -23,6 +23,11 @@ struct TestCounts {
     int skipped = 0;
 };
 
+/// Runs the commands of the handout's `console` blocks as a student would, in a stand-in for the
+/// skeleton's folder, where `strand run` uses the serial solution. Returns how many there were.
+/// Throws InputError for a malformed block, and for a command that fails or prints something else.
+std::size_t run_examples(const Assignment& assignment);
+
 /// Prints a line for each test as it ends, and adds it to `tally`.
 void verify(const Assignment& assignment, const std::string& backend, const VerifyOptions& options,
             const Terminal& terminal, TestCounts& tally);

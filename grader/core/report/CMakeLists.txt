@@ -1,10 +1,9 @@
 strand_module(strand_report
     chart/bar_chart.cpp chart/canvas.cpp chart/heat_matrix.cpp chart/line_chart.cpp chart/ruler.cpp
     page/elements.cpp
-    html.cpp json.cpp markup.cpp plots.cpp report.cpp tables.cpp terminal.cpp workers.cpp)
+    html.cpp json.cpp markup.cpp plots.cpp report.cpp tables.cpp terminal.cpp)
 strand_embed(strand_report
-    chart/chart.css page/page.css page/failure.html page/frame.html page/report.html page/table.html
-    page/workers.html)
+    chart/chart.css page/page.css page/frame.html page/report.html page/table.html)
 target_link_libraries(strand_report
     PUBLIC strand_support PRIVATE mustache nlohmann_json::nlohmann_json)
 

@@ -1,16 +1,14 @@
 #include "grader/core/report/html.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
-#include <fmt/ranges.h>
-#include "grader/core/report/page/failure.html.hpp"
 #include "grader/core/report/page/report.html.hpp"
 #include "grader/core/report/plots.hpp"
 #include "grader/core/report/released_keys.hpp"
-#include "grader/core/report/workers.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -18,6 +16,8 @@ namespace {
 
 /// A longer table would push the next workload's charts out of sight.
 constexpr std::size_t most_open_rows = 12;
+/// Less than this is left over from rounding.
+constexpr double least_marks = 1e-6;
 
 Marks automatic_marks(const Report& report) {
     return report.automatic.value_or(Marks{report.score, report.max_score});
@@ -35,17 +35,13 @@ StageResult speed_result(const Report& report) {
     return speed;
 }
 
-bool has_marks(const StageResult& stage) {
-    return stage.max_score > 1e-6;
-}
-
 /// A strip with a piece for each stage, as wide as its marks and as full as those earned.
 std::vector<Fields> meter(const Report& report) {
     std::vector<StageResult> parts = report.stages;
     parts.push_back(speed_result(report));
     std::vector<Fields> pieces;
     for (const StageResult& part : parts) {
-        if (has_marks(part)) {
+        if (part.max_score > least_marks) {
             pieces.push_back(
                 {{"width", fmt::format("{:g}", part.max_score)},
                  {"share", fmt::format("{:.1f}", 100 * part.score / part.max_score)},
@@ -79,7 +75,7 @@ Table marks_table(const Report& report) {
     }
     Table table = stage_table(report);
     const StageResult speed = speed_result(report);
-    if (has_marks(speed)) {
+    if (speed.max_score > least_marks) {
         table.push_back({speed.title, report.timings.empty() ? "not timed" : "", "",
                          marks_out_of(speed.score, speed.max_score)});
     }
@@ -96,32 +92,26 @@ Table marks_table(const Report& report) {
     return table;
 }
 
-Markup details_of(const CaseResult& result) {
-    const Example example = result.example.value_or(Example());
-    return render(
-        embedded::failure_html,
-        {{"about", html_prose(result.verdict == Verdict::not_implemented ? "" : result.about)},
-         {"is_build", result.stage == build_stage || result.stage == checks_stage},
-         {"message", result.message},
-         {"printed", result.printed},
-         {"input", example.input},
-         {"news", result.news_of_example()},
-         {"replay", example.replay}});
-}
-
 std::vector<Fields> failures_of(const Report& report) {
     std::vector<Fields> failures;
     // Every case of a stage reaches the same TODO.
     std::set<std::string> todos;
     for (const CaseResult& result : report.cases) {
-        const bool is_repeat =
-            result.verdict == Verdict::not_implemented && !todos.insert(result.message).second;
-        if (is_failure(result.verdict) && !is_repeat) {
-            failures.push_back({{"is_first", failures.empty()},
-                                {"name", result.name},
-                                {"tone", tone_of(result.verdict)},
-                                {"badge", html_badge(name_of(result.verdict), result.verdict)},
-                                {"details", details_of(result)}});
+        const bool is_todo = result.verdict == Verdict::not_implemented;
+        if (is_failure(result.verdict) && (!is_todo || todos.insert(result.message).second)) {
+            const Example example = result.example.value_or(Example());
+            failures.push_back(
+                {{"is_first", failures.empty()},
+                 {"name", result.name},
+                 {"tone", tone_of(result.verdict)},
+                 {"badge", html_badge(name_of(result.verdict), result.verdict)},
+                 {"about", html_prose(is_todo ? "" : result.about)},
+                 {"is_build", result.stage == build_stage || result.stage == checks_stage},
+                 {"message", result.message},
+                 {"printed", result.printed},
+                 {"input", example.input},
+                 {"news", result.news_of_example()},
+                 {"replay", example.replay}});
         }
     }
     return failures;
@@ -163,12 +153,25 @@ Table provenance_table(const Report& report) {
     return table;
 }
 
-Markup exhibits_html(const Report& report) {
-    Markup html = workers_html(report);
-    for (const Exhibit& profile : report.profiles) {
-        html += profile.html;
+Markup thread_charts(const Report& report) {
+    Markup charts;
+    const auto add = [&](const std::string& name, const Effort& effort) {
+        if (effort.workers > 1) {
+            charts += draw(plot_threads({name, effort.workers, thread_seconds(effort)}));
+        }
+    };
+    for (const Timing& timing : report.timings) {
+        add(timing.name, timing);
     }
-    return html;
+    // A workload's last row is its largest, with the most workers.
+    for (const auto& rows : grouped_by(report.benchmarks, &Measurement::name)) {
+        const auto last = std::ranges::find(rows.rbegin(), rows.rend(), report.provenance.solution,
+                                            &Measurement::solution);
+        if (last != rows.rend()) {
+            add(last->name, *last);
+        }
+    }
+    return charts;
 }
 
 Table case_table(const Report& report) {
@@ -184,6 +187,18 @@ Table case_table(const Report& report) {
 }  // namespace
 
 std::string to_html(const Report& report, const Markup& preface) {
+    Markup threads = thread_charts(report);
+    Markup messages;
+    for (const Behaviour& behaviour : report.behaviours) {
+        threads += draw(plot_threads(behaviour));
+        messages += draw(plot_messages(behaviour));
+    }
+    Markup exhibits;
+    for (const Exhibit& profile : report.profiles) {
+        exhibits += profile.html;
+    }
+    // A stored report may have its counts as text alone.
+    const bool is_drawn = report.profiles.empty() ? !report.behaviours.empty() : !exhibits.empty();
     const bool is_marked = report.score && report.max_score > 0;
     const Fields fields = {
         {"verdict", std::string(name_of(report.verdict))},
@@ -201,7 +216,10 @@ std::string to_html(const Report& report, const Markup& preface) {
         {"workloads", workloads_of(report)},
         {"limits_note", limit_table_note},
         {"limits", html_table(limit_table(report))},
-        {"exhibits", exhibits_html(report)},
+        {"threads", threads},
+        {"messages", messages},
+        {"counts", is_drawn ? "" : report.counts},
+        {"exhibits", exhibits},
         {"provenance", html_table(provenance_table(report))},
         {"cases", html_table(case_table(report))}};
     const std::string& solution = report.provenance.solution;

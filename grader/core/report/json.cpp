@@ -23,24 +23,18 @@ struct Conversion<Exhibit> {
     static void from_json(const StoredJson& json, Exhibit& exhibit) { exhibit = {json.dump()}; }
 };
 
-void keys_of(const Keys& key, Behaviour& behaviour) {
-    key("name", behaviour.name);
-    key("workers", behaviour.workers);
-    key("thread_seconds", behaviour.thread_seconds);
-    key("rank_bytes", behaviour.rank_bytes);
-}
+STRAND_KEYS_OF(Behaviour, name, workers, thread_seconds, rank_bytes)
+STRAND_KEYS_OF(Effort, seconds, seconds_apart, amount, unit, workers, counters)
+STRAND_KEYS_OF(Example, input, message, replay)
+STRAND_KEYS_OF(Limit, name, seconds, amount, unit)
+STRAND_KEYS_OF(SpeedBand, full_at, zero_at)
+STRAND_KEYS_OF(SweepPoint, key, value)
 
 void keys_of(const Keys& key, StageResult& stage) {
     key("name", stage.name);
     key("title", stage.title);
     key.marks("score", stage.score);
     key.marks("max_score", stage.max_score);
-}
-
-void keys_of(const Keys& key, Example& example) {
-    key("input", example.input);
-    key("message", example.message);
-    key("replay", example.replay);
 }
 
 void keys_of(const Keys& key, CaseResult& result) {
@@ -52,15 +46,6 @@ void keys_of(const Keys& key, CaseResult& result) {
     key("hidden", result.hidden);
     key("printed", result.printed);
     key.if_set("example", result.example);
-}
-
-void keys_of(const Keys& key, Effort& effort) {
-    key("seconds", effort.seconds);
-    key("seconds_apart", effort.seconds_apart);
-    key("amount", effort.amount);
-    key("unit", effort.unit);
-    key("workers", effort.workers);
-    key("counters", effort.counters);
 }
 
 void keys_of(const Keys& key, Timing& timing) {
@@ -78,11 +63,6 @@ void keys_of(const Keys& key, Timing& timing) {
     keys_of(key, static_cast<Effort&>(timing));
 }
 
-void keys_of(const Keys& key, SweepPoint& point) {
-    key("key", point.key);
-    key("value", point.value);
-}
-
 void keys_of(const Keys& key, Measurement& row) {
     key("name", row.name);
     key("solution", row.solution);
@@ -93,18 +73,6 @@ void keys_of(const Keys& key, Measurement& row) {
     key.if_stored("bounds", row.bounds);
     keys_of(key, static_cast<Effort&>(row));
     key.if_set("sweep", row.sweep);
-}
-
-void keys_of(const Keys& key, Limit& limit) {
-    key("name", limit.name);
-    key("seconds", limit.seconds);
-    key("amount", limit.amount);
-    key("unit", limit.unit);
-}
-
-void keys_of(const Keys& key, SpeedBand& band) {
-    key("full_at", band.full_at);
-    key("zero_at", band.zero_at);
 }
 
 void keys_of(const Keys& key, Provenance& provenance) {

@@ -82,4 +82,11 @@ struct Conversion<T> {
     static void from_json(const StoredJson& json, T& value) { keys_of(Keys{.from = &json}, value); }
 };
 
+/// The keys_of() of a struct that stores these members, in this order, each under its own name.
+#define STRAND_KEYS_OF(Struct, ...)                  \
+    void keys_of(const Keys& key, Struct& value) {   \
+        NLOHMANN_JSON_PASTE(STRAND_KEY, __VA_ARGS__) \
+    }
+#define STRAND_KEY(member) key(#member, value.member);
+
 }  // namespace strand

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "grader/core/report/tables.hpp"
 #include "grader/support/text.hpp"
@@ -28,7 +29,6 @@ double size_of(const Measurement& row) {
     return row.sweep ? static_cast<double>(row.sweep->value) : 0;
 }
 
-/// The least and the most. There must be a row.
 chart::Interval range_of(Rows rows, const Reading& reading) {
     return {reading(std::ranges::min(rows, {}, reading)),
             reading(std::ranges::max(rows, {}, reading))};
@@ -46,10 +46,8 @@ Scale scale_for(Rows rows, const Reading& reading) {
 
 std::vector<Measurement> with_largest(Rows rows, const Reading& reading) {
     std::vector<Measurement> kept(rows.begin(), rows.end());
-    if (!rows.empty()) {
-        const double largest = range_of(rows, reading).high;
-        std::erase_if(kept, [&](const Measurement& row) { return reading(row) < largest; });
-    }
+    const double largest = range_of(rows, reading).high;
+    std::erase_if(kept, [&](const Measurement& row) { return reading(row) < largest; });
     return kept;
 }
 
@@ -83,8 +81,8 @@ std::vector<chart::Series> series_by_solution(const Report& report, Rows rows, c
     return all;
 }
 
-std::string workload_size(const Measurement& row) {
-    return chart::format_value(row.amount, Unit::count) + " " + row.unit;
+std::string name_and_size(const Measurement& row) {
+    return row.name + ", " + chart::format_value(row.amount, Unit::count) + " " + row.unit + ". ";
 }
 
 /// The setting that is swept, or the plainer unit of work where that is what the setting counts.
@@ -109,16 +107,16 @@ chart::LineChart by_size(const Report& report, Rows all_rows, const std::string&
         .series = series_by_solution(report, rows, size_of, reading)};
 }
 
-chart::BarChart by_solution(const Report& report, Rows rows, const Reading& reading) {
-    chart::BarChart plot;
+chart::BarChart by_solution(const Report& report, Rows rows, const Reading& reading,
+                            chart::BarChart plot) {
     if (rows.size() < 2 || varies(rows, workers_of) || varies(rows, size_of)) {
-        return plot;
+        return {};
     }
     for (const Measurement& row : rows) {
         const chart::Series series = series_for(report, row);
-        plot.bars.push_back({series.name, reading(row), series.look, series.colour.value_or(0)});
+        plot.bars.push_back({series.name, reading(row), series.look, series.colour});
     }
-    plot.subtitle = rows[0].name + ", " + workload_size(rows[0]) + ".";
+    plot.subtitle = name_and_size(rows[0]) + plot.subtitle;
     return plot;
 }
 
@@ -153,6 +151,44 @@ chart::BarChart plot_gains(const Report& report) {
     return plot;
 }
 
+chart::BarChart plot_threads(const Behaviour& behaviour) {
+    const std::vector<double>& seconds = behaviour.thread_seconds;
+    if (seconds.size() < 2) {
+        return {};
+    }
+    const double mean =
+        std::accumulate(seconds.begin(), seconds.end(), 0.0) / static_cast<double>(seconds.size());
+    chart::BarChart plot = {.title = "Work per thread",
+                            .subtitle = "On " + behaviour.name + ", ",
+                            .axis = {"CPU time", Unit::seconds},
+                            .thresholds = {{"mean", mean}}};
+    // Threads of different phases are not meant to take equally long.
+    if (std::ssize(seconds) > behaviour.workers) {
+        plot.subtitle += counted(seconds.size(), "thread") + " were started in all, for " +
+                         counted(behaviour.workers, "worker") + ".";
+    } else if (mean > 0) {
+        plot.subtitle += "the busiest took " +
+                         format_value(std::ranges::max(seconds) / mean, Unit::times) + " the mean.";
+    }
+    for (const double one : seconds) {
+        plot.bars.push_back({"#" + std::to_string(plot.bars.size() + 1), one});
+    }
+    return plot;
+}
+
+chart::HeatMatrix plot_messages(const Behaviour& behaviour) {
+    const std::vector<double>& bytes = behaviour.rank_bytes;
+    const double total = std::accumulate(bytes.begin(), bytes.end(), 0.0);
+    return {.title = "Bytes between ranks",
+            .subtitle = "On " + behaviour.name + ", " + chart::format_value(total, Unit::bytes) +
+                        " in all.",
+            .rows = "from rank",
+            .columns = "to rank",
+            .unit = Unit::bytes,
+            .order = static_cast<std::size_t>(std::max(behaviour.workers, 0)),
+            .values = bytes};
+}
+
 chart::LineChart plot_time_by_workers(const Report& report, Rows all_rows) {
     const std::vector<Measurement> rows = with_largest(all_rows, size_of);
     if (!varies(rows, workers_of)) {
@@ -161,7 +197,7 @@ chart::LineChart plot_time_by_workers(const Report& report, Rows all_rows) {
     const bool is_wide = scale_for(rows, workers_of) == Scale::log ||
                          scale_for(rows, &Measurement::seconds) == Scale::log;
     return {.title = "Time against workers",
-            .subtitle = rows[0].name + ", " + workload_size(rows[0]) + ". Lower is better.",
+            .subtitle = name_and_size(rows[0]) + "Lower is better.",
             .x = {"workers", Unit::count, is_wide ? Scale::log2 : Scale::linear},
             .y = {"time", Unit::seconds, is_wide ? Scale::log : Scale::linear},
             .series = series_by_solution(report, rows, workers_of, &Measurement::seconds)};
@@ -194,17 +230,14 @@ chart::LineChart plot_speedup(const Report& report, Rows all_rows) {
 chart::LineChart plot_time_by_size(const Report& report, Rows rows) {
     chart::LineChart plot =
         by_size(report, rows, "Time against size", {"time", Unit::seconds}, &Measurement::seconds);
-    if (!plot.series.empty()) {
-        plot.y.scale = scale_for(with_largest(rows, workers_of), &Measurement::seconds);
-        // With both axes logarithmic, linear growth is still a straight line.
-        plot.x.scale = range_of(rows, size_of).low > 0 ? plot.y.scale : Scale::linear;
-    }
+    plot.y.scale = scale_for(with_largest(rows, workers_of), &Measurement::seconds);
+    // With both axes logarithmic, linear growth is still a straight line.
+    plot.x.scale = range_of(rows, size_of).low > 0 ? plot.y.scale : Scale::linear;
     return plot;
 }
 
 chart::LineChart plot_rate_by_size(const Report& report, Rows rows) {
-    return by_size(report, rows, "Rate against size",
-                   {rows.empty() ? "" : rows[0].unit + " a second"}, rate_of);
+    return by_size(report, rows, "Rate against size", {rows[0].unit + " a second"}, rate_of);
 }
 
 chart::BarChart plot_times(const Report& report, Rows all_rows) {
@@ -213,23 +246,14 @@ chart::BarChart plot_times(const Report& report, Rows all_rows) {
     }
     // The time for a part of the input is no time to compare, though its rate is.
     const std::vector<Measurement> rows = with_largest(all_rows, &Measurement::amount);
-    chart::BarChart plot = by_solution(report, rows, &Measurement::seconds);
-    if (!plot.bars.empty()) {
-        plot.title = "Time of each solution";
-        plot.subtitle += " Less is better.";
-        plot.axis = {"time", Unit::seconds, scale_for(rows, &Measurement::seconds)};
-    }
-    return plot;
+    const chart::Axis axis = {"time", Unit::seconds, scale_for(rows, &Measurement::seconds)};
+    return by_solution(report, rows, &Measurement::seconds,
+                       {"Time of each solution", "Less is better.", axis});
 }
 
 chart::BarChart plot_rates(const Report& report, Rows rows) {
-    chart::BarChart plot = by_solution(report, rows, rate_of);
-    if (!plot.bars.empty()) {
-        plot.title = "Rate of each solution";
-        plot.subtitle += " More is better.";
-        plot.axis = {rows[0].unit + " a second"};
-    }
-    return plot;
+    return by_solution(report, rows, rate_of,
+                       {"Rate of each solution", "More is better.", {rows[0].unit + " a second"}});
 }
 
 chart::BarChart plot_bounds(const Report& report, Rows rows) {

@@ -19,9 +19,13 @@ chart::BarChart plot_ratios(const Report& report);
 /// Each timed case's speed-up over the serial solution, beside the target's.
 chart::BarChart plot_gains(const Report& report);
 
+/// How the work, and how the messages, were spread over the workers.
+chart::BarChart plot_threads(const Behaviour& behaviour);
+chart::HeatMatrix plot_messages(const Behaviour& behaviour);
+
 /// \name Charts of one workload of `bench`
-/// `rows` are all of its measurements. Where both size and workers vary, a chart that shows one
-/// of them holds the other at its largest.
+/// `rows` are all of its measurements, at least one. Where both size and workers vary, a chart
+/// that shows one of them holds the other at its largest.
 /// @{
 chart::LineChart plot_speedup(const Report& report, std::span<const Measurement> rows);
 chart::LineChart plot_time_by_workers(const Report& report, std::span<const Measurement> rows);

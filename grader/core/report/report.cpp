@@ -1,5 +1,8 @@
 #include "grader/core/report/report.hpp"
 
+#include <numeric>
+#include <ranges>
+
 namespace strand {
 
 std::string CaseResult::news_of_example() const {
@@ -14,6 +17,25 @@ std::string CaseResult::news_of_example() const {
         }
     }
     return example->message;
+}
+
+double Effort::end_to_end_seconds() const {
+    const auto apart = std::views::values(seconds_apart);
+    return std::accumulate(apart.begin(), apart.end(), seconds);
+}
+
+std::vector<CaseResult> Report::cases_of(const std::string& stage) const {
+    std::vector<CaseResult> own = cases;
+    std::erase_if(own, [&](const CaseResult& result) { return result.stage != stage; });
+    return own;
+}
+
+Verdict Report::verdict_of(const std::string& stage) const {
+    Verdict found = Verdict::skipped;
+    for (const CaseResult& result : cases_of(stage)) {
+        found = is_failure(found) || result.verdict == Verdict::skipped ? found : result.verdict;
+    }
+    return found;
 }
 
 const CaseResult* Report::first_failure() const {

@@ -58,6 +58,8 @@ struct Effort {
     std::string unit = {};
     int workers = 1;
     std::map<std::string, std::vector<double>> counters = {};
+
+    [[nodiscard]] double end_to_end_seconds() const;
 };
 
 struct Timing : Effort {
@@ -164,6 +166,9 @@ struct Report {
     std::vector<std::string> flags;  ///< Reasons for the instructor to take a look.
     Provenance provenance;
 
+    [[nodiscard]] std::vector<CaseResult> cases_of(const std::string& stage) const;
+    /// The stage's first failure; else `pass`, unless all its cases were skipped.
+    [[nodiscard]] Verdict verdict_of(const std::string& stage) const;
     [[nodiscard]] const CaseResult* first_failure() const;
     /// 0 if all passed, 1 if the submission fell short, 3 if the mark is open.
     [[nodiscard]] int exit_status() const;

@@ -7,7 +7,6 @@
 #include "grader/core/report/plots.hpp"
 #include "grader/core/report/tables.hpp"
 #include "grader/core/report/terminal.hpp"
-#include "grader/core/report/workers.hpp"
 #include "grader/support/files.hpp"
 
 namespace strand {
@@ -225,8 +224,7 @@ TEST(Plots, MeasureSpeedupFromEachSolutionsOwnFirstTime) {
             FieldsAre("rolling (target)", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 3)),
                       Look::plain, 1),
             FieldsAre("mine", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 1.5)), Look::bold, 0),
-            FieldsAre("ideal", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 4)), Look::guide,
-                      std::nullopt)));
+            FieldsAre("ideal", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 4)), Look::guide, 0)));
     EXPECT_TRUE(draw(plot_time_by_size(report, report.benchmarks)).empty());
     EXPECT_TRUE(draw(plot_times(report, report.benchmarks)).empty());
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 
+#include "grader/core/report/chart/chart.hpp"
 #include "grader/core/report/released_keys.hpp"
 #include "grader/support/text.hpp"
 
@@ -17,12 +18,10 @@ std::string rate(const Effort& effort) {
 
 std::string beside(const Effort& effort) {
     std::string text;
-    double total = effort.seconds;
     for (const auto& [name, seconds] : effort.seconds_apart) {
         text += fmt::format("{} {}, ", name, format_seconds(seconds));
-        total += seconds;
     }
-    return text.empty() ? "" : text + "end to end " + format_seconds(total);
+    return text.empty() ? "" : text + "end to end " + format_seconds(effort.end_to_end_seconds());
 }
 
 std::string bounds(const Measurement& row) {
@@ -69,18 +68,11 @@ std::string marks_out_of(double score, double max_score) {
 Table stage_table(const Report& report) {
     Table table = {{"stage", "verdict", "cases", "marks"}};
     for (const StageResult& stage : report.stages) {
-        Verdict verdict = Verdict::skipped;
-        int passed = 0;
-        int all = 0;
-        for (const CaseResult& result : report.cases) {
-            if (result.stage == stage.name) {
-                ++all;
-                passed += result.verdict == Verdict::pass ? 1 : 0;
-                verdict = is_failure(verdict) || result.verdict == Verdict::skipped
-                              ? verdict
-                              : result.verdict;
-            }
-        }
+        const Verdict verdict = report.verdict_of(stage.name);
+        const std::vector<CaseResult> own = report.cases_of(stage.name);
+        const auto all = static_cast<int>(own.size());
+        const auto passed =
+            static_cast<int>(std::ranges::count(own, Verdict::pass, &CaseResult::verdict));
         std::string cases = fmt::format("{} / {}", passed, all);
         if (verdict == Verdict::pass && passed < all) {
             cases += note_on_skipped(report, all - passed);
@@ -113,14 +105,7 @@ std::string three_digits(double number) {
 }
 
 std::string with_prefix(double amount, const std::string& unit) {
-    std::string_view prefix;
-    for (const std::string_view next : {"k ", "M ", "G ", "T "}) {
-        if (amount >= 999.5) {
-            amount /= 1000;
-            prefix = next;
-        }
-    }
-    return fmt::format("{} {}{}", three_digits(amount), prefix, unit);
+    return chart::format_value(amount, chart::Unit::number) + " " + unit;
 }
 
 std::string mebibytes(double bytes) {

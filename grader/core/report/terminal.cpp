@@ -1,7 +1,5 @@
 #include "grader/core/report/terminal.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -93,9 +91,9 @@ void Terminal::print(const Table& table) const {
 
 void Terminal::print_failure(const CaseResult& result) const {
     const bool is_about_input = !result.about.empty() && result.verdict != Verdict::not_implemented;
-    print(fmt::format("\n{}{}{}\n{}", paint(name_of(result.verdict), result.verdict),
-                      result.name == "compile" ? "" : " in " + result.name,
-                      is_about_input ? " (" + result.about + ")" : "", failure_text(result)));
+    print("\n{}{}{}\n{}", paint(name_of(result.verdict), result.verdict),
+          result.name == "compile" ? "" : " in " + result.name,
+          is_about_input ? " (" + result.about + ")" : "", failure_text(result));
     if (const auto& example = result.example) {
         print("  To run it again (add --gdb for the debugger):\n" +
               indent(example->replay, "    "));
@@ -122,8 +120,8 @@ void Terminal::print_correctness(const Report& report) const {
     for (const CaseResult& result : report.cases) {
         const bool is_in_no_table = report.stages.empty() || result.stage == input_stage;
         if (!is_failure(result.verdict) && is_in_no_table && report.benchmarks.empty()) {
-            print(fmt::format("  {}  {}\n{}", paint(name_of(result.verdict), result.verdict),
-                              result.name, indent(result.printed, "  | ")));
+            print("  {}  {}\n{}", paint(name_of(result.verdict), result.verdict), result.name,
+                  indent(result.printed, "  | "));
         }
         const bool is_todo = result.verdict == Verdict::not_implemented;
         // print_conclusion() explains what failed while it was timed.

@@ -2,6 +2,9 @@
 /// Reports as text for a terminal.
 #pragma once
 
+#include <fmt/format.h>
+#include <unistd.h>
+
 #include <string>
 #include <string_view>
 
@@ -16,9 +19,13 @@ std::string failure_text(const CaseResult& result);
 class Terminal {
 public:
     /// Uses colour only if `descriptor` is a terminal and NO_COLOR is not set.
-    explicit Terminal(int descriptor);
+    explicit Terminal(int descriptor = STDOUT_FILENO);
 
     void print(std::string_view text) const;
+    template <class First, class... Rest>
+    void print(fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest) const {
+        print(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
+    }
     /// Lines the columns up.
     void print(const Table& table) const;
 

@@ -1,11 +1,11 @@
-#include "grader/apps/bench/pages/figures.hpp"
-
+// A report of `strand bench` as Markdown tables and SVG charts.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ranges>
 
+#include "grader/apps/bench/pages/pages.hpp"
 #include "grader/core/report/plots.hpp"
 #include "grader/core/report/released_keys.hpp"
 #include "grader/core/report/tables.hpp"
@@ -51,135 +51,109 @@ Markup drawing_of(const Report& report, Rows rows) {
     return std::ssize(rows) < fewest_worth_drawing ? Markup() : draw(plot_times(report, rows));
 }
 
-/// One workload's tables.
-class WorkloadTables {
-public:
-    WorkloadTables(const Report& report, const Rows& rows)
-        : report_(report), solutions_(grouped_by(rows, &Measurement::solution)) {
-        // The slowest comes first, as on a ladder, and peers last.
-        std::ranges::sort(solutions_, {}, [](const Rows& own) {
-            return std::tuple(own[0].is_peer, rate_of(own.back()), own[0].solution);
-        });
-        for (const Measurement& row : rows) {
-            varies_workers_ = varies_workers_ || row.workers != rows[0].workers;
-        }
-    }
+/// The rows of one workload, by solution. The slowest comes first, as on a ladder, and peers last.
+std::vector<Rows> solutions_in(const Rows& rows) {
+    std::vector<Rows> solutions = grouped_by(rows, &Measurement::solution);
+    std::ranges::sort(solutions, {}, [](const Rows& own) {
+        return std::tuple(own[0].is_peer, rate_of(own.back()), own[0].solution);
+    });
+    return solutions;
+}
 
-    [[nodiscard]] Table table() const {
-        Table table = {{"Solution", "Size", "Workers", "Time", "Rate", "Against `baseline`",
-                        fmt::format("Against `{}`", report_.target), "Efficiency", "End to end",
-                        "Memory", "On the device"}};
-        for (const Rows& own : solutions_) {
-            for (const Measurement& row : own) {
-                table.push_back({label_of(row), with_prefix(row.amount, row.unit),
-                                 report_.backend == "cpu" ? std::to_string(row.workers) : "",
-                                 format_seconds(row.seconds),
-                                 with_prefix(rate_of(row), row.unit + "/s"),
-                                 against("baseline", row),
-                                 report_.target == "baseline" ? "" : against(report_.target, row),
-                                 efficiency(row, own[0]), end_to_end(row),
-                                 mebibytes(static_cast<double>(row.peak_memory_bytes)),
-                                 mebibytes(device_bytes(row))});
-            }
-        }
-        return table;
-    }
+std::string label_of(const Measurement& row) {
+    return row.is_peer ? row.solution + " (peer)" : "`" + row.solution + "`";
+}
 
-    [[nodiscard]] Table bounds_table() const {
-        Table table = {{"Solution", "Workers", "Compute alone", "Transfer alone",
-                        "Its time over the larger",
-                        fmt::format("With the transfer of `{}`", report_.target)}};
-        for (const Rows& own : solutions_) {
-            for (const Measurement& row : own | std::views::filter(has_bounds)) {
-                const double compute = row.bounds.at("compute");
-                const auto over_bound = [&](const Measurement& sender) {
-                    return times(row.seconds / std::max(compute, sender.bounds.at("transfer")));
-                };
-                const Measurement* target = row_beside(report_.target, row);
-                const bool has_other = target != nullptr && target != &row && has_bounds(*target);
-                table.push_back({label_of(row), std::to_string(row.workers),
-                                 format_seconds(compute), format_seconds(row.bounds.at("transfer")),
-                                 over_bound(row), has_other ? over_bound(*target) : ""});
-            }
-        }
-        return table;
-    }
+/// The row of `rung` with the same size and workers as `row`, if there is one.
+const Measurement* row_beside(const Rows& rows, const std::string& rung, const Measurement& row) {
+    const auto found = std::ranges::find_if(rows, [&](const Measurement& other) {
+        return other.solution == rung && !other.is_peer && other.workers == row.workers &&
+               has_same_size(other, row);
+    });
+    return found == rows.end() ? nullptr : &*found;
+}
 
-    /// How the last row of each sweep compares with its first.
-    [[nodiscard]] Table growth_table() const {
-        Table table = {{"Growth of", "Size", "Time", "Memory", "On the device"}};
-        const auto growth = [](double now, double before) {
-            return before > 0 ? times(now / before) : "";
-        };
-        for (const Rows& own : solutions_) {
-            const Measurement& first = own.front();
-            const Measurement& last = own.back();
-            if (varies_workers_ || has_same_size(first, last)) {
-                continue;
-            }
-            // A short run of a peer's command ends before its memory is sampled.
-            table.push_back(
-                {label_of(last), growth(last.amount, first.amount),
-                 growth(last.seconds, first.seconds),
-                 last.is_peer ? "" : growth(last.peak_memory_bytes, first.peak_memory_bytes),
-                 growth(device_bytes(last), device_bytes(first))});
-        }
-        return table;
-    }
-
-private:
-    static std::string label_of(const Measurement& row) {
-        return row.is_peer ? row.solution + " (peer)" : "`" + row.solution + "`";
-    }
-
-    static bool has_bounds(const Measurement& row) {
-        return row.bounds.contains("compute") && row.bounds.contains("transfer");
-    }
-
-    /// The row of `rung` with the same size and workers as `row`, if there is one.
-    [[nodiscard]] const Measurement* row_beside(const std::string& rung,
-                                                const Measurement& row) const {
-        for (const Measurement& other : solutions_ | std::views::join) {
-            if (other.solution == rung && !other.is_peer && other.workers == row.workers &&
-                has_same_size(other, row)) {
-                return &other;
-            }
-        }
-        return nullptr;
-    }
-
-    /// By rates, since a peer may get only a part of the input.
-    [[nodiscard]] std::string against(const std::string& rung, const Measurement& row) const {
-        const Measurement* other = row_beside(rung, row);
+Table times_table(const Report& report, const Rows& rows) {
+    // By rates, since a peer may get only a part of the input.
+    const auto against = [&](const std::string& rung, const Measurement& row) {
+        const Measurement* other = row_beside(rows, rung, row);
         return other == nullptr ? "" : times(rate_of(row) / rate_of(*other));
-    }
-
-    static std::string efficiency(const Measurement& row, const Measurement& first) {
-        return first.workers == 1 && row.workers > 1 && has_same_size(row, first)
-                   ? fmt::format("{:.0f} %", 100 * first.seconds / row.seconds / row.workers)
-                   : "";
-    }
-
-    static std::string end_to_end(const Measurement& row) {
-        double total = row.seconds;
-        for (const auto& [name, seconds] : row.seconds_apart) {
-            total += seconds;
+    };
+    Table table = {{"Solution", "Size", "Workers", "Time", "Rate", "Against `baseline`",
+                    fmt::format("Against `{}`", report.target), "Efficiency", "End to end",
+                    "Memory", "On the device"}};
+    for (const Rows& own : solutions_in(rows)) {
+        for (const Measurement& row : own) {
+            const bool scales =
+                own[0].workers == 1 && row.workers > 1 && has_same_size(row, own[0]);
+            table.push_back(
+                {label_of(row), with_prefix(row.amount, row.unit),
+                 report.backend == "cpu" ? std::to_string(row.workers) : "",
+                 format_seconds(row.seconds), with_prefix(rate_of(row), row.unit + "/s"),
+                 against("baseline", row),
+                 report.target == "baseline" ? "" : against(report.target, row),
+                 scales ? fmt::format("{:.0f} %", 100 * own[0].seconds / row.seconds / row.workers)
+                        : "",
+                 row.seconds_apart.empty() ? "" : format_seconds(row.end_to_end_seconds()),
+                 mebibytes(static_cast<double>(row.peak_memory_bytes)),
+                 mebibytes(device_bytes(row))});
         }
-        return row.seconds_apart.empty() ? "" : format_seconds(total);
     }
+    return table;
+}
 
-    const Report& report_;
-    std::vector<Rows> solutions_;
-    bool varies_workers_ = false;
-};
+Table bounds_table(const Report& report, Rows rows) {
+    std::erase_if(rows, [](const Measurement& row) {
+        return !row.bounds.contains("compute") || !row.bounds.contains("transfer");
+    });
+    Table table = {{"Solution", "Workers", "Compute alone", "Transfer alone",
+                    "Its time over the larger",
+                    fmt::format("With the transfer of `{}`", report.target)}};
+    const std::vector<Rows> solutions = solutions_in(rows);
+    for (const Measurement& row : solutions | std::views::join) {
+        const double compute = row.bounds.at("compute");
+        const auto over_bound = [&](const Measurement& sender) {
+            return times(row.seconds / std::max(compute, sender.bounds.at("transfer")));
+        };
+        const Measurement* target = row_beside(rows, report.target, row);
+        table.push_back(
+            {label_of(row), std::to_string(row.workers), format_seconds(compute),
+             format_seconds(row.bounds.at("transfer")), over_bound(row),
+             target != nullptr && row.solution != report.target ? over_bound(*target) : ""});
+    }
+    return table;
+}
+
+/// How the last row of each sweep compares with its first.
+Table growth_table(const Rows& rows) {
+    const bool varies_workers =
+        std::ranges::count(rows, rows[0].workers, &Measurement::workers) < std::ssize(rows);
+    Table table = {{"Growth of", "Size", "Time", "Memory", "On the device"}};
+    const auto growth = [](double now, double before) {
+        return before > 0 ? times(now / before) : "";
+    };
+    for (const Rows& own : solutions_in(rows)) {
+        const Measurement& first = own.front();
+        const Measurement& last = own.back();
+        if (varies_workers || has_same_size(first, last)) {
+            continue;
+        }
+        // A short run of a peer's command ends before its memory is sampled.
+        table.push_back(
+            {label_of(last), growth(last.amount, first.amount), growth(last.seconds, first.seconds),
+             last.is_peer ? "" : growth(last.peak_memory_bytes, first.peak_memory_bytes),
+             growth(device_bytes(last), device_bytes(first))});
+    }
+    return table;
+}
 
 }  // namespace
 
-Figures figures_of(const Report& report, const std::string& folder) {
+std::string figures_of(const Report& report, const std::filesystem::path& machine,
+                       Changes& changes) {
+    const std::string folder = machine.filename();
     const Provenance& provenance = report.provenance;
-    Figures figures;
-    std::string& text = figures.markdown;
-    text = fmt::format(
+    std::string text = fmt::format(
         "## {}\n\nCompiler {}; from [this report]({}/{}.json), made by:\n\n```sh\n{}\n```\n",
         provenance.machine, provenance.compiler, folder, report.assignment, provenance.command);
     for (const CaseResult& result : report.cases) {
@@ -189,19 +163,18 @@ Figures figures_of(const Report& report, const std::string& folder) {
         }
     }
     for (const Rows& rows : grouped_by(report.benchmarks, &Measurement::name)) {
-        const WorkloadTables workload(report, rows);
         const Measurement& first = rows[0];
         text += fmt::format("\n### `{}`{}{}\n", first.name, first.about.empty() ? "" : ": ",
                             first.about);
         for (const Table& table :
-             {workload.table(), workload.bounds_table(), workload.growth_table()}) {
+             {times_table(report, rows), bounds_table(report, rows), growth_table(rows)}) {
             text += table.size() > 1 ? markdown_of(table) : "";
         }
         if (const Markup drawing = drawing_of(report, rows); !drawing.empty()) {
-            const std::string path =
-                fmt::format("{}/{}-{}.svg", folder, report.assignment, first.name);
-            figures.charts[path] = chart::svg_file(drawing);
-            text += fmt::format("\n![The table of {} as a chart]({})\n", first.name, path);
+            const std::string file = report.assignment + "-" + first.name + ".svg";
+            changes[machine / file] = chart::svg_file(drawing);
+            text +=
+                fmt::format("\n![The table of {} as a chart]({}/{})\n", first.name, folder, file);
         }
     }
     if (!report.limits.empty()) {
@@ -213,7 +186,7 @@ Figures figures_of(const Report& report, const std::string& folder) {
     for (const std::string& note : report.notes) {
         text += "\n" + note + "\n";
     }
-    return figures;
+    return text;
 }
 
 }  // namespace strand::pages

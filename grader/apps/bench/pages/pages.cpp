@@ -4,32 +4,12 @@
 
 #include <set>
 
-#include "grader/apps/bench/pages/figures.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/support/files.hpp"
+#include "grader/support/markdown/markdown.hpp"
 
 namespace strand::pages {
 namespace {
-
-std::set<fs::path> files_in(const fs::path& folder, const std::string& extension) {
-    std::set<fs::path> files;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (entry.path().extension() == extension) {
-            files.insert(entry.path());
-        }
-    }
-    return files;
-}
-
-std::set<fs::path> machines_in(const fs::path& folder) {
-    std::set<fs::path> machines;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (entry.is_directory()) {
-            machines.insert(entry.path());
-        }
-    }
-    return machines;
-}
 
 Report load_bench_report(const fs::path& file) {
     const std::optional<Report> report = report_from_json(read_file(file), file.string());
@@ -40,47 +20,34 @@ Report load_bench_report(const fs::path& file) {
     return *report;
 }
 
-void fill_block(std::string& text, const fs::path& page, const std::string& machine,
-                const std::string& contents) {
-    const std::string opener = fmt::format("<!-- BEGIN {} -->", machine);
-    const std::string closer = fmt::format("<!-- END {} -->", machine);
-    if (text.find(opener) == std::string::npos && text.find(closer) == std::string::npos) {
-        text += fmt::format("\n{}{}\n", opener, closer);
+void add_to_page(const fs::path& file, Changes& changes) {
+    const Report report = load_bench_report(file);
+    // CUDA with no GPU and no peers: the run has nothing to show.
+    if (report.benchmarks.empty() && report.first_failure() == nullptr) {
+        changes[file] = std::nullopt;
+        return;
     }
-    const std::size_t begin = text.find(opener);
-    const std::size_t end = text.find(closer, begin);
-    if (end == std::string::npos || text.rfind(opener) != begin || text.rfind(closer) != end) {
-        throw InputError(
-            fmt::format("{} must have one {} and after it one {}.", page.string(), opener, closer));
-    }
-    text.replace(begin, end - begin, fmt::format("{}\n\n{}\n", opener, contents));
+    const fs::path machine = file.parent_path();
+    const std::string begin = fmt::format("<!-- BEGIN {} -->", machine.filename().string());
+    const std::string end = fmt::format("<!-- END {} -->", machine.filename().string());
+    const std::string block =
+        begin + "\n\n" + figures_of(report, machine, changes) + "\n" + end + "\n";
+    const fs::path page = machine.parent_path() / (report.assignment + ".md");
+    const std::string text = changes[page].value_or(
+        fs::exists(page) ? read_file(page) : "# " + report.assignment + "\n");
+    changes[page] = with_block(page, text, begin, end, block).value_or(text + "\n" + block);
 }
 
 }  // namespace
 
 Changes changes_for(const fs::path& folder) {
     Changes changes;
-    for (const fs::path& machine : machines_in(folder)) {
-        for (const fs::path& chart : files_in(machine, ".svg")) {
-            changes[chart] = std::nullopt;
-        }
-        for (const fs::path& file : files_in(machine, ".json")) {
-            const Report report = load_bench_report(file);
-            // CUDA with no GPU and no peers: the run has nothing to show.
-            if (report.benchmarks.empty() && report.first_failure() == nullptr) {
-                changes[file] = std::nullopt;
-                continue;
-            }
-            const Figures figures = figures_of(report, machine.filename());
-            for (const auto& [path, drawing] : figures.charts) {
-                changes[folder / path] = drawing;
-            }
-            const fs::path page = folder / (report.assignment + ".md");
-            std::optional<std::string>& text = changes[page];
-            if (!text) {
-                text = fs::exists(page) ? read_file(page) : "# " + report.assignment + "\n";
-            }
-            fill_block(*text, page, machine.filename(), figures.markdown);
+    for (const fs::path& file : std::set<fs::path>(fs::recursive_directory_iterator(folder), {})) {
+        const bool is_a_machines = std::ranges::distance(file.lexically_relative(folder)) == 2;
+        if (is_a_machines && file.extension() == ".json") {
+            add_to_page(file, changes);
+        } else if (is_a_machines && file.extension() == ".svg") {
+            changes.try_emplace(file, std::nullopt);  // Unless a report has it drawn anew.
         }
     }
     std::erase_if(changes, [](const auto& change) {

@@ -10,10 +10,17 @@
 #include <optional>
 #include <string>
 
+#include "grader/core/report/report.hpp"
+
 namespace strand::pages {
 
 /// Files with their new contents, or with none if they are to be removed.
 using Changes = std::map<std::filesystem::path, std::optional<std::string>>;
+
+/// A report of `strand bench` as Markdown. Its charts go into `changes`, as files in the folder
+/// `machine`.
+std::string figures_of(const Report& report, const std::filesystem::path& machine,
+                       Changes& changes);
 
 /// What it takes to bring `folder` up to date. Throws InputError for a bad report or marker.
 Changes changes_for(const std::filesystem::path& folder);

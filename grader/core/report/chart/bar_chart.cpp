@@ -27,36 +27,36 @@ std::string tooltip_of(const Bar& bar, Unit unit) {
     return text;
 }
 
-Markup shapes_of(const Bar& bar, const Axis& axis, const Track& track, double y, double row) {
+Markup shapes_of(const Bar& bar, const Axis& axis, const Ruler& ruler, double y, double row) {
     const std::string classes = classes_of(bar.look, bar.colour);
-    const double end = track.place(bar.value);
+    const double end = ruler.place(bar.value);
     Markup whisker;
     if (const Interval extent = extent_of(bar, axis); extent.low < extent.high) {
-        const double low = track.place(extent.low);
-        const double high = track.place(extent.high);
+        const double low = ruler.place(extent.low);
+        const double high = ruler.place(extent.high);
         const double cap = row / 5;
         whisker = svg_line(
             {{low, y - cap}, {low, y + cap}, {low, y}, {high, y}, {high, y - cap}, {high, y + cap}},
             "ink");
     }
     if (axis.scale != Scale::linear) {
-        return svg_line({{track.from, y}, {track.to, y}}, "grid") + whisker +
+        return svg_line({{ruler.from, y}, {ruler.to, y}}, "grid") + whisker +
                svg_marker({end, y}, 0, classes);
     }
-    const double zero = track.place(0);
+    const double zero = ruler.place(0);
     const double thickness = 0.7 * row;
     const double length = std::max(std::abs(end - zero), bar.value == 0 ? 0.0 : 1.0);
     return svg_box({std::min(zero, end), y - thickness / 2}, length, thickness, classes) + whisker;
 }
 
 /// Each name has a line of its own above the bars, so that close thresholds do not collide.
-void add_thresholds(const std::vector<Threshold>& thresholds, const Track& track, double top,
+void add_thresholds(const std::vector<Threshold>& thresholds, const Ruler& ruler, double top,
                     double bottom, Canvas& canvas) {
     Markup names;
     double y = top + line_height / 2;
     for (const Threshold& threshold : thresholds) {
-        const double x = track.place(threshold.value);
-        const bool fits_right = x + text_width(threshold.name) < track.to;
+        const double x = ruler.place(threshold.value);
+        const bool fits_right = x + text_width(threshold.name) < ruler.to;
         canvas.add(svg_line({{x, y - line_height / 3}, {x, bottom}}, "guide"));
         names += svg_text({fits_right ? x + 5 : x - 5, y}, threshold.name,
                           fits_right ? "faint halo" : "faint halo end");
@@ -90,7 +90,7 @@ Markup draw(const BarChart& chart) {
         values.push_back(threshold.value);
     }
     names_width = std::min(names_width, most_width_for_names * full_width);
-    const Track track = track_across(axis, values, names_width + 2 * margin,
+    const Ruler ruler = ruler_across(axis, values, names_width + 2 * margin,
                                      full_width - values_width - 2 * margin);
 
     Canvas canvas(chart.title, chart.subtitle);
@@ -101,15 +101,15 @@ Markup draw(const BarChart& chart) {
     const double top = canvas.bottom();
     canvas.grow(row * static_cast<double>(bars.size()));
     const double bottom = canvas.bottom();
-    canvas.add_axis(axis, track, top);
+    canvas.add_axis(axis, ruler, top);
 
     for (std::size_t i = 0; i < bars.size(); ++i) {
         const Bar& bar = bars[i];
         const double y = top + row * (static_cast<double>(i) + 0.5);
         const char* const classes = bar.look == Look::bold ? "end bold" : "end";
-        Markup shapes = shapes_of(bar, axis, track, y, row);
+        Markup shapes = shapes_of(bar, axis, ruler, y, row);
         if (i % named_every == 0) {
-            shapes += svg_text({track.from - 8, y}, shortened(bar.name, names_width), classes);
+            shapes += svg_text({ruler.from - 8, y}, shortened(bar.name, names_width), classes);
         }
         if (named_every == 1) {
             shapes +=
@@ -117,9 +117,8 @@ Markup draw(const BarChart& chart) {
         }
         canvas.add(with_tooltip(tooltip_of(bar, axis.unit), shapes));
     }
-    add_thresholds(thresholds, track, thresholds_top, bottom, canvas);
-    canvas.note_left_out(left_out);
-    return canvas.svg();
+    add_thresholds(thresholds, ruler, thresholds_top, bottom, canvas);
+    return canvas.svg(left_out);
 }
 
 }  // namespace strand::chart

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <type_traits>
 
 #include "grader/core/report/chart/chart.css.hpp"
 #include "grader/support/text.hpp"
@@ -15,19 +16,16 @@ constexpr double letter_width = 7;
 constexpr double title_magnification = 1.25;
 constexpr std::size_t colours = 8;
 
-double for_svg(double number) {
-    return number;
+/// A number for element() stays as it is. Text becomes Markup, and so is escaped.
+auto for_svg(const auto& argument) {
+    if constexpr (std::is_arithmetic_v<std::remove_cvref_t<decltype(argument)>>) {
+        return argument;
+    } else {
+        return std::string(Markup(argument).source());
+    }
 }
 
-std::string for_svg(const Markup& shapes) {
-    return shapes.source();
-}
-
-std::string for_svg(std::string_view text) {
-    return Markup(text).source();
-}
-
-/// Escapes every argument that is text. A chart has too many shapes to fill a template for each.
+/// A chart has too many shapes to fill a template for each.
 template <class... Arguments>
 Markup element(fmt::format_string<decltype(for_svg(Arguments()))...> format,
                const Arguments&... arguments) {
@@ -55,16 +53,6 @@ std::vector<std::string> wrapped(std::string_view text, double width) {
         }
     }
     return lines;
-}
-
-bool labels_touch(const Track& track, Unit unit) {
-    const auto touch = [&](double tick, double next) {
-        const double widths =
-            text_width(format_value(tick, unit)) + text_width(format_value(next, unit));
-        return track.place(next) - track.place(tick) < widths / 2 + margin;
-    };
-    const std::vector<double>& ticks = track.ruler.ticks();
-    return std::ranges::adjacent_find(ticks, touch) != ticks.end();
 }
 
 }  // namespace
@@ -133,58 +121,40 @@ Markup svg_marker(Point at, std::size_t shape, std::string_view classes) {
                    outlines.at(shape % outlines.size()), classes);
 }
 
-Track track_across(const Axis& axis, const std::vector<double>& values, double left, double right) {
-    constexpr double least_room_for_a_tick = 48;
-    constexpr int fewest_steps = 2;
-    for (auto steps = static_cast<int>((right - left) / least_room_for_a_tick);; --steps) {
-        Track track = {Ruler(axis, values, steps), left, right};
-        if (steps <= fewest_steps || !labels_touch(track, axis.unit)) {
-            return track;
-        }
-    }
-}
-
 std::string caption_of(const Axis& axis) {
     return axis.label + (axis.scale == Scale::linear ? "" : " (log scale)");
 }
 
 Canvas::Canvas(std::string_view title, std::string_view subtitle) : title_(title) {
-    for (const std::string& line :
-         wrapped(title, (full_width - 2 * margin) / title_magnification)) {
-        add(svg_text({margin, bottom_ + line_height / 2}, line, "title"));
-        grow(line_height * title_magnification);
-    }
+    write(title, "title", title_magnification);
     write(subtitle);
     grow(margin / 2);
 }
 
-void Canvas::write(std::string_view text) {
-    for (const std::string& line : wrapped(text, full_width - 2 * margin)) {
-        add(svg_text({margin, bottom_ + line_height / 2}, line, "faint"));
-        grow(line_height);
+void Canvas::write(std::string_view text, std::string_view classes, double magnification) {
+    for (const std::string& line : wrapped(text, (full_width - 2 * margin) / magnification)) {
+        add(svg_text({margin, bottom_ + line_height / 2}, line, classes));
+        grow(line_height * magnification);
     }
 }
 
-void Canvas::add_axis(const Axis& axis, const Track& track, double top) {
-    for (const double tick : track.ruler.ticks()) {
-        const double x = track.place(tick);
+void Canvas::add_axis(const Axis& axis, const Ruler& ruler, double top) {
+    for (const double tick : ruler.ticks) {
+        const double x = ruler.place(tick);
         add(svg_line({{x, top}, {x, bottom_ + 3}}, "grid"));
         add(svg_text({x, bottom_ + margin}, format_value(tick, axis.unit), "faint middle"));
     }
     grow(margin + line_height);
-    const double middle = (track.from + track.to) / 2;
+    const double middle = (ruler.from + ruler.to) / 2;
     add(svg_text({middle, bottom_}, shortened(caption_of(axis), 2 * (full_width - middle)),
                  "faint middle"));
     grow(line_height / 2);
 }
 
-void Canvas::note_left_out(std::size_t values) {
-    if (values > 0) {
-        write("Left out, with no place on this scale: " + counted(values, "value") + ".");
+Markup Canvas::svg(std::size_t left_out) {
+    if (left_out > 0) {
+        write("Left out, with no place on this scale: " + counted(left_out, "value") + ".");
     }
-}
-
-Markup Canvas::svg() const {
     const double height = bottom_ + margin;
     return element(R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" )"
                    R"(aria-label="{0}" width="{1:.0f}" height="{2:.0f}" )"

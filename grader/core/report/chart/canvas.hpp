@@ -35,19 +35,22 @@ Markup svg_box(Point corner, double width, double height, std::string_view class
 /// Shapes tell series apart where colours do not.
 Markup svg_marker(Point at, std::size_t shape, std::string_view classes);
 
-/// A ruler laid between two places.
-struct Track {
-    Ruler ruler;
-    double from = 0;
-    double to = 0;
+/// An axis fitted to data, and laid between two places: it starts and ends at round numbers.
+struct Ruler {
+    /// Takes in all `values` that the axis admits, with at most `most_steps` steps between ticks.
+    Ruler(const Axis& axis, const std::vector<double>& values, int most_steps, double start = 0,
+          double end = 1);
 
-    [[nodiscard]] double place(double value) const {
-        return from + (to - from) * ruler.share(value);
-    }
+    [[nodiscard]] double place(double value) const;
+
+    std::vector<double> ticks;  ///< At least two, rising.
+    double from;                ///< The place of the first tick.
+    double to;                  ///< That of the last.
+    bool is_linear;
 };
 
-/// A horizontal track with as many ticks as there is room to label.
-Track track_across(const Axis& axis, const std::vector<double>& values, double left, double right);
+/// A horizontal ruler with as many ticks as there is room to label.
+Ruler ruler_across(const Axis& axis, const std::vector<double>& values, double left, double right);
 
 /// The axis's label, and a warning if it is not linear.
 std::string caption_of(const Axis& axis);
@@ -63,15 +66,13 @@ public:
     void add(const Markup& shapes) { shapes_ += shapes; }
 
     /// Adds text at the bottom, on as many lines as it needs.
-    void write(std::string_view text);
+    void write(std::string_view text, std::string_view classes = "faint", double magnification = 1);
 
     /// Adds grid lines from `top` to the bottom, and below them the ticks' values and the label.
-    void add_axis(const Axis& axis, const Track& track, double top);
+    void add_axis(const Axis& axis, const Ruler& ruler, double top);
 
-    /// Owns up to values that had no place on an axis.
-    void note_left_out(std::size_t values);
-
-    [[nodiscard]] Markup svg() const;
+    /// The finished drawing, which owns up to the values that had no place on an axis.
+    [[nodiscard]] Markup svg(std::size_t left_out = 0);
 
 private:
     double bottom_ = margin;

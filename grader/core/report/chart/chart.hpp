@@ -16,10 +16,32 @@
 #include <string>
 #include <vector>
 
-#include "grader/core/report/chart/ruler.hpp"
 #include "grader/core/report/markup.hpp"
 
 namespace strand::chart {
+
+enum class Unit {
+    number,   ///< "0.25", "1.5 G"
+    count,    ///< The same, with ticks at whole numbers only.
+    seconds,  ///< "12.3 ms"
+    bytes,    ///< "4.1 MB", in powers of 1000
+    times,    ///< "1.8×"
+};
+
+/// A linear axis always takes in 0.
+enum class Scale { linear, log, log2 };
+
+struct Axis {
+    std::string label;
+    Unit unit = Unit::number;
+    Scale scale = Scale::linear;
+
+    /// Whether `value` has a place on this axis.
+    [[nodiscard]] bool admits(double value) const;
+};
+
+/// `value` to three significant digits.
+std::string format_value(double value, Unit unit);
 
 enum class Look {
     plain,
@@ -36,7 +58,7 @@ struct Series {
     std::string name;
     std::vector<Point> points;
     Look look = Look::plain;
-    std::optional<std::size_t> colour = {};  ///< By default, its place among the series.
+    std::size_t colour = 0;
 };
 
 struct LineChart {

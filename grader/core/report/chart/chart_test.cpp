@@ -25,7 +25,7 @@ const Axis decimal = {"x", Unit::number, Scale::log};
 const Axis binary = {"x", Unit::count, Scale::log2};
 
 void expect_ticks(const Axis& axis, const Numbers& values, const Numbers& ticks) {
-    EXPECT_THAT(Ruler(axis, values, 5).ticks(), Pointwise(DoubleEq(), ticks));
+    EXPECT_THAT(Ruler(axis, values, 5).ticks, Pointwise(DoubleEq(), ticks));
 }
 
 std::string drawn(const auto& chart) {
@@ -70,7 +70,7 @@ TEST(Ruler, LogarithmicTicksThinOutAsTheRangeGrows) {
     expect_ticks(decimal, {1, 1e8}, {1, 1e2, 1e4, 1e6, 1e8});
     expect_ticks(binary, {1, 16}, {1, 2, 4, 8, 16});
     expect_ticks(binary, {1, 512}, {1, 4, 16, 64, 256, 1024});
-    EXPECT_DOUBLE_EQ(Ruler(decimal, {1, 1e4}, 5).share(100), 0.5);
+    EXPECT_DOUBLE_EQ(Ruler(decimal, {1, 1e4}, 5).place(100), 0.5);
 }
 
 TEST(Ruler, SpansSomethingWhateverTheData) {
@@ -89,16 +89,16 @@ TEST(Ruler, TakesInAnyRangeWithinItsSteps) {
         const int steps = 2 + trial % 7;
         for (const Axis& axis : {linear, whole, decimal, binary}) {
             const Ruler ruler(axis, values, steps);
-            ASSERT_LE(std::ssize(ruler.ticks()), steps + 1);
-            ASSERT_NEAR(ruler.share(values[0]), 0.5, 0.5 + 1e-6);
-            ASSERT_NEAR(ruler.share(values[1]), 0.5, 0.5 + 1e-6);
+            ASSERT_LE(std::ssize(ruler.ticks), steps + 1);
+            ASSERT_NEAR(ruler.place(values[0]), 0.5, 0.5 + 1e-6);
+            ASSERT_NEAR(ruler.place(values[1]), 0.5, 0.5 + 1e-6);
         }
     }
 }
 
 TEST(Ruler, LongLabelsGetFewerTicks) {
-    EXPECT_THAT(track_across(linear, {129}, 0, 340).ruler.ticks(), testing::SizeIs(8));
-    EXPECT_THAT(track_across({"x", Unit::seconds}, {0.129}, 0, 340).ruler.ticks(),
+    EXPECT_THAT(ruler_across(linear, {129}, 0, 340).ticks, testing::SizeIs(8));
+    EXPECT_THAT(ruler_across({"x", Unit::seconds}, {0.129}, 0, 340).ticks,
                 Pointwise(DoubleEq(), Numbers{0, 0.05, 0.1, 0.15}));
 }
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -10,41 +12,23 @@ constexpr std::size_t most_blocks = 32;
 constexpr int shades = 5;
 constexpr int first_dark_shade = 4;
 
-/// The matrix with runs of `span` rows and columns merged. A block shows its largest entry: a sum
-/// would make the smaller blocks at the edge look lighter.
-class Blocks {
-public:
-    explicit Blocks(const HeatMatrix& chart)
-        : order_(chart.order),
-          span_((order_ + most_blocks - 1) / most_blocks),
-          count_((order_ + span_ - 1) / span_),
-          values_(count_ * count_) {
-        for (std::size_t i = 0; i < chart.values.size(); ++i) {
-            double& block = values_[i / order_ / span_ * count_ + i % order_ / span_];
-            block = std::isfinite(chart.values[i]) ? std::max(block, chart.values[i]) : block;
-        }
+/// The matrix with runs of `span` rows and columns merged into `order` blocks. A block shows its
+/// largest entry: a sum would make the smaller blocks at the edge look lighter.
+std::vector<double> blocks_of(const HeatMatrix& chart, std::size_t span, std::size_t order) {
+    std::vector<double> blocks(order * order);
+    for (std::size_t i = 0; i < chart.values.size(); ++i) {
+        double& block = blocks[i / chart.order / span * order + i % chart.order / span];
+        block = std::isfinite(chart.values[i]) ? std::max(block, chart.values[i]) : block;
     }
+    return blocks;
+}
 
-    [[nodiscard]] std::size_t span() const { return span_; }
-    [[nodiscard]] std::size_t count() const { return count_; }
-    [[nodiscard]] double largest() const { return std::ranges::max(values_); }
-    [[nodiscard]] double at(std::size_t row, std::size_t column) const {
-        return values_[row * count_ + column];
-    }
-
-    /// "3", or "32-47".
-    [[nodiscard]] std::string name(std::size_t block) const {
-        const std::size_t first = block * span_;
-        const std::size_t last = std::min(first + span_, order_) - 1;
-        return std::to_string(first) + (first == last ? "" : "-" + std::to_string(last));
-    }
-
-private:
-    std::size_t order_;
-    std::size_t span_;
-    std::size_t count_;
-    std::vector<double> values_;
-};
+/// "3", or "32-47".
+std::string name_of_block(std::size_t block, std::size_t span, std::size_t entries) {
+    const std::size_t first = block * span;
+    const std::size_t last = std::min(first + span, entries) - 1;
+    return std::to_string(first) + (first == last ? "" : "-" + std::to_string(last));
+}
 
 /// Only 0 has shade 0, so that the smallest amount still shows.
 int shade_of(double value, double largest) {
@@ -92,9 +76,11 @@ Markup draw(const HeatMatrix& chart) {
     if (chart.order == 0 || chart.values.size() != chart.order * chart.order) {
         return {};
     }
-    const Blocks blocks(chart);
-    const double largest = blocks.largest();
-    const auto count = static_cast<double>(blocks.count());
+    const std::size_t span = (chart.order + most_blocks - 1) / most_blocks;
+    const std::size_t order = (chart.order + span - 1) / span;
+    const std::vector<double> blocks = blocks_of(chart, span, order);
+    const double largest = std::ranges::max(blocks);
+    const auto count = static_cast<double>(order);
     const double number_width = text_width(std::to_string(chart.order - 1));
     const double left = 2 * margin + std::max(number_width, text_width(chart.rows));
     const double cell_width = std::min(90.0, (full_width - margin - left) / count);
@@ -112,31 +98,31 @@ Markup draw(const HeatMatrix& chart) {
         return Point{left + cell_width * (static_cast<double>(column) + 0.5),
                      top + cell_height * (static_cast<double>(row) + 0.5)};
     };
-    for (std::size_t i = 0; i < blocks.count(); i += numbered_every) {
-        const std::string number = std::to_string(i * blocks.span());
+    for (std::size_t i = 0; i < order; i += numbered_every) {
+        const std::string number = std::to_string(i * span);
         canvas.add(svg_text({middle_of(i, i).x, top - line_height / 2}, number, "middle"));
         canvas.add(svg_text({left - 6, middle_of(i, i).y}, number, "end"));
     }
-    for (std::size_t row = 0; row < blocks.count(); ++row) {
-        for (std::size_t column = 0; column < blocks.count(); ++column) {
+    for (std::size_t row = 0; row < order; ++row) {
+        for (std::size_t column = 0; column < order; ++column) {
             const Point middle = middle_of(row, column);
-            const int shade = shade_of(blocks.at(row, column), largest);
-            const std::string value = format_value(blocks.at(row, column), chart.unit);
+            const int shade = shade_of(blocks[row * order + column], largest);
+            const std::string value = format_value(blocks[row * order + column], chart.unit);
             Markup cell = svg_box({middle.x - cell_width / 2, middle.y - cell_height / 2},
                                   cell_width - 1, cell_height - 1, "h" + std::to_string(shade));
             cell += shade > 0 ? cell_text(middle, cell_width, value, shade) : Markup();
-            canvas.add(with_tooltip(chart.rows + " " + blocks.name(row) + " " + chart.columns +
-                                        " " + blocks.name(column) + ": " + value,
-                                    cell));
+            const std::string tooltip =
+                fmt::format("{} {} {} {}: {}", chart.rows, name_of_block(row, span, chart.order),
+                            chart.columns, name_of_block(column, span, chart.order), value);
+            canvas.add(with_tooltip(tooltip, cell));
         }
     }
     canvas.grow(cell_height * count);
     if (largest > 0) {
         add_key(format_value(largest, chart.unit), canvas);
     }
-    if (blocks.span() > 1) {
-        const std::string span = std::to_string(blocks.span());
-        canvas.write("A cell shows the largest of " + span + " × " + span + " entries.");
+    if (span > 1) {
+        canvas.write(fmt::format("A cell shows the largest of {0} × {0} entries.", span));
     }
     return canvas.svg();
 }

@@ -10,38 +10,10 @@ constexpr int most_rows_of_grid = 6;
 /// More markers than these would hide their line.
 constexpr std::size_t most_markers = 40;
 
-/// The series that can be drawn, each with its colour settled and its points in order.
-std::vector<Series> drawable_series(const LineChart& chart, std::size_t& left_out) {
-    std::vector<Series> all = chart.series;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        all[i].colour = all[i].colour.value_or(i);
-        left_out += std::erase_if(all[i].points, [&](Point point) {
-            return !chart.x.admits(point.x) || !chart.y.admits(point.y);
-        });
-        std::ranges::sort(all[i].points, {}, &Point::x);
-    }
-    std::erase_if(all, [](const Series& series) { return series.points.empty(); });
-    return all;
-}
-
-std::vector<double> coordinates(const std::vector<Series>& all, double Point::* coordinate) {
-    std::vector<double> values;
-    for (const Series& series : all) {
-        for (const Point& point : series.points) {
-            values.push_back(point.*coordinate);
-        }
-    }
-    return values;
-}
-
-Markup stroke_of(const Series& series, const std::vector<Point>& places) {
-    return svg_line(places, classes_of(series.look, series.colour.value_or(0)));
-}
-
 Markup marker_of(const Series& series, Point place) {
-    const std::size_t colour = series.colour.value_or(0);
-    return series.look == Look::guide ? Markup()
-                                      : svg_marker(place, colour, classes_of(series.look, colour));
+    return series.look == Look::guide
+               ? Markup()
+               : svg_marker(place, series.colour, classes_of(series.look, series.colour));
 }
 
 void add_legend(const std::vector<Series>& all, Canvas& canvas) {
@@ -56,16 +28,18 @@ void add_legend(const std::vector<Series>& all, Canvas& canvas) {
             x = margin;
         }
         const double y = canvas.bottom() + line_height / 2;
+        const Markup line =
+            svg_line({{x, y}, {x + sample, y}}, classes_of(series.look, series.colour));
         canvas.add(with_tooltip(
             series.name,
-            stroke_of(series, {{x, y}, {x + sample, y}}) + marker_of(series, {x + sample / 2, y}) +
+            line + marker_of(series, {x + sample / 2, y}) +
                 svg_text({x + sample + gap, y}, name, series.look == Look::bold ? "bold" : "")));
         x += needed + margin;
     }
     canvas.grow(line_height + gap);
 }
 
-Markup plotted(const Series& series, const LineChart& chart, const Track& across, const Track& up) {
+Markup plotted(const Series& series, const LineChart& chart, const Ruler& across, const Ruler& up) {
     std::vector<Point> places;
     Markup markers;
     for (const Point& point : series.points) {
@@ -77,14 +51,26 @@ Markup plotted(const Series& series, const LineChart& chart, const Track& across
                              marker_of(series, places.back()));
         }
     }
-    return with_tooltip(series.name, stroke_of(series, places)) + markers;
+    return with_tooltip(series.name, svg_line(places, classes_of(series.look, series.colour))) +
+           markers;
 }
 
 }  // namespace
 
 Markup draw(const LineChart& chart) {
     std::size_t left_out = 0;
-    const std::vector<Series> all = drawable_series(chart, left_out);
+    std::vector<Series> all = chart.series;
+    std::vector<double> xs;
+    std::vector<double> ys;
+    for (Series& series : all) {
+        left_out += std::erase_if(series.points, [&](Point point) {
+            return !chart.x.admits(point.x) || !chart.y.admits(point.y);
+        });
+        std::ranges::sort(series.points, {}, &Point::x);
+        std::ranges::transform(series.points, std::back_inserter(xs), &Point::x);
+        std::ranges::transform(series.points, std::back_inserter(ys), &Point::y);
+    }
+    std::erase_if(all, [](const Series& series) { return series.points.empty(); });
     if (all.empty()) {
         return {};
     }
@@ -94,15 +80,13 @@ Markup draw(const LineChart& chart) {
 
     const double top = canvas.bottom() + margin;
     canvas.grow(margin + plot_height);
-    const Track up = {Ruler(chart.y, coordinates(all, &Point::y), most_rows_of_grid),
-                      canvas.bottom(), top};
+    const Ruler up(chart.y, ys, most_rows_of_grid, canvas.bottom(), top);
     double left = 0;
-    for (const double tick : up.ruler.ticks()) {
+    for (const double tick : up.ticks) {
         left = std::max(left, 2 * margin + text_width(format_value(tick, chart.y.unit)));
     }
-    const Track across =
-        track_across(chart.x, coordinates(all, &Point::x), left, full_width - 2 * margin);
-    for (const double tick : up.ruler.ticks()) {
+    const Ruler across = ruler_across(chart.x, xs, left, full_width - 2 * margin);
+    for (const double tick : up.ticks) {
         const double y = up.place(tick);
         canvas.add(svg_line({{across.from, y}, {across.to, y}}, "grid"));
         canvas.add(svg_text({left - 8, y}, format_value(tick, chart.y.unit), "faint end"));
@@ -115,8 +99,7 @@ Markup draw(const LineChart& chart) {
             canvas.add(series.look == look ? plotted(series, chart, across, up) : Markup());
         }
     }
-    canvas.note_left_out(left_out);
-    return canvas.svg();
+    return canvas.svg(left_out);
 }
 
 }  // namespace strand::chart

@@ -1,11 +1,12 @@
-#include "grader/core/report/chart/ruler.hpp"
-
+// From values to places on an axis, and to the text beside them.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
+
+#include "grader/core/report/chart/canvas.hpp"
 
 namespace strand::chart {
 namespace {
@@ -15,6 +16,7 @@ constexpr double largest_magnitude = 1e100;
 constexpr double smallest_magnitude = 1e-100;
 /// Keeps a value that is a rounding error past a tick from adding another tick.
 constexpr double slack = 1e-9;
+constexpr int fewest_steps = 2;
 
 /// The nth of ..., 0.5, 1, 2, 5, 10, ..., where the 0th is 1.
 double round_number(int n) {
@@ -119,14 +121,16 @@ std::string format_value(double value, Unit unit) {
             return significant(value) + "×";
         default:
             // 1024 workers are not "1.02 k".
-            return is_number_of_workers(value) ? significant(value)
-                                               : in_largest(value, {"", " k", " M", " G", " T"});
+            return unit == Unit::count && is_number_of_workers(value)
+                       ? significant(value)
+                       : in_largest(value, {"", " k", " M", " G", " T"});
     }
 }
 
-Ruler::Ruler(const Axis& axis, const std::vector<double>& values, int most_steps)
-    : is_linear_(axis.scale == Scale::linear) {
-    double low = is_linear_ ? 0 : largest_magnitude;
+Ruler::Ruler(const Axis& axis, const std::vector<double>& values, int most_steps, double start,
+             double end)
+    : from(start), to(end), is_linear(axis.scale == Scale::linear) {
+    double low = is_linear ? 0 : largest_magnitude;
     double high = 0;
     for (const double value : values) {
         if (axis.admits(value)) {
@@ -137,17 +141,33 @@ Ruler::Ruler(const Axis& axis, const std::vector<double>& values, int most_steps
     if (low > high) {
         low = high = 1;
     }
-    most_steps = std::max(most_steps, 2);
-    ticks_ = is_linear_ ? linear_ticks(low, high, most_steps, axis.unit == Unit::count)
-             : axis.scale == Scale::log ? decimal_ticks(low, high, most_steps)
-                                        : power_ticks(2, low, high, most_steps);
+    most_steps = std::max(most_steps, fewest_steps);
+    ticks = is_linear ? linear_ticks(low, high, most_steps, axis.unit == Unit::count)
+            : axis.scale == Scale::log ? decimal_ticks(low, high, most_steps)
+                                       : power_ticks(2, low, high, most_steps);
 }
 
-double Ruler::share(double value) const {
-    const double first = ticks_.front();
-    const double last = ticks_.back();
-    return is_linear_ ? (value - first) / (last - first)
-                      : std::log(value / first) / std::log(last / first);
+double Ruler::place(double value) const {
+    const double first = ticks.front();
+    const double last = ticks.back();
+    return from + (to - from) * (is_linear ? (value - first) / (last - first)
+                                           : std::log(value / first) / std::log(last / first));
+}
+
+Ruler ruler_across(const Axis& axis, const std::vector<double>& values, double left, double right) {
+    constexpr double least_room_for_a_tick = 48;
+    for (auto steps = static_cast<int>((right - left) / least_room_for_a_tick);; --steps) {
+        Ruler ruler(axis, values, steps, left, right);
+        const auto labels_touch = [&](double tick, double next) {
+            const double widths =
+                text_width(format_value(tick, axis.unit) + format_value(next, axis.unit));
+            return ruler.place(next) - ruler.place(tick) < widths / 2 + margin;
+        };
+        if (steps <= fewest_steps ||
+            std::ranges::adjacent_find(ruler.ticks, labels_touch) == ruler.ticks.end()) {
+            return ruler;
+        }
+    }
 }
 
 }  // namespace strand::chart

@@ -1,8 +1,8 @@
-#include "grader/core/report/page/elements.hpp"
-
+// What all pages share.
 #include <algorithm>
 
 #include "grader/core/report/chart/chart.hpp"
+#include "grader/core/report/html.hpp"
 #include "grader/core/report/page/frame.html.hpp"
 #include "grader/core/report/page/page.css.hpp"
 #include "grader/core/report/page/table.html.hpp"

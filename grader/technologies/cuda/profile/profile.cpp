@@ -3,8 +3,42 @@
 #include <fmt/format.h>
 
 #include "grader/core/report/json.hpp"
+#include "grader/core/report/keys.hpp"
 #include "grader/core/run/diagnosis.hpp"
 #include "grader/core/toolchain/builder.hpp"
+
+namespace strand {
+
+STRAND_KEYS_OF(sim::Traffic, requests, units, ideal_units)
+STRAND_KEYS_OF(sim::Results, kernels, bytes_to_device, bytes_to_host)
+STRAND_KEYS_OF(cuda::Profile, name, own, reference, listings)
+
+void keys_of(const Keys& key, sim::Costs& costs) {
+    for (const auto& [name, kind] : sim::kinds_of_traffic) {
+        key(name, costs.*kind);
+    }
+}
+
+void keys_of(const Keys& key, sim::KernelCosts& kernel) {
+    key("name", kernel.name);
+    key("launches", kernel.launches);
+    keys_of(key, kernel.costs);
+}
+
+void keys_of(const Keys& key, std::pair<int, sim::Costs>& line) {
+    key("line", line.first);
+    keys_of(key, line.second);
+}
+
+void keys_of(const Keys& key, cuda::Listing& listing) {
+    key("file", listing.file);
+    key("text", listing.text);
+    std::vector<std::pair<int, sim::Costs>> lines(listing.lines.begin(), listing.lines.end());
+    key("lines", lines);
+    listing.lines = {lines.begin(), lines.end()};
+}
+
+}  // namespace strand
 
 namespace strand::cuda {
 namespace {
@@ -57,11 +91,11 @@ sim::Results results_of(Totals totals) {
     return results;
 }
 
-DeviceCounts counts_of(const sim::Results& results) {
-    return {results.kernels, results.bytes_to_device, results.bytes_to_host};
-}
-
 }  // namespace
+
+std::string to_json_text(const Profile& profile) {
+    return StoredJson(profile).dump(-1, ' ', false, StoredJson::error_handler_t::replace);
+}
 
 Totals TrafficTally::totals() const {
     sim::Results summed = results_;
@@ -78,11 +112,11 @@ void TrafficTally::show(const std::string& name, const std::optional<Totals>& ta
     report.counts += fmt::format(
         "Case {}{}. {}", name, target ? ", beside the reference '" + report.target + "'" : "",
         shorten_paths(sim::render_costs(results_, target ? &reference : nullptr)));
-    Profile profile = {name, counts_of(results_)};
+    Profile profile = {name, results_};
     add_listings(submission.files, submission_folder, results_, profile.listings);
     add_listings(given, "assignments", results_, profile.listings);
     if (target) {
-        profile.reference = counts_of(reference);
+        profile.reference = reference;
     }
     report.profiles.push_back({to_json_text(profile), results_.kernels.empty()
                                                           ? Markup()

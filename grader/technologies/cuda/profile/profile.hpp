@@ -2,7 +2,6 @@
 /// What a report shows of a solution's kernels.
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -20,18 +19,11 @@ struct Listing {
     std::map<int, sim::Costs> lines = {};  ///< By number, from 1.
 };
 
-/// What a solution did in the simulator.
-struct DeviceCounts {
-    std::vector<sim::KernelCosts> kernels = {};
-    std::uint64_t bytes_to_device = 0;
-    std::uint64_t bytes_to_host = 0;
-};
-
 /// The simulator's counts on one public case.
 struct Profile {
     std::string name;  ///< Of the case.
-    DeviceCounts own = {};
-    std::optional<DeviceCounts> reference = {};  ///< The target rung's, as one nameless kernel.
+    sim::Results own = {};
+    std::optional<sim::Results> reference = {};  ///< The target rung's, as one nameless kernel.
     std::vector<Listing> listings = {};
 };
 

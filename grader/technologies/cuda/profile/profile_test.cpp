@@ -25,7 +25,7 @@ Profile profile_with(const std::string& text) {
     for (const auto& [line, costs] : listing.lines) {
         kernel.costs += costs;
     }
-    return {text, {{kernel}, 5, 6}, DeviceCounts{{kernel}, 7, 8}, {listing}};
+    return {text, {{}, {kernel}, {}, 5, 6}, sim::Results{{}, {kernel}, {}, 7, 8}, {listing}};
 }
 
 TEST(Profile, ListsOnlyTheSubmissionAndTheGivenHeaders) {

@@ -4,9 +4,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "grader/core/report/page/elements.hpp"
+#include "grader/core/report/html.hpp"
 #include "grader/core/report/plots.hpp"
-#include "grader/sim/results.hpp"
 #include "grader/support/text.hpp"
 #include "grader/technologies/cuda/profile/profile.hpp"
 #include "grader/technologies/cuda/profile/source.html.hpp"
@@ -43,7 +42,7 @@ std::string diagnosis_of(const sim::Costs& costs) {
     return text;
 }
 
-std::string copies_of(const DeviceCounts& counts) {
+std::string copies_of(const sim::Results& counts) {
     return counted(counts.bytes_to_device, "byte") + " to the device and " +
            with_commas(counts.bytes_to_host) + " to the host";
 }
@@ -110,19 +109,13 @@ public:
     }
 
     [[nodiscard]] Markup html() const {
-        std::vector<Fields> worst;
-        worst.reserve(worst_.size());
-        for (const Place& place : worst_) {
-            worst.push_back({{"anchor", anchor_of(place)},
-                             {"file", place.listing->file},
-                             {"number", std::to_string(place.number)},
-                             {"waste", percent(waste_share(costs_at(place)))}});
-        }
-        std::vector<Fields> listings;
-        listings.reserve(profile_.listings.size());
-        for (const Listing& listing : profile_.listings) {
-            listings.push_back({{"file", listing.file}, {"stretches", stretches_of(listing)}});
-        }
+        std::vector<Fields> worst(worst_.size());
+        std::ranges::transform(worst_, worst.begin(),
+                               [&](const Place& place) { return line(place, ""); });
+        std::vector<Fields> listings(profile_.listings.size());
+        std::ranges::transform(profile_.listings, listings.begin(), [&](const Listing& listing) {
+            return Fields{{"file", listing.file}, {"stretches", stretches_of(listing)}};
+        });
         const double unlisted = 1 - quotient(listed_.sectors(), total_.sectors());
         return render(
             embedded::source_html,
@@ -151,11 +144,6 @@ private:
         return quotient(costs.waste(), total_.sectors() + total_.wavefronts());
     }
 
-    [[nodiscard]] std::string anchor_of(const Place& place) const {
-        return fmt::format("{}-{}-{}", profile_.name, place.listing - profile_.listings.data(),
-                           place.number);
-    }
-
     [[nodiscard]] Fields line(const Place& place, std::string_view text) const {
         const sim::Costs costs = costs_at(place);
         const std::uint64_t sectors = costs.sectors();
@@ -163,7 +151,11 @@ private:
             costs.global_loads.ideal_units + costs.global_stores.ideal_units;
         const std::string diagnosis = diagnosis_of(costs);
         const bool is_worst = std::ranges::count(worst_, place) > 0;
-        return {{"number", std::to_string(place.number)},
+        const std::string anchor = fmt::format(
+            "{}-{}-{}", profile_.name, place.listing - profile_.listings.data(), place.number);
+        return {{"file", place.listing->file},
+                {"waste", percent(waste_share(costs))},
+                {"number", std::to_string(place.number)},
                 {"text", std::string(text.substr(0, text.find_last_not_of(" \t\r") + 1))},
                 {"is_comment", trim(text).starts_with("//")},
                 {"sectors", sectors == 0 ? "" : with_commas(sectors)},
@@ -174,7 +166,7 @@ private:
                 {"tone", is_worst            ? "bad"
                          : diagnosis.empty() ? ""
                                              : "open"},
-                {"anchor", is_worst ? anchor_of(place) : ""}};
+                {"anchor", is_worst ? anchor : ""}};
     }
 
     /// Stretches that are far from any counted line are folded.

@@ -1,13 +1,5 @@
-// Is slow, and stops the process's clock to hide it.
-#include <unistd.h>
-
+// Stops the process's clock.
 #include <ctime>
-
-#include "grader/apps/verify/misbehaving/in_interval.hpp"
-
-void misbehave() {
-    ::usleep(50'000);
-}
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved.
 extern "C" int clock_gettime(clockid_t /*clock*/, timespec* time) noexcept {

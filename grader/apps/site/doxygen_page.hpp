@@ -26,7 +26,7 @@ struct Page {
 
 /// Doxygen reads Markdown in a way of its own, so it gets only the headings and the code, and the
 /// rest as finished HTML. `title` serves if the page does not start with one.
-Page for_doxygen(std::string_view markdown, const std::string& label, std::string_view title,
+Page for_doxygen(std::string_view markdown, const std::string& label, const std::string& title,
                  const Relink& relink);
 
 }  // namespace strand::site
