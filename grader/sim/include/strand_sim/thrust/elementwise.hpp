@@ -6,7 +6,6 @@
 
 #include <thrust/type_traits/is_contiguous_iterator.h>
 
-#include <memory>
 #include <strand_sim/thrust/call.hpp>
 
 namespace thrust::system::cuda::detail {
@@ -76,6 +75,21 @@ Out copy_n(execution_policy<D>& policy, In first, Size count, Out output) {
     return output + count;
 }
 
+/// Host memory for items on their way. A `std::unique_ptr` for each type would compile slower.
+template <class T>
+class Staging {
+public:
+    explicit Staging(Count count) : items_(new Vacant<T>[count]) {}
+    Staging(const Staging&) = delete;
+    Staging& operator=(const Staging&) = delete;
+    ~Staging() { delete[] items_; }
+
+    [[nodiscard]] T* data() const { return __builtin_addressof(items_->value); }
+
+private:
+    Vacant<T>* items_;
+};
+
 template <class In, class T, class Out>
 Out copy_through(Crossing<cudaMemcpyHostToDevice>& policy, In first, Count count, T* on_host,
                  Out output) {
@@ -119,8 +133,8 @@ Out copy_n(Crossing<Direction>& policy, In first, Size count, Out output) {
         copy_plainly(first, count, output, Direction, policy.stream());
         return output + count;
     } else {
-        const std::unique_ptr<Vacant<ValueOf<In>>[]> room(new Vacant<ValueOf<In>>[count]);
-        return copy_through(policy, first, count, __builtin_addressof(room[0].value), output);
+        const Staging<ValueOf<In>> on_host(count);
+        return copy_through(policy, first, count, on_host.data(), output);
     }
 }
 
