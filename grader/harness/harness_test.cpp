@@ -48,12 +48,15 @@ TEST(Wire, AllocatesNothingForALengthThatLies) {
 }
 
 TEST(Settings, NameTheKeyAndWhatIsAllowed) {
-    const Settings settings = {{{"k", "17"}, {"mode", "fast"}}};
+    const Settings settings = {{{"k", "17"}, {"mode", "fast"}, {"rate", "nan"}}};
     EXPECT_EQ(settings.integer("k", 15), 17);
     EXPECT_EQ(settings.integer("absent", 15), 15);
     EXPECT_EQ(settings.choice("absent", {"first", "second"}), "first");
     EXPECT_THAT([&] { return settings.integer("k", 15, 1, 16); },
                 ThrowsMessage<InputError>(HasSubstr("set k to a whole number from 1 to 16")));
+    EXPECT_THAT([&] { return settings.real("k", 0.5, 0, 1); },
+                ThrowsMessage<InputError>(HasSubstr("set k to a number from 0 to 1")));
+    EXPECT_THROW(std::ignore = settings.real("rate", 0.5), InputError);
     EXPECT_THAT([&] { return settings.choice("mode", {"a", "b"}); },
                 ThrowsMessage<InputError>(HasSubstr("one of: a, b")));
     EXPECT_THAT([&] { settings.allow_only({"k"}); },

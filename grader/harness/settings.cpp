@@ -36,10 +36,13 @@ std::int64_t Settings::integer(const std::string& key, std::int64_t fallback, st
     return *value;
 }
 
-double Settings::real(const std::string& key, double fallback) const {
+double Settings::real(const std::string& key, double fallback, double least, double most) const {
     const auto value = has(key) ? parse_number<double>(text(key)) : fallback;
-    if (!value) {
-        refuse(key, text(key), "a number such as 0.25");
+    if (!value || (has(key) && (std::isnan(*value) || *value < least || *value > most))) {
+        refuse(key, text(key),
+               std::isinf(least) && std::isinf(most)
+                   ? "a number such as 0.25"
+                   : fmt::format("a number from {} to {}", least, most));
     }
     return *value;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <initializer_list>
 #include <map>
@@ -21,7 +22,8 @@ struct Settings {
     [[nodiscard]] std::int64_t integer(const std::string& key, std::int64_t fallback,
                                        std::int64_t least = 0, std::int64_t most = INT64_MAX) const;
 
-    [[nodiscard]] double real(const std::string& key, double fallback) const;
+    [[nodiscard]] double real(const std::string& key, double fallback, double least = -HUGE_VAL,
+                              double most = HUGE_VAL) const;
 
     /// One of `choices`; the first if the key is absent.
     [[nodiscard]] std::string choice(const std::string& key,

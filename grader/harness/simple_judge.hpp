@@ -4,6 +4,8 @@
 
 #include <fmt/ranges.h>
 
+#include <array>
+
 #include "grader/harness/tolerance.hpp"
 
 namespace strand {
@@ -12,6 +14,15 @@ namespace harness {
 template <class T>
 concept NumberList =
     std::ranges::contiguous_range<T> && std::is_arithmetic_v<typename T::value_type>;
+
+/// "rows: " if the struct lists its `field_names`, and otherwise "Member 1: ".
+template <class T>
+std::string label_of(std::size_t member) {
+    if constexpr (requires { T::field_names; }) {
+        return fmt::format("{}: ", T::field_names.at(member));
+    }
+    return fmt::format("Member {}: ", member + 1);
+}
 
 /// Calls `visit(name, numbers...)` for each member of `values` in turn, with a span for each value.
 /// The name is empty unless there are several members.
@@ -28,7 +39,7 @@ void for_each_list(const Visit& visit, const std::string& name, const T& value,
     } else if constexpr (wire::Record<T>) {
         constexpr std::size_t count = std::tuple_size_v<decltype(T::fields(value))>;
         const auto member = [&]<std::size_t i>(std::integral_constant<std::size_t, i>) {
-            for_each_list(visit, count == 1 ? name : fmt::format("{}Member {}: ", name, i + 1),
+            for_each_list(visit, count == 1 ? name : name + label_of<T>(i),
                           std::get<i>(T::fields(value)), std::get<i>(T::fields(others))...);
         };
         [&]<std::size_t... i>(std::index_sequence<i...>) {

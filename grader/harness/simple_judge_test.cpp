@@ -25,7 +25,7 @@ TEST(Tolerance, IsTheSumOfItsAbsoluteAndRelativeParts) {
 
 TEST(Tolerance, WordsTheMissThatIsLargestForWhatItIsAllowed) {
     EXPECT_EQ(worst_of<double>({1000, 1, 5}, {1200, 2, 5}, {.relative = 0.1}),
-              "2 of 3 values are wrong. The worst is at cell 1: expected 1, got 2. That is 1 off, "
+              "2 of 3 values are wrong. The worst is at cell 1. Expected 1, got 2. That is 1 off, "
               "and 0.1 is allowed.");
 }
 
@@ -40,13 +40,14 @@ TEST(Tolerance, LetsNoNanOrInfinityStandForANumber) {
 
 TEST(Tolerance, DoesNotApplyToWholeNumbers) {
     EXPECT_EQ(worst_of<std::uint64_t>({UINT64_MAX, 1}, {UINT64_MAX - 1, 9}, {.absolute = 10}),
-              "2 of 2 values are wrong. The first is at cell 0: expected 18446744073709551615, got "
+              "2 of 2 values are wrong. The first is at cell 0. Expected 18446744073709551615, got "
               "18446744073709551614.");
 }
 
 struct Totals {
     int count = 0;
     Reals sums;
+    static constexpr std::array field_names = {"count", "sums"};
     static auto fields(auto& self) { return std::tie(self.count, self.sums); }
 };
 
@@ -64,10 +65,9 @@ struct RunningSums : SimpleJudge<Reals, Totals> {
 TEST(SimpleJudge, HoldsEachMemberToTheSerialSolution) {
     RunningSums judge;
     const Reals input = judge.generate({});
-    EXPECT_EQ(judge.check_shape(input, {3, {1, 3}}), "Member 2: Expected 3 values, but got 2.");
+    EXPECT_EQ(judge.check_shape(input, {3, {1, 3}}), "sums: Expected 3 values, but got 2.");
     EXPECT_EQ(judge.check_shape(input, {4, {0, 0, 0}}), std::nullopt);
-    EXPECT_THAT(judge.compare(input, {4, {1, 3, 6}}).value_or(""),
-                ::testing::StartsWith("Member 1: 1 of 1 value is wrong"));
+    EXPECT_EQ(judge.compare(input, {4, {1, 3, 6}}), "count: Expected 3, got 4.");
     EXPECT_EQ(judge.compare(input, {3, {1, 3, 6}}), std::nullopt);
     EXPECT_EQ(judge.solves, 1);
     EXPECT_NE(judge.compare({1, 2, 4}, {3, {1, 3, 6}}), std::nullopt);

@@ -58,14 +58,17 @@ Complaint compare_numbers(std::span<const Number> expected, std::span<const Numb
     if (misses == 0) {
         return std::nullopt;
     }
-    return fmt::format(
-        "{} of {} {} wrong. The {} is at {}: expected {}, got {}.{}", with_commas(misses),
-        counted(got.size(), "value"), misses == 1 ? "is" : "are",
-        std::is_floating_point_v<Number> ? "worst" : "first", place(worst.index),
-        +expected[worst.index], +got[worst.index],
+    const std::string values = fmt::format(
+        "Expected {}, got {}.{}", +expected[worst.index], +got[worst.index],
         worst.error > 0
             ? fmt::format(" That is {:.3g} off, and {:.3g} is allowed.", worst.error, worst.allowed)
             : "");
+    return got.size() == 1
+               ? values
+               : fmt::format("{} of {} {} wrong. The {} is at {}. {}", with_commas(misses),
+                             counted(got.size(), "value"), misses == 1 ? "is" : "are",
+                             std::is_floating_point_v<Number> ? "worst" : "first",
+                             place(worst.index), values);
 }
 
 }  // namespace strand

@@ -7,6 +7,7 @@
 namespace strand::openmp_counter {
 
 inline constexpr Counter regions = {"openmp.regions"};  ///< Parallel regions that were started.
+inline constexpr Counter offered = {"openmp.offered"};  ///< The threads that a region could get.
 /// The most threads in one region; 0 if there was none.
 inline constexpr Counter largest_team = {"openmp.largest_team"};
 inline constexpr Counter tasks = {"openmp.tasks"};  ///< A whole `taskloop` counts as one.

@@ -22,8 +22,9 @@ struct Answer : SimpleJudge<bool, long> {
     Complaint check_rules(const bool& tells, const Counters& seen) override {
         using namespace openmp_counter;
         return !tells ? Complaint()
-            : fmt::format("regions {} team {} tasks {} locks {} clocks {}",
-                          seen.list(regions), seen.list(largest_team), seen.list(tasks),
+            : fmt::format("regions {} team {} of {} tasks {} locks {} clocks {}",
+                          seen.list(regions), seen.list(largest_team), seen.list(offered),
+                          seen.list(tasks),
                           seen.list(locks), seen.list(cpu_seconds).size());
     }
 };
@@ -162,7 +163,7 @@ TEST_F(OpenMp, ARaceThroughTheLibraryIsFoundToo) {
 
 TEST_F(OpenMp, CountsWhatTheIntervalAsksFor) {
     EXPECT_THAT(told(check(every_construct, "counts")),
-                HasSubstr("regions [40] team [3] tasks [1060] locks [120] clocks 3"));
+                HasSubstr("regions [40] team [3] of [3] tasks [1060] locks [120] clocks 3"));
 }
 
 TEST_F(OpenMp, UnderMpiEachRankHasATeam) {
@@ -172,7 +173,12 @@ TEST_F(OpenMp, UnderMpiEachRankHasATeam) {
         MPI_Allreduce(own.data(), all.data(), 5000, MPI_INT, MPI_SUM, MPI_COMM_WORLD);)";
     EXPECT_EQ(told(check(meeting + every_construct)), "pass");
     EXPECT_THAT(told(check(shared_counter, "counts")), HasSubstr("race: "));
-    EXPECT_THAT(told(check(every_construct, "counts")), HasSubstr("team [2, 2, 2]"));
+    EXPECT_THAT(told(check(every_construct, "counts")), HasSubstr("team [2, 2, 2] of [2, 2, 2]"));
+    EXPECT_THAT(told(check(R"(
+        #pragma omp parallel
+        if (omp_get_thread_num() == 1) MPI_Barrier(MPI_COMM_WORLD);
+        return 42;)")),
+                AllOf(HasSubstr("rule-broken: "), HasSubstr("main thread")));
 }
 
 TEST_F(OpenMp, WithoutAWorkingArcherNobodyIsAccusedOrCleared) {

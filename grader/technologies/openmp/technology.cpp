@@ -82,7 +82,7 @@ public:
             build.libraries.push_back(runtime_library("openmp_probe"));
             build.linker_options.emplace_back("--undefined=GOMP_parallel");
             build.counters.insert(build.counters.end(),
-                                  {regions, largest_team, tasks, locks, cpu_seconds});
+                                  {regions, offered, largest_team, tasks, locks, cpu_seconds});
             if (std::ranges::any_of(demands.assignment.technologies, &Technology::sends_messages)) {
                 build.variables.push_back(cores_variable + ("=" + std::to_string(usable_cores())));
             }

@@ -173,6 +173,11 @@ Call::Call(int peer, int tag, std::string_view name, const void* caller)
               .tag = tag == MPI_ANY_TAG ? RankStatus::any : tag} {
     name.copy(status_.call.data(), status_.call.size() - 1);
     *own_status = status_;
+    if (checking() && ::gettid() != ::getpid()) {
+        fail(Fault::rule_broken, name_of(status_) +
+                                     " is called by another thread than the main thread, which "
+                                     "MPI_THREAD_FUNNELED forbids. Move the call to that one.");
+    }
 }
 
 Call::~Call() {

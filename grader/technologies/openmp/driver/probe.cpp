@@ -40,6 +40,7 @@ public:
 
     void begin_interval() override {
         own = {};
+        offered_ = omp_get_max_threads();
         regions_ = largest_team_ = tasks_ = locks_ = 0;
         std::ranges::fill(cpu_seconds_, 0);
     }
@@ -47,6 +48,7 @@ public:
     void end_interval(Counters& counters) override {
         add_own_counts();
         counters.add(openmp_counter::regions, static_cast<double>(regions_));
+        counters.add(openmp_counter::offered, offered_);
         counters.add(openmp_counter::largest_team, static_cast<double>(largest_team_));
         counters.add(openmp_counter::tasks, static_cast<double>(tasks_));
         counters.add(openmp_counter::locks, static_cast<double>(locks_));
@@ -85,6 +87,7 @@ private:
     static constexpr int most_listed = 64;
 
     bool is_timed_ = false;
+    int offered_ = 0;
     std::atomic<long> regions_, largest_team_, tasks_, locks_;
     std::array<std::atomic<double>, most_listed> cpu_seconds_;
 };

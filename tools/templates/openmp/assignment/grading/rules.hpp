@@ -15,11 +15,12 @@ inline Complaint broken_rule(const Input& input, const Counters& counters) {
     if (input.task != Task::all || input.numbers.size() < enough_to_share) {
         return std::nullopt;
     }
-    if (const double team = counters.sum(openmp_counter::largest_team); team < input.workers) {
+    const double offered = counters.sum(openmp_counter::offered);
+    if (const double team = counters.sum(openmp_counter::largest_team); team < offered) {
         return fmt::format(
             "Rule 1 is \"use all the threads\", but of {} the largest parallel region had {}. A "
             "`for` pragma starts none without `parallel`.",
-            input.workers, team);
+            offered, team);
     }
     return std::nullopt;
 }
