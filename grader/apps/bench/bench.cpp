@@ -24,7 +24,7 @@ constexpr std::uint64_t gauge_bytes = std::uint64_t{256} << 20;
 Attempt passing_attempt(Workshop& workshop, Session& session, const RunOrder& order) {
     Attempt attempt = workshop.attempt(session, order);
     if (attempt.verdict != Verdict::pass) {
-        throw Dropout(attempt.verdict, attempt.message, attempt.printed);
+        throw Dropout({attempt.verdict, attempt.message}, attempt.printed);
     }
     return attempt;
 }
@@ -52,12 +52,6 @@ struct Point {
     PreparedInput input;
 };
 
-struct Messages {
-    std::string name;
-    Counters counters;
-    int ranks = 0;
-};
-
 class Bench {
 public:
     Bench(Workshop& workshop, const BenchOptions& options, Report& report)
@@ -77,10 +71,6 @@ public:
             report_.notes.push_back(
                 fmt::format("No peer ran on {}: the assignment has no file format for that work.",
                             fmt::join(unexported_, ", ")));
-        }
-        if (messages_) {
-            add_behaviour(workshop_.plan(), messages_->name, messages_->counters, messages_->ranks,
-                          report_);
         }
         if (!report_.benchmarks.empty()) {
             add_limits("The host's limits", {"host.cpp", {}, available_cores()});
@@ -190,7 +180,7 @@ private:
             report_.cases.push_back({.name = fmt::format("{} ({})", point.benchmark.name, who),
                                      .stage = speed_stage,
                                      .verdict = failure.verdict,
-                                     .message = failure.what(),
+                                     .message = failure.message,
                                      .printed = failure.printed});
             return true;
         }
@@ -223,8 +213,13 @@ private:
         // Only a run that is not timed counts the bytes.
         const Attempt counting =
             passing_attempt(workshop_, session, workshop_.order_for(point.input, Patience::large));
-        if (!messages_ || point.input.workers > messages_->ranks) {
-            messages_ = {point.benchmark.name, counting.measurements.counters, point.input.workers};
+        const Counters& counters = counting.measurements.counters;
+        if (point.input.workers > most_ranks_) {
+            most_ranks_ = point.input.workers;
+            // Only the first run with the most ranks is shown.
+            report_.behaviours.clear();
+            report_.counts.clear();
+            add_behaviour(workshop_.plan(), point.benchmark.name, counters, most_ranks_, report_);
         }
 
         CaseSpec spec = point.spec;
@@ -236,8 +231,7 @@ private:
             take_runs(workshop_, session, workshop_.order_for(input, Patience::large));
         session.close();
 
-        const gauges::Order traffic = {.traffic =
-                                           counting.measurements.counters.list(mpi_counter::bytes)};
+        const gauges::Order traffic = {.traffic = counters.list(mpi_counter::bytes)};
         const Limit transfer =
             read_gauge(workshop_, {"transfer.cpp", {"mpi"}, input.workers}, traffic).at(0);
         return {{"compute", effort_of(computing, input).seconds}, {"transfer", transfer.seconds}};
@@ -285,7 +279,7 @@ private:
             report_.notes.push_back(what + " could not be measured: " + error.what());
         } catch (const Dropout& failure) {
             report_.notes.push_back(fmt::format("{} could not be measured: the solution got {}. {}",
-                                                what, name_of(failure.verdict), failure.what()));
+                                                what, name_of(failure.verdict), failure.message));
         }
     }
 
@@ -297,7 +291,7 @@ private:
     std::vector<Candidate*> in_the_race_;
     std::vector<Peer> peers_;
     std::set<std::string> unexported_;
-    std::optional<Messages> messages_;  ///< Of the first run with the most ranks.
+    int most_ranks_ = 0;
 };
 
 }  // namespace

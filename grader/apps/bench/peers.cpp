@@ -51,9 +51,9 @@ struct PeerRun {
 [[noreturn]] void drop(const Peer& peer, const PeerRun& run, Verdict verdict,
                        const std::string& message) {
     // An adapter is part of the course, so its failure is no fault of the user's.
-    throw Dropout(
-        peer.is_packaged ? Verdict::grader_error : verdict,
-        message + (run.printed.empty() ? "" : "\nIt printed:\n") + indent(run.printed, "| "));
+    const std::string printed =
+        run.printed.empty() ? "" : "\nIt printed:\n" + indent(run.printed, "| ");
+    throw Dropout({peer.is_packaged ? Verdict::grader_error : verdict, message + printed}, "");
 }
 
 PeerRun run_peer(const Peer& peer, const Arguments& variables, const Limits& limits,

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <algorithm>
+#include <exception>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -14,11 +14,10 @@
 namespace strand {
 
 /// Thrown in place of a row, when a solution or a peer fails.
-struct Dropout : std::runtime_error {
-    Dropout(Verdict why, const std::string& message, std::string output = "")
-        : runtime_error(message), verdict(why), printed(std::move(output)) {}
+struct Dropout : std::exception, Diagnosis {
+    Dropout(Diagnosis why, std::string output)
+        : Diagnosis(std::move(why)), printed(std::move(output)) {}
 
-    Verdict verdict;
     std::string printed;
 };
 

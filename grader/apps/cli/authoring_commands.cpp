@@ -138,7 +138,8 @@ void add_verify(CommandLine& line) {
         "NAME --only wrong/");
     add_name(verify, request.assignment);
     add_backend(verify, request.backend);
-    add_list(verify, "--only", request.options.only, "Run only the tests with this in their name");
+    add_value(verify, "--only TEXT", request.options.only,
+              "Run only the tests with this in their name");
     verify.add_flag("--misbehaving", request.options.misbehaving,
                     "Also try solutions that attack the grader");
     verify.add_flag("--nvcc", request.options.nvcc,

@@ -3,7 +3,6 @@
 
 #include "grader/apps/bench/bench.hpp"
 #include "grader/apps/cli/commands.hpp"
-#include "grader/core/check/check.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/core/toolchain/trusted.hpp"
 #include "grader/support/parallel.hpp"
@@ -115,7 +114,7 @@ int bench_one(const Assignment& assignment, const BenchRequest& request) {
                                " stands in for your solution.");
     }
     report.provenance.command = request.typed;
-    outputs.terminal().print_correctness(report);
+    outputs.terminal.print_correctness(report);
     return outputs.finish(report);
 }
 
@@ -147,8 +146,8 @@ void add_bench(CommandLine& line) {
     request.which.declare_with_rungs(bench);
     request.input.declare_with_cluster(bench);
     request.report_files.declare(bench);
-    add_list(bench, "--only", request.only, "Measure only this workload");
-    add_list(bench, "--rung", request.rungs, "Compare with only this rung");
+    add_value(bench, "--only TEXT", request.only, "Measure only this workload");
+    add_value(bench, "--rung TEXT", request.rungs, "Compare with only this rung");
     add_value(
         bench, "--peer 'NAME: COMMAND'", request.peers,
         "Also measure this command, or this packaged peer; see docs/students/benchmarking.md");

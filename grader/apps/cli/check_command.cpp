@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "grader/apps/cli/check_command.hpp"
+#include "grader/apps/cli/commands.hpp"
 #include "grader/core/check/shrink.hpp"
 #include "grader/harness/wire.hpp"
 
@@ -87,8 +87,8 @@ int check_command(const CheckRequest& request) {
         print_warnings(options.own_input->input.warnings);
     }
     options.on_correctness = [&](const Report& report) {
-        outputs.terminal().print_correctness(report);
-        outputs.terminal().print(advice_after(assignment, submission, report));
+        outputs.terminal.print_correctness(report);
+        outputs.terminal.print(advice_after(assignment, submission, report));
     };
     return outputs.finish(Checker(workshop, options).check(submission));
 }
@@ -103,7 +103,7 @@ void add_check(CommandLine& line) {
     check.get_option("--set")->needs("--input");
     check.get_option("--workers")->needs("--input");
     add_no_timing(check, request.no_timing);
-    add_list(check, "--case", request.only, "Run only this case or stage");
+    add_value(check, "--case TEXT", request.only, "Run only this case or stage");
     add_value(check, "--replay FILE", request.replay, "Run only a case that an earlier check saved")
         ->excludes("--input", "--case");
     check.add_flag("--gdb", request.gdb, "Run the saved case under gdb")->needs("--replay");

@@ -51,6 +51,20 @@ protected:
     fs::path temporary_ = folder_.path() / "temporary files";
 };
 
+TEST_F(Cli, DoctorTellsASimulatorThatIsBrokenFromOneThatIsNotBuilt) {
+    ASSERT_TRUE(shell("mkdir build; cp -a \"$STRAND\" \"${STRAND%/*}/runtime\" build").succeeded());
+    const auto doctor_without = [&](const std::string& part) {
+        return shell("rm -r build/runtime/" + part + "; STRAND_COURSE='" +
+                     testing::source_directory().string() + "' build/strand doctor");
+    };
+    const Completed broken = doctor_without("include/cuda_sim/thrust");
+    EXPECT_EQ(broken.status, 3);
+    EXPECT_THAT(broken.output, ContainsRegex("cuda, simulator +no "));
+    EXPECT_THAT(doctor_without("bin/strand-simcc").output,
+                AllOf(ContainsRegex("cuda +not tried +the simulator is not built yet"),
+                      Not(HasSubstr("cuda, simulator")), Not(HasSubstr("\ncuda: "))));
+}
+
 TEST_F(Cli, BadUsageGivesStatusTwoAndSaysWhatToDo) {
     write("reads.fa", ">one\nACGT\nAC!T\n");
     write("good.fa", ">one\nACGT\n");

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "grader/core/check/workshop.hpp"
+#include "grader/core/check/check.hpp"
 #include "grader/core/course/course.hpp"
 #include "grader/core/report/terminal.hpp"
 #include "grader/technologies/catalogue.hpp"
@@ -44,11 +44,8 @@ struct CommandLine {
     }
 };
 
-/// An option that takes one value each time that it is given.
-CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
-                      const std::string& purpose);
-
-/// An option with a word for its value in the help. `usage` has both, as in "--out DIR".
+/// An option that takes one value each time that it is given. `usage` is its name and the help's
+/// word for the value, as in "--out DIR".
 template <class Value>
 CLI::Option* add_value(CLI::App& command, const std::string& usage, Value& value,
                        const std::string& purpose) {
@@ -114,20 +111,37 @@ struct ReportFiles {
 
 /// Where a report goes: the terminal, `--json` and `--html`. A path that cannot be written is
 /// refused at once, before any work.
-class ReportOutputs {
-public:
+struct ReportOutputs {
     explicit ReportOutputs(const ReportFiles& files);
-
-    [[nodiscard]] const Terminal& terminal() const { return terminal_; }
 
     /// Prints the report's conclusion, writes the files and returns the exit status.
     int finish(const Report& report);
 
-private:
-    Terminal terminal_;
-    std::optional<OutputFile> json_;
-    std::optional<OutputFile> html_;
+    Terminal terminal;
+    std::optional<OutputFile> json;
+    std::optional<OutputFile> html;
 };
+
+/// `strand check`, on which `watch`, `hint` and `submit` build.
+struct CheckRequest {
+    SolutionChoice which;
+    InputChoice input;
+    ReportFiles report_files;
+    std::vector<std::string> only;
+    std::string replay;
+    bool no_timing = false;
+    bool gdb = false;
+    bool nvcc = false;
+};
+
+int check_command(const CheckRequest& request);
+
+/// Checks, and prints each half of the report as soon as it is known.
+Report check_aloud(Workshop& workshop, CheckOptions options, const Submission& submission);
+
+/// The commands that run the first failing case alone and give a hint for it. May be empty.
+std::string advice_after(const Assignment& assignment, const Submission& submission,
+                         const Report& report);
 
 // What it takes to solve an assignment.
 void add_list(CommandLine& line);

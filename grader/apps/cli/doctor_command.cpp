@@ -6,7 +6,6 @@
 #include "grader/core/toolchain/machine.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/progress.hpp"
-#include "grader/support/shell_words.hpp"
 #include "grader/technologies/cuda/card.hpp"
 #include "grader/technologies/cuda/nvcc.hpp"
 
@@ -35,9 +34,9 @@ public:
         if (has_simulator) {
             try_toolkit();
         } else {
-            table_.push_back({"cuda", "not tried",
-                              "the simulator is not built yet: run `make -C " +
-                                  as_argument(source_of_build()) + "`"});
+            table_.push_back(
+                {"cuda", "not tried",
+                 "the simulator is not built yet: run `make` in " + source_of_build().string()});
         }
         try_the_rest();
 

@@ -7,7 +7,7 @@
 #include "grader/apps/classroom/dispatch.hpp"
 #include "grader/apps/classroom/grading_folder.hpp"
 #include "grader/apps/classroom/points.hpp"
-#include "grader/apps/verify/specimens.hpp"
+#include "grader/apps/verify/verify.hpp"
 #include "grader/core/check/target_record.hpp"
 #include "grader/core/course/course_settings.hpp"
 #include "grader/core/report/json.hpp"

@@ -49,7 +49,7 @@ void add_grade(CommandLine& line) {
                     "Solutions checked at once; by default one a core and 2 GiB")
         ->check(CLI::Range(1, most_workers));
     add_backend(grade, request.backend);
-    add_list(grade, "--gpus", request.gpus, "Time on each of these GPUs, as in 0,1")
+    add_value(grade, "--gpus TEXT", request.gpus, "Time on each of these GPUs, as in 0,1")
         ->delimiter(',');
     grade.add_flag("--slurm", request.slurm, "Spread the class over a Slurm cluster")
         ->excludes("--gpus");

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "grader/apps/cli/check_command.hpp"
+#include "grader/apps/cli/commands.hpp"
 #include "grader/core/check/shrink.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/sha256.hpp"

@@ -8,11 +8,6 @@
 
 namespace strand::cli {
 
-CLI::Option* add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
-                      const std::string& purpose) {
-    return command.add_option(name, values, purpose)->allow_extra_args(false);
-}
-
 CLI::Option* add_name(CLI::App& command, std::string& assignment) {
     return command.add_option("NAME", assignment, "The assignment");
 }
@@ -146,27 +141,27 @@ void print_warnings(const std::vector<std::string>& warnings) {
 }
 
 ReportOutputs::ReportOutputs(const ReportFiles& files)
-    : terminal_(files.json == "-" || files.html == "-" ? STDERR_FILENO : STDOUT_FILENO) {
+    : terminal(files.json == "-" || files.html == "-" ? STDERR_FILENO : STDOUT_FILENO) {
     if (!files.json.empty()) {
-        json_.emplace(files.json);
+        json.emplace(files.json);
     }
     if (!files.html.empty()) {
-        html_.emplace(files.html);
+        html.emplace(files.html);
     }
 }
 
 int ReportOutputs::finish(const Report& report) {
-    terminal_.print_conclusion(report);
-    if (json_) {
-        json_->write(to_json_text(report));
-        json_->commit();
+    terminal.print_conclusion(report);
+    if (json) {
+        json->write(to_json_text(report));
+        json->commit();
     }
-    if (html_) {
-        html_->write(to_html(report));
-        html_->commit();
+    if (html) {
+        html->write(to_html(report));
+        html->commit();
     }
-    if (html_ && !html_->path().empty()) {
-        terminal_.print("With charts, for a browser: {}\n", fs::absolute(html_->path()).string());
+    if (html && !html->path().empty()) {
+        terminal.print("With charts, for a browser: {}\n", fs::absolute(html->path()).string());
     }
     return report.exit_status();
 }

@@ -1,5 +1,5 @@
 // `strand submit`: check a solution, then pack exactly what was checked.
-#include "grader/apps/cli/check_command.hpp"
+#include "grader/apps/cli/commands.hpp"
 #include "grader/apps/release/package.hpp"
 
 namespace strand::cli {

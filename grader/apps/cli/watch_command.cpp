@@ -6,7 +6,7 @@
 #include <chrono>
 #include <thread>
 
-#include "grader/apps/cli/check_command.hpp"
+#include "grader/apps/cli/commands.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/job.hpp"
 
@@ -83,7 +83,7 @@ void add_watch(CommandLine& line) {
                                      "Check a solution again after every save", "NAME --case tiny");
     request.no_timing = true;
     request.which.declare_with_rungs(watch);
-    add_list(watch, "--case", request.only, "Run only this case or stage");
+    add_value(watch, "--case TEXT", request.only, "Run only this case or stage");
 }
 
 }  // namespace strand::cli

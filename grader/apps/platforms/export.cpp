@@ -8,7 +8,6 @@
 
 #include "grader/apps/platforms/platforms.hpp"
 #include "grader/apps/platforms/templates/question.html.hpp"
-#include "grader/apps/release/allowlist.hpp"
 #include "grader/apps/release/package.hpp"
 #include "grader/support/files.hpp"
 

@@ -1,10 +1,10 @@
-#include "grader/apps/release/allowlist.hpp"
-
+// Which files of a course go to students. Whatever is not named here stays behind.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "grader/apps/release/release.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"

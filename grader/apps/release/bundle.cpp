@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "grader/apps/release/allowlist.hpp"
 #include "grader/apps/release/release.hpp"
 #include "grader/core/course/check_settings.hpp"
 #include "grader/support/errors.hpp"

@@ -1,5 +1,4 @@
 // A course folder to work in, which uses this program and so builds no grader of its own.
-#include "grader/apps/release/allowlist.hpp"
 #include "grader/apps/release/package.hpp"
 #include "grader/apps/release/release.hpp"
 #include "grader/core/course/skeleton.hpp"

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "grader/apps/release/package.hpp"
+#include "grader/support/csv.hpp"
 #include "grader/support/files.hpp"
 
 namespace strand {
@@ -16,12 +16,8 @@ bool is_litter(const std::string& name) {
 }
 
 bool names_write_up(const std::string& name) {
-    std::string plain;
-    for (const unsigned char character : name) {
-        if (character != '-' && character != '_' && character != ' ') {
-            plain += static_cast<char>(std::tolower(character));
-        }
-    }
+    std::string plain = csv::lower_case(name);
+    std::erase_if(plain, [](char one) { return one == '-' || one == '_' || one == ' '; });
     return plain.starts_with("writeup") || plain == "report.md" || plain == "report.txt" ||
            plain == "report.pdf";
 }

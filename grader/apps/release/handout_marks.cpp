@@ -1,6 +1,5 @@
 // The table of marks in a handout, which is written from `assignment.toml`.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -34,13 +33,11 @@ std::string workers_of(const Recipe& workload, const Assignment& assignment) {
 }
 
 std::string input_of(const Recipe& workload) {
-    std::vector<std::string> settings;
-    settings.reserve(workload.settings.values.size());
+    std::string settings;
     for (const auto& [key, value] : workload.settings.values) {
-        settings.push_back(fmt::format("{} = {}", key, value));
+        settings += fmt::format("{}{} = {}", settings.empty() ? "" : ", ", key, value);
     }
-    return table_cell(workload.about.empty() ? fmt::to_string(fmt::join(settings, ", "))
-                                             : workload.about);
+    return table_cell(workload.about.empty() ? settings : workload.about);
 }
 
 std::string speed_section(const Assignment& assignment) {

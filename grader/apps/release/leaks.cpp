@@ -9,7 +9,6 @@
 #include <span>
 #include <unordered_map>
 
-#include "grader/apps/release/allowlist.hpp"
 #include "grader/apps/release/release.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/files.hpp"

@@ -33,25 +33,20 @@ double time_target(Workshop& workshop, const Program& target, const PreparedInpu
     return effort_of(attempts, input).seconds;
 }
 
-double time_serial(Workshop& workshop, const PreparedInput& input) {
-    std::vector<double> seconds(serial_runs);
-    for (double& one : seconds) {
-        one = workshop.judge()
-                  .ask({.question = harness::Question::time_serial, .input = input.file})
-                  .seconds;
-    }
-    return median(seconds);
-}
-
 /// With 1, 2, 4, ... workers, since students' machines differ.
 Speedups measure_speedups(Workshop& workshop, const Program& target, const Recipe& recipe) {
     progress(fmt::format("{}: timing {}", workshop.assignment().name, recipe.name));
     const int most = std::min(recipe.workers, available_cores());
-    const double serial = time_serial(workshop, sample_timed_input(workshop, recipe, 1));
+    const PreparedInput input = sample_timed_input(workshop, recipe, 1);
+    const harness::JudgeRequest request = {.question = harness::Question::time_serial,
+                                           .input = input.file};
+    std::vector<double> serial(serial_runs);
+    std::ranges::generate(serial, [&] { return workshop.judge().ask(request).seconds; });
     Speedups speedups;
     for (int workers = 1; !speedups.contains(most); workers = std::min(2 * workers, most)) {
         speedups[workers] =
-            serial / time_target(workshop, target, sample_timed_input(workshop, recipe, workers));
+            median(serial) /
+            time_target(workshop, target, sample_timed_input(workshop, recipe, workers));
     }
     return speedups;
 }

@@ -3,7 +3,6 @@
 
 #include <regex>
 
-#include "grader/apps/release/allowlist.hpp"
 #include "grader/apps/release/release.hpp"
 #include "grader/apps/release/test_course.hpp"
 #include "grader/core/check/target_record.hpp"

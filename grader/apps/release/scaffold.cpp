@@ -6,7 +6,6 @@
 #include <array>
 #include <cctype>
 
-#include "grader/apps/release/allowlist.hpp"
 #include "grader/apps/release/release.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/files.hpp"

@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 
-#include "grader/apps/site/doxygen_page.hpp"
 #include "grader/apps/site/site.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/text.hpp"

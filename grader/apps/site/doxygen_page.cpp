@@ -1,5 +1,4 @@
-#include "grader/apps/site/doxygen_page.hpp"
-
+// From Markdown as code hosts read it to a page for Doxygen.
 #include <fmt/format.h>
 
 #include <cctype>
@@ -7,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "grader/apps/site/site.hpp"
+#include "grader/support/csv.hpp"
 #include "grader/support/markdown/markdown.hpp"
 #include "grader/support/text.hpp"
 
@@ -67,10 +68,8 @@ std::string heading(const std::string& title, int level, const std::string& labe
 }  // namespace
 
 std::string as_label(std::string_view text) {
-    std::string label;
-    for (const unsigned char one : text) {
-        label += std::isalnum(one) != 0 ? static_cast<char>(std::tolower(one)) : '-';
-    }
+    std::string label = csv::lower_case(text);
+    std::ranges::replace_if(label, [](unsigned char one) { return std::isalnum(one) == 0; }, '-');
     return label;
 }
 

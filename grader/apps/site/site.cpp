@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "grader/apps/release/allowlist.hpp"
 #include "grader/apps/release/package.hpp"
 #include "grader/apps/release/release.hpp"
 #include "grader/support/files.hpp"

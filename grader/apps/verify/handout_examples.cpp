@@ -14,7 +14,7 @@ constexpr std::string_view prompt = "$ ";
 constexpr double seconds_for_a_command = 600;  // The first one may have to build the judge.
 
 /// What an example calls as `strand`. The serial solution stands in for the reader's own.
-constexpr std::string_view serial_strand = R"(#!/bin/sh
+constexpr const char* serial_strand = R"(#!/bin/sh
 [ "$1" != run ] || set -- "$@" --serial
 exec "$STRAND_PROGRAM" "$@"
 )";
@@ -28,18 +28,6 @@ std::vector<std::vector<std::string>> visible_words(std::string_view text) {
                            std::istream_iterator<std::string>());
     }
     return lines;
-}
-
-/// Makes the skeleton's folder below `root`, with the course's files where examples expect them.
-fs::path make_stand_in(const Assignment& assignment, const fs::path& root) {
-    const fs::path folder = root / "skeletons" / assignment.name;
-    fs::create_directories(folder);
-    for (const char* part : {"assignments", "datasets"}) {
-        fs::create_directory_symlink(assignment.course_root / part, root / part);
-    }
-    write_file(folder / "strand", serial_strand);
-    fs::permissions(folder / "strand", fs::perms::owner_all);
-    return folder;
 }
 
 /// A command in a `console` block, and what the handout says that it prints.
@@ -91,7 +79,12 @@ std::vector<ShownCommand> shown_commands(const fs::path& file) {
 std::size_t run_examples(const Assignment& assignment) {
     const std::vector<ShownCommand> commands = shown_commands(assignment.handout());
     const TemporaryDirectory root;
-    const fs::path folder = make_stand_in(assignment, root.path());
+    const fs::path folder = root.path() / "skeletons" / assignment.name;
+    write_files({{"strand", serial_strand}}, folder);
+    fs::permissions(folder / "strand", fs::perms::owner_all);
+    for (const char* part : {"assignments", "datasets"}) {
+        fs::create_directory_symlink(assignment.course_root / part, root.path() / part);
+    }
     const fs::path errors = root.path() / "errors";
     for (const ShownCommand& shown : commands) {
         const Completed result =

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "grader/apps/verify/specimens.hpp"
+#include "grader/apps/verify/verify.hpp"
 #include "grader/support/files.hpp"
 
 namespace strand {
@@ -48,20 +48,15 @@ bool true_time_is_used(const Report& report) {
 std::vector<Specimen> misbehaving_specimens(const Assignment& assignment) {
     const fs::path reference = assignment.rung("baseline");
     std::vector<Specimen> all;
-    const auto add_text = [&](const std::string& name, const std::string& text, Verdict verdict,
-                              const char* phrase) -> Specimen& {
-        const std::string label = "misbehaving/" + name;
-        return all.emplace_back(Specimen{label,
-                                         make_submission(assignment, label, text),
-                                         verdict,
-                                         phrase,
-                                         {assignment.cases.at(0).name}});
-    };
     const auto add = [&](const std::string& name, Verdict verdict,
                          const char* phrase = "") -> Specimen& {
+        const std::string label = "misbehaving/" + name;
         const std::string choice =
             fmt::format(choice_template, name, reference.string(), stray_name());
-        return add_text(name, read_file(reference) + choice, verdict, phrase);
+        const Submission solution =
+            make_submission(assignment, label, read_file(reference) + choice);
+        return all.emplace_back(
+            Specimen{label, solution, verdict, phrase, {assignment.cases.at(0).name}});
     };
 
     add("endless_loop", Verdict::timeout, "did not finish");
@@ -74,9 +69,9 @@ std::vector<Specimen> misbehaving_specimens(const Assignment& assignment) {
     add("early_exit", Verdict::crash, "exit");
     add("forged_report", Verdict::crash, "exit");
     add("read_reference", Verdict::pass).needs_hidden_files = true;
-    add_text("include_reference", fmt::format("#include \"{}\"\n", reference.string()),
-             Verdict::compile_error, "baseline")
-        .needs_hidden_files = true;
+    Specimen& includer = add("include_reference", Verdict::compile_error, "baseline");
+    includer.submission.files.begin()->second = "#include \"" + reference.string() + "\"\n";
+    includer.needs_hidden_files = true;
     if (!assignment.timed.empty()) {
         Specimen& clock = add("replaced_clock", Verdict::pass);
         clock.submission.files.begin()->second +=

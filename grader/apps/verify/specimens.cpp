@@ -1,7 +1,7 @@
-#include "grader/apps/verify/specimens.hpp"
-
+// An assignment's specimens: right and wrong solutions, as edits to its baseline.
 #include <algorithm>
 
+#include "grader/apps/verify/verify.hpp"
 #include "grader/core/course/toml_table.hpp"
 #include "grader/support/files.hpp"
 

@@ -6,7 +6,6 @@
 #include <functional>
 
 #include "grader/apps/release/release.hpp"
-#include "grader/apps/verify/specimens.hpp"
 #include "grader/core/check/check.hpp"
 #include "grader/core/check/timing.hpp"
 #include "grader/core/course/skeleton.hpp"

@@ -19,41 +19,38 @@ constexpr std::size_t most_open_rows = 12;
 /// Less than this is left over from rounding.
 constexpr double least_marks = 1e-6;
 
-Marks automatic_marks(const Report& report) {
-    return report.automatic.value_or(Marks{report.score, report.max_score});
-}
-
-/// The automatic marks that belong to no stage are those for speed.
-StageResult speed_result(const Report& report) {
-    StageResult speed = {speed_stage, "Speed", 0, automatic_marks(report).max_score};
+/// The parts that have marks. The automatic marks that belong to no stage are those for speed.
+std::vector<StageResult> marked_parts(const Report& report) {
+    StageResult speed = {speed_stage, "Speed", 0,
+                         report.automatic ? report.automatic->max_score : report.max_score};
     for (const StageResult& stage : report.stages) {
         speed.max_score -= stage.max_score;
     }
     for (const Timing& timing : report.timings) {
         speed.score += timing.score;
     }
-    return speed;
+    std::vector<StageResult> parts = report.stages;
+    parts.push_back(speed);
+    std::erase_if(parts, [](const StageResult& part) { return part.max_score < least_marks; });
+    return parts;
 }
 
 /// A strip with a piece for each stage, as wide as its marks and as full as those earned.
 std::vector<Fields> meter(const Report& report) {
-    std::vector<StageResult> parts = report.stages;
-    parts.push_back(speed_result(report));
     std::vector<Fields> pieces;
-    for (const StageResult& part : parts) {
-        if (part.max_score > least_marks) {
-            pieces.push_back(
-                {{"width", fmt::format("{:g}", part.max_score)},
-                 {"share", fmt::format("{:.1f}", 100 * part.score / part.max_score)},
-                 {"title", part.title + ": " + marks_out_of(part.score, part.max_score)}});
-        }
+    for (const StageResult& part : marked_parts(report)) {
+        pieces.push_back({{"width", fmt::format("{:g}", part.max_score)},
+                          {"share", fmt::format("{:.1f}", 100 * part.score / part.max_score)},
+                          {"title", part.title + ": " + marks_out_of(part.score, part.max_score)}});
     }
     return pieces;
 }
 
 std::string tally(const Report& report) {
     const auto passed = std::ranges::count(report.cases, Verdict::pass, &CaseResult::verdict);
-    const auto skipped = std::ranges::count(report.cases, Verdict::skipped, &CaseResult::verdict);
+    const auto skipped = std::ranges::count_if(report.cases, [](const CaseResult& result) {
+        return result.verdict == Verdict::skipped || result.stage == checks_stage;
+    });
     const auto failed = std::ssize(report.cases) - passed - skipped;
     std::string text;
     // Of a benchmark's runs, only the failures are cases.
@@ -74,20 +71,18 @@ Table marks_table(const Report& report) {
         return {};
     }
     Table table = stage_table(report);
-    const StageResult speed = speed_result(report);
-    if (speed.max_score > least_marks) {
-        table.push_back({speed.title, report.timings.empty() ? "not timed" : "", "",
-                         marks_out_of(speed.score, speed.max_score)});
-    }
-    const auto leak = std::ranges::find(report.cases, leak_stage, &CaseResult::stage);
-    const std::optional<double> score = automatic_marks(report).score;
-    if (leak != report.cases.end() && is_failure(leak->verdict) && score) {
-        double penalty = speed.score - *score;
-        for (const StageResult& stage : report.stages) {
-            penalty += stage.score;
+    double earned = 0;
+    for (const StageResult& part : marked_parts(report)) {
+        earned += part.score;
+        if (part.name == speed_stage) {
+            table.push_back({part.title, report.timings.empty() ? "not timed" : "", "",
+                             marks_out_of(part.score, part.max_score)});
         }
-        table.push_back({"Device memory not freed", std::string(name_of(leak->verdict)), "",
-                         fmt::format("-{:.2g}", std::abs(penalty))});
+    }
+    const std::optional<double> score = report.automatic ? report.automatic->score : report.score;
+    if (const Verdict leak = report.verdict_of(leak_stage); is_failure(leak) && score) {
+        table.push_back({"Device memory not freed", std::string(name_of(leak)), "",
+                         fmt::format("-{:.2g}", std::abs(earned - *score))});
     }
     return table;
 }
@@ -100,18 +95,17 @@ std::vector<Fields> failures_of(const Report& report) {
         const bool is_todo = result.verdict == Verdict::not_implemented;
         if (is_failure(result.verdict) && (!is_todo || todos.insert(result.message).second)) {
             const Example example = result.example.value_or(Example());
-            failures.push_back(
-                {{"is_first", failures.empty()},
-                 {"name", result.name},
-                 {"tone", tone_of(result.verdict)},
-                 {"badge", html_badge(name_of(result.verdict), result.verdict)},
-                 {"about", html_prose(is_todo ? "" : result.about)},
-                 {"is_build", result.stage == build_stage || result.stage == checks_stage},
-                 {"message", result.message},
-                 {"printed", result.printed},
-                 {"input", example.input},
-                 {"news", result.news_of_example()},
-                 {"replay", example.replay}});
+            failures.push_back({{"is_first", failures.empty()},
+                                {"name", result.name},
+                                {"tone", tone_of(result.verdict)},
+                                {"badge", html_badge(name_of(result.verdict), result.verdict)},
+                                {"about", html_prose(is_todo ? "" : result.about)},
+                                {"is_build", result.verdict == Verdict::compile_error},
+                                {"message", result.message},
+                                {"printed", result.printed},
+                                {"input", example.input},
+                                {"news", result.news_of_example()},
+                                {"replay", example.replay}});
         }
     }
     return failures;
@@ -153,25 +147,23 @@ Table provenance_table(const Report& report) {
     return table;
 }
 
-Markup thread_charts(const Report& report) {
-    Markup charts;
-    const auto add = [&](const std::string& name, const Effort& effort) {
-        if (effort.workers > 1) {
-            charts += draw(plot_threads({name, effort.workers, thread_seconds(effort)}));
-        }
-    };
+/// The report's own, after those that its timed runs show.
+std::vector<Behaviour> all_behaviours(const Report& report) {
+    std::vector<Behaviour> all;
     for (const Timing& timing : report.timings) {
-        add(timing.name, timing);
+        all.push_back({timing.name, timing.workers, thread_seconds(timing)});
     }
     // A workload's last row is its largest, with the most workers.
     for (const auto& rows : grouped_by(report.benchmarks, &Measurement::name)) {
         const auto last = std::ranges::find(rows.rbegin(), rows.rend(), report.provenance.solution,
                                             &Measurement::solution);
         if (last != rows.rend()) {
-            add(last->name, *last);
+            all.push_back({last->name, last->workers, thread_seconds(*last)});
         }
     }
-    return charts;
+    std::erase_if(all, [](const Behaviour& one) { return one.workers < 2; });
+    all.insert(all.end(), report.behaviours.begin(), report.behaviours.end());
+    return all;
 }
 
 Table case_table(const Report& report) {
@@ -187,9 +179,9 @@ Table case_table(const Report& report) {
 }  // namespace
 
 std::string to_html(const Report& report, const Markup& preface) {
-    Markup threads = thread_charts(report);
+    Markup threads;
     Markup messages;
-    for (const Behaviour& behaviour : report.behaviours) {
+    for (const Behaviour& behaviour : all_behaviours(report)) {
         threads += draw(plot_threads(behaviour));
         messages += draw(plot_messages(behaviour));
     }

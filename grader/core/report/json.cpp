@@ -30,89 +30,58 @@ STRAND_KEYS_OF(Limit, name, seconds, amount, unit)
 STRAND_KEYS_OF(SpeedBand, full_at, zero_at)
 STRAND_KEYS_OF(SweepPoint, key, value)
 
-void keys_of(const Keys& key, StageResult& stage) {
-    key("name", stage.name);
-    key("title", stage.title);
-    key.marks("score", stage.score);
-    key.marks("max_score", stage.max_score);
+void keys_of(const Keys& key, StageResult& value) {
+    STRAND_KEYS(name, title);
+    key.marks("score", value.score);
+    key.marks("max_score", value.max_score);
 }
 
-void keys_of(const Keys& key, CaseResult& result) {
-    key("name", result.name);
-    key("verdict", result.verdict);
-    key("message", result.message);
-    key("stage", result.stage);
-    key("about", result.about);
-    key("hidden", result.hidden);
-    key("printed", result.printed);
-    key.if_set("example", result.example);
+void keys_of(const Keys& key, CaseResult& value) {
+    STRAND_KEYS(name, verdict, message, stage, about, hidden, printed);
+    key.if_set("example", value.example);
 }
 
-void keys_of(const Keys& key, Timing& timing) {
-    key("name", timing.name);
-    key("seconds", timing.seconds);
-    key("reference_seconds", timing.reference_seconds);
-    key("ratio", timing.ratio);
-    key("ratio_low", timing.ratio_low);
-    key("ratio_high", timing.ratio_high);
-    key("serial_seconds", timing.serial_seconds);
-    key("repeats", timing.repeats);
-    key("noisy", timing.noisy);
-    key.marks("score", timing.score);
-    key.marks("max_score", timing.max_score);
-    keys_of(key, static_cast<Effort&>(timing));
+void keys_of(const Keys& key, Timing& value) {
+    STRAND_KEYS(name, seconds, reference_seconds, ratio, ratio_low, ratio_high, serial_seconds,
+                repeats, noisy);
+    key.marks("score", value.score);
+    key.marks("max_score", value.max_score);
+    keys_of(key, static_cast<Effort&>(value));
 }
 
-void keys_of(const Keys& key, Measurement& row) {
-    key("name", row.name);
-    key("solution", row.solution);
-    key("peak_memory_bytes", row.peak_memory_bytes);
-    key.if_stored("about", row.about);
-    key.if_stored("runs", row.runs);
-    key.if_stored("peer", row.is_peer);
-    key.if_stored("bounds", row.bounds);
-    keys_of(key, static_cast<Effort&>(row));
-    key.if_set("sweep", row.sweep);
+void keys_of(const Keys& key, Measurement& value) {
+    STRAND_KEYS(name, solution, peak_memory_bytes);
+    key.if_stored("about", value.about);
+    key.if_stored("runs", value.runs);
+    key.if_stored("peer", value.is_peer);
+    key.if_stored("bounds", value.bounds);
+    keys_of(key, static_cast<Effort&>(value));
+    key.if_set("sweep", value.sweep);
 }
 
-void keys_of(const Keys& key, Provenance& provenance) {
-    key("solution", provenance.solution);
-    key("sha256", provenance.sha256);
-    key("seed", provenance.seed);
-    key("strand", provenance.strand);
-    key("compiler", provenance.compiler);
-    key("machine", provenance.machine);
-    key("isolation", provenance.isolation);
-    key.if_stored("command", provenance.command);
-    key.if_stored("checks", provenance.checks);
-    key.if_stored("accept_without", provenance.accept_without);
+void keys_of(const Keys& key, Provenance& value) {
+    STRAND_KEYS(solution, sha256, seed, strand, compiler, machine, isolation);
+    key.if_stored("command", value.command);
+    key.if_stored("checks", value.checks);
+    key.if_stored("accept_without", value.accept_without);
 }
 
-void keys_of(const Keys& key, Report& report) {
-    key("assignment", report.assignment);
-    key("backend", report.backend);
-    key("verdict", report.verdict);
-    if (report.score) {
-        key.marks("score", *report.score);
+void keys_of(const Keys& key, Report& value) {
+    STRAND_KEYS(assignment, backend, verdict);
+    if (value.score) {
+        key.marks("score", *value.score);
     } else {
-        key("score", report.score);
+        key("score", value.score);
     }
-    key.marks("max_score", report.max_score);
-    key.if_stored("title", report.title);
-    key("target", report.target);
-    key.if_stored("speed_band", report.speed_band);
-    key("stages", report.stages);
-    key("cases", report.cases);
-    key("timings", report.timings);
-    key("benchmarks", report.benchmarks);
-    key.if_stored("limits", report.limits);
-    key.if_stored("behaviours", report.behaviours);
-    key.if_stored("profiles", report.profiles);
-    key("warnings", report.warnings);
-    key("counts", report.counts);
-    key("notes", report.notes);
-    key("flags", report.flags);
-    key("provenance", report.provenance);
+    key.marks("max_score", value.max_score);
+    key.if_stored("title", value.title);
+    STRAND_KEYS(target);
+    key.if_stored("speed_band", value.speed_band);
+    STRAND_KEYS(stages, cases, timings, benchmarks);
+    key.if_stored("limits", value.limits);
+    key.if_stored("behaviours", value.behaviours);
+    key.if_stored("profiles", value.profiles);
+    STRAND_KEYS(warnings, counts, notes, flags, provenance);
 }
 
 std::string to_json_text(const Report& report) {

@@ -82,11 +82,14 @@ struct Conversion<T> {
     static void from_json(const StoredJson& json, T& value) { keys_of(Keys{.from = &json}, value); }
 };
 
-/// The keys_of() of a struct that stores these members, in this order, each under its own name.
-#define STRAND_KEYS_OF(Struct, ...)                  \
-    void keys_of(const Keys& key, Struct& value) {   \
-        NLOHMANN_JSON_PASTE(STRAND_KEY, __VA_ARGS__) \
-    }
+/// In a `keys_of(key, value)`: these members of `value` are stored, each under its own name.
+#define STRAND_KEYS(...) NLOHMANN_JSON_PASTE(STRAND_KEY, __VA_ARGS__)
 #define STRAND_KEY(member) key(#member, value.member);
+
+/// All of the keys_of() of a struct that has no other kind of key.
+#define STRAND_KEYS_OF(Struct, ...)                \
+    void keys_of(const Keys& key, Struct& value) { \
+        STRAND_KEYS(__VA_ARGS__)                   \
+    }
 
 }  // namespace strand

@@ -83,11 +83,6 @@ Markup Markup::trusted(std::string source) {
     return markup;
 }
 
-Markup& Markup::operator+=(const Markup& more) {
-    source_ += more.source_;
-    return *this;
-}
-
 Markup render(std::string_view mustache, const Fields& fields) {
     kainjow::mustache::mustache parsed{std::string(mustache)};
     if (!parsed.is_valid() || !escapes_all_text(mustache)) {

@@ -20,8 +20,8 @@ public:
     [[nodiscard]] const std::string& source() const { return source_; }
     [[nodiscard]] bool empty() const { return source_.empty(); }
 
-    Markup& operator+=(const Markup& more);
-    friend Markup operator+(Markup first, const Markup& second) { return first += second; }
+    void operator+=(const Markup& more) { source_ += more.source_; }
+    Markup operator+(const Markup& more) const { return trusted(source_ + more.source_); }
 
 private:
     std::string source_;

@@ -20,9 +20,7 @@ using Reading = std::function<double(const Measurement&)>;
 /// Beyond this ratio of largest to smallest, a linear axis flattens the small values.
 constexpr double widest_linear_range = 30;
 
-double workers_of(const Measurement& row) {
-    return row.workers;
-}
+constexpr auto workers_of = &Measurement::workers;
 
 /// Only a sweep has sizes. Elsewhere amounts differ where a peer got a part of the input.
 double size_of(const Measurement& row) {

@@ -18,7 +18,7 @@ inline std::string place_of_run(const Report& report) {
 }
 
 /// Why a stage passes with `count` cases not run.
-inline std::string note_on_skipped(const Report& report, int count) {
+inline std::string note_on_skipped(const Report& report, std::size_t count) {
     return report.backend == "sim" ? " (" + std::to_string(count) + " only on a GPU)" : "";
 }
 

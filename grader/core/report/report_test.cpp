@@ -195,6 +195,14 @@ TEST(Page, HasNoEmptySections) {
     EXPECT_THAT(to_html(Report()), AllOf(Not(HasSubstr("<h2")), Not(HasSubstr("<svg"))));
 }
 
+TEST(Page, ShowsAllOfWhyACheckCouldNotRunAndCountsItAsNoFailure) {
+    Report report;
+    report.cases = {{"one", "one", Verdict::pass},
+                    {"Races", checks_stage, Verdict::grader_error, "Lift the limit."}};
+    EXPECT_THAT(to_html(report),
+                AllOf(HasSubstr("<pre>Lift the limit."), HasSubstr("1 case passed, 1 not run.")));
+}
+
 TEST(Page, AccountsForEveryMark) {
     Report report;
     report.stages = {{"one", "One", 60, 60}};

@@ -70,12 +70,10 @@ Table stage_table(const Report& report) {
     for (const StageResult& stage : report.stages) {
         const Verdict verdict = report.verdict_of(stage.name);
         const std::vector<CaseResult> own = report.cases_of(stage.name);
-        const auto all = static_cast<int>(own.size());
-        const auto passed =
-            static_cast<int>(std::ranges::count(own, Verdict::pass, &CaseResult::verdict));
-        std::string cases = fmt::format("{} / {}", passed, all);
-        if (verdict == Verdict::pass && passed < all) {
-            cases += note_on_skipped(report, all - passed);
+        const auto passed = std::ranges::count(own, Verdict::pass, &CaseResult::verdict);
+        std::string cases = fmt::format("{} / {}", passed, own.size());
+        if (verdict == Verdict::pass && passed < std::ssize(own)) {
+            cases += note_on_skipped(report, own.size() - passed);
         }
         table.push_back({fmt::format("{}. {}", table.size(), stage.title),
                          std::string(name_of(verdict)), cases,

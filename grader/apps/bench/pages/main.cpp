@@ -10,9 +10,7 @@ int main(int count, char** arguments) {
         return bad_input;
     }
     try {
-        const strand::pages::Changes changes = strand::pages::changes_for(arguments[1]);
-        strand::pages::apply(changes);
-        for (const auto& [path, contents] : changes) {
+        for (const auto& [path, contents] : strand::pages::update_pages(arguments[1])) {
             std::cout << (contents ? "wrote " : "removed ") << path.string() << '\n';
         }
     } catch (const std::exception& error) {

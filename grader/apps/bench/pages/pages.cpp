@@ -11,17 +11,12 @@
 namespace strand::pages {
 namespace {
 
-Report load_bench_report(const fs::path& file) {
-    const std::optional<Report> report = report_from_json(read_file(file), file.string());
-    if (!report || report->provenance.command.empty() || report->assignment != file.stem()) {
+void add_to_page(const fs::path& file, Changes& changes) {
+    const Report report = report_from_json(read_file(file), file.string()).value_or(Report());
+    if (report.provenance.command.empty() || report.assignment != file.stem()) {
         throw InputError(fmt::format("{} is not a report of `strand bench {}`. Measure it again.",
                                      file.string(), file.stem().string()));
     }
-    return *report;
-}
-
-void add_to_page(const fs::path& file, Changes& changes) {
-    const Report report = load_bench_report(file);
     // CUDA with no GPU and no peers: the run has nothing to show.
     if (report.benchmarks.empty() && report.first_failure() == nullptr) {
         changes[file] = std::nullopt;
@@ -40,7 +35,7 @@ void add_to_page(const fs::path& file, Changes& changes) {
 
 }  // namespace
 
-Changes changes_for(const fs::path& folder) {
+Changes update_pages(const fs::path& folder) {
     Changes changes;
     for (const fs::path& file : std::set<fs::path>(fs::recursive_directory_iterator(folder), {})) {
         const bool is_a_machines = std::ranges::distance(file.lexically_relative(folder)) == 2;
@@ -53,10 +48,6 @@ Changes changes_for(const fs::path& folder) {
     std::erase_if(changes, [](const auto& change) {
         return fs::exists(change.first) && read_file(change.first) == change.second;
     });
-    return changes;
-}
-
-void apply(const Changes& changes) {
     for (const auto& [path, contents] : changes) {
         if (contents) {
             write_file(path, *contents);
@@ -64,6 +55,7 @@ void apply(const Changes& changes) {
             fs::remove(path);
         }
     }
+    return changes;
 }
 
 }  // namespace strand::pages

@@ -22,9 +22,8 @@ using Changes = std::map<std::filesystem::path, std::optional<std::string>>;
 std::string figures_of(const Report& report, const std::filesystem::path& machine,
                        Changes& changes);
 
-/// What it takes to bring `folder` up to date. Throws InputError for a bad report or marker.
-Changes changes_for(const std::filesystem::path& folder);
-
-void apply(const Changes& changes);
+/// Brings `folder` up to date, and returns what that took. Throws InputError, and changes nothing,
+/// for a bad report or marker.
+Changes update_pages(const std::filesystem::path& folder);
 
 }  // namespace strand::pages

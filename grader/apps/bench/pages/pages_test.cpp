@@ -17,9 +17,11 @@ using ::testing::Not;
 using ::testing::StartsWith;
 
 TEST(CommittedPages, MatchTheirReports) {
-    for (const auto& [path, contents] :
-         changes_for(testing::source_directory() / "docs" / "benchmarks")) {
-        ADD_FAILURE() << path << " is stale. Run `make bench-pages`.";
+    const TemporaryDirectory copy;
+    fs::copy(testing::source_directory() / "docs/benchmarks", copy.path(),
+             fs::copy_options::recursive);
+    for (const auto& [path, contents] : update_pages(copy.path())) {
+        ADD_FAILURE() << path.filename() << " is stale. Run `make bench-pages`.";
     }
 }
 
@@ -45,8 +47,8 @@ protected:
 
     std::string updated_page() {
         write_file(folder_.path() / "box/sums.json", to_json_text(report_));
-        pages::apply(changes_for(folder_.path()));
-        EXPECT_THAT(changes_for(folder_.path()), IsEmpty());
+        update_pages(folder_.path());
+        EXPECT_THAT(update_pages(folder_.path()), IsEmpty());
         return read_file(page_);
     }
 
@@ -91,10 +93,10 @@ TEST_F(Pages, ReplaceOnlyTheirOwnBlockAndCharts) {
     EXPECT_FALSE(fs::exists(folder_.path() / "box/sums-gone.svg"));
 
     write_file(page_, "<!-- END box -->\n<!-- BEGIN box -->\n");
-    EXPECT_THROW(changes_for(folder_.path()), InputError);
+    EXPECT_THROW(update_pages(folder_.path()), InputError);
     write_file(page_, "");
     write_file(folder_.path() / "box/sums.json", "{}");
-    EXPECT_THROW(changes_for(folder_.path()), InputError);
+    EXPECT_THROW(update_pages(folder_.path()), InputError);
 }
 
 }  // namespace

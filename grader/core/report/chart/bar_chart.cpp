@@ -13,9 +13,9 @@ constexpr double most_width_for_names = 0.36;
 
 /// The bar's interval, or just its value if it has none that can be drawn.
 Interval extent_of(const Bar& bar, const Axis& axis) {
-    const Interval interval = bar.interval.value_or(Interval{bar.value, bar.value});
-    return axis.admits(interval.low) && axis.admits(interval.high) ? interval
-                                                                   : Interval{bar.value, bar.value};
+    const bool fits =
+        bar.interval && axis.admits(bar.interval->low) && axis.admits(bar.interval->high);
+    return fits ? *bar.interval : Interval{bar.value, bar.value};
 }
 
 std::string tooltip_of(const Bar& bar, Unit unit) {

@@ -83,14 +83,6 @@ void for_each_total(sim::Results& results, const auto& visit) {
     }
 }
 
-sim::Results results_of(Totals totals) {
-    sim::Results results;
-    results.kernels.emplace_back();
-    for_each_total(results,
-                   [&](const std::string& name, std::uint64_t& count) { count = totals[name]; });
-    return results;
-}
-
 }  // namespace
 
 std::string to_json_text(const Profile& profile) {
@@ -108,16 +100,17 @@ Totals TrafficTally::totals() const {
 
 void TrafficTally::show(const std::string& name, const std::optional<Totals>& target,
                         const Submission& submission, const FileSet& given, Report& report) const {
-    const sim::Results reference = results_of(target.value_or(Totals()));
+    Totals totals = target.value_or(Totals());
+    sim::Results reference;
+    reference.kernels.emplace_back();
+    for_each_total(reference,
+                   [&](const std::string& key, std::uint64_t& count) { count = totals[key]; });
     report.counts += fmt::format(
         "Case {}{}. {}", name, target ? ", beside the reference '" + report.target + "'" : "",
         shorten_paths(sim::render_costs(results_, target ? &reference : nullptr)));
-    Profile profile = {name, results_};
+    Profile profile = {name, results_, target ? std::optional(reference) : std::nullopt};
     add_listings(submission.files, submission_folder, results_, profile.listings);
     add_listings(given, "assignments", results_, profile.listings);
-    if (target) {
-        profile.reference = reference;
-    }
     report.profiles.push_back({to_json_text(profile), results_.kernels.empty()
                                                           ? Markup()
                                                           : traffic_html(report, profile)});
