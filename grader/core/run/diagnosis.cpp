@@ -58,7 +58,7 @@ std::optional<Diagnosis> diagnose_todo(std::string_view output) {
     if (start == npos) {
         return std::nullopt;
     }
-    // The C library puts the program's name before the file; a device's does not.
+    // The C library puts the program's name before the file; other runtimes do not.
     std::string_view place = line_at(output, start);
     place.remove_prefix(place.starts_with("solution: ") ? place.find(' ') + 1 : 0);
     place = place.substr(0, place.find(": "));

@@ -8,12 +8,15 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 namespace strand {
 namespace {
 
 constexpr std::size_t transfer_block = std::size_t{1} << 18;
 constexpr double seconds_until_deadlock = 1;
+/// Far longer than one look at a process takes.
+constexpr double longest_look_seconds = 1;
 
 Descriptor listen_in(const fs::path& folder) {
     Descriptor listener(
@@ -56,7 +59,8 @@ void DriverProcess::begin(Limits limits, double spin_seconds) {
     limits.scratch = scratch_;
     process_.reset_limits(limits);
     spin_seconds_ = spin_seconds;
-    since_progress_ = {};
+    since_look_ = since_progress_ = {};
+    was_suspended_ = false;
 }
 
 void DriverProcess::accept() {
@@ -133,6 +137,7 @@ void DriverProcess::receive_message(const fs::path& file, std::uint64_t most_byt
 void DriverProcess::await(int descriptor, short events) {
     while (true) {
         const bool arrived = process_.watch(descriptor, events);
+        was_suspended_ |= std::exchange(since_look_, {}).seconds() > longest_look_seconds;
         peak_memory_bytes_ = std::max(peak_memory_bytes_, process_.usage().memory_bytes);
         if (arrived && process_.exceeded() == Exceeded::nothing) {
             since_progress_ = {};

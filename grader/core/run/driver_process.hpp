@@ -42,6 +42,8 @@ public:
         return departure_.monitors;
     }
     [[nodiscard]] std::size_t peak_memory_bytes() const { return peak_memory_bytes_; }
+    /// Whether the grader itself has stood still, as after Ctrl-Z, while a limit ran on.
+    [[nodiscard]] bool was_suspended() const { return was_suspended_; }
 
 private:
     void await(int descriptor, short events);
@@ -56,6 +58,8 @@ private:
     Descriptor socket_;
     Process process_;
 
+    Stopwatch since_look_;
+    bool was_suspended_ = false;
     Stopwatch since_progress_;
     double cpu_seconds_at_progress_ = 0;
     double spin_seconds_ = 0;

@@ -10,34 +10,35 @@
 
 namespace strand {
 
-void JudgeClient::start() {
+std::unique_ptr<Process> JudgeClient::start() {
     const fs::path executable = build_();
     std::array<int, 2> ends{};
     checked(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "make a socket");
     socket_ = Descriptor(ends[0]);
     const Descriptor judges_end(ends[1]);
-    process_ =
-        std::make_unique<Process>(Command{.arguments = {executable}, .channel = judges_end.get()});
+    return std::make_unique<Process>(
+        Command{.arguments = {executable}, .channel = judges_end.get()});
 }
 
 harness::JudgeReply JudgeClient::ask(const harness::JudgeRequest& request) {
     constexpr double most_seconds = 3600;
     const std::scoped_lock lock(mutex_);
-    if (!process_ || !process_->running()) {
-        start();
-    }
-    process_->reset_limits({.seconds = most_seconds});
+    // Only a judge that has answered is kept. Any other is dead, or would answer the next question
+    // with what it owes for this one.
+    std::unique_ptr<Process> judge = idle_ ? std::move(idle_) : start();
+    judge->reset_limits({.seconds = most_seconds});
     wire::send(socket_.get(), request);
-    while (!process_->watch(socket_.get(), POLLIN)) {
+    while (!judge->watch(socket_.get(), POLLIN)) {
     }
     const auto reply = wire::try_receive<harness::JudgeReply>(socket_.get());
     if (!reply) {
-        process_->wait();
+        judge->wait();
         throw MachineError(fmt::format(
             "the assignment's judge ended with status {}. Either the machine ran out of memory, or "
             "the judge is at fault and its author should hear of it.\n{}",
-            process_->status(), excerpt(process_->output())));
+            judge->status(), excerpt(judge->output())));
     }
+    idle_ = std::move(judge);
     if (reply->outcome == harness::Outcome::bad_input) {
         throw InputError(reply->text);
     }

@@ -22,12 +22,12 @@ public:
     harness::JudgeReply ask(const harness::JudgeRequest& request);
 
 private:
-    void start();
+    std::unique_ptr<Process> start();
 
     std::function<fs::path()> build_;
     std::mutex mutex_;
     Descriptor socket_;
-    std::unique_ptr<Process> process_;
+    std::unique_ptr<Process> idle_;
 };
 
 }  // namespace strand

@@ -54,12 +54,14 @@ void require_working_harness(const Builder& builder, const Build& build, const L
                 launch.processes));
         }
     } catch (const Broken&) {
-        control.process().wait();
+        Process& process = control.process();
+        process.wait();
+        const bool killed = process.exceeded() == Exceeded::nothing && was_killed(process.status());
         throw MachineError(fmt::format(
             "even a program with no solution in it does not start here. Run `{} doctor`. It ended "
             "with status {}, and printed:\n{}{}",
-            strand_as_typed(), control.process().status(), excerpt(control.process().output()),
-            was_killed(control.process().status()) ? "Killed" : ""));
+            strand_as_typed(), process.status(), excerpt(process.output()),
+            killed ? "Killed" : ""));
     }
 }
 
@@ -71,9 +73,12 @@ Session::Session(const Builder& builder, Program program, const Launch& launch)
 
 Attempt Session::run(const RunOrder& order) {
     Attempt attempt = run_once(order);
-    // A kill from outside, or a start that fails, is no fault of the submission's. If the cause
-    // lies inside, it will come again.
-    if (attempt.verdict != Verdict::pass && (killed_ || !greeted_)) {
+    // If the cause lies inside, it will come again: also right after a control has got through.
+    if (is_in_doubt_ && attempt.verdict != Verdict::timeout) {
+        attempt = run_once(order);
+    }
+    if (is_in_doubt_) {
+        require_working_harness(builder_, program_.build, launch_);
         attempt = run_once(order);
     }
     return attempt;
@@ -95,14 +100,14 @@ Attempt Session::run_once(const RunOrder& order) {
             driver_->process().watch();
         }
         driver_->process().stop();
-        if (!greeted_) {
-            require_working_harness(builder_, program_.build, launch_);
-        }
     }
     throw_if_interrupted();
     const Process& process = driver_->process();
     killed_ = broken == Broken::Why::ended && process.exceeded() == Exceeded::nothing &&
               was_killed(process.status());
+    is_in_doubt_ =
+        broken && (!greeted_ || killed_ || driver_->was_suspended() ||
+                   (process.exceeded() == Exceeded::nothing && tells_of_trouble(process.output())));
     attempt.peak_memory_bytes = driver_->peak_memory_bytes();
     examine(order, broken, attempt);
     Diagnosis& diagnosis = attempt;

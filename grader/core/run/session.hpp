@@ -63,6 +63,8 @@ private:
     std::unique_ptr<DriverProcess> driver_;
     bool greeted_ = false;
     bool killed_ = false;
+    /// The last run failed in a way that the machine may have caused.
+    bool is_in_doubt_ = false;
     Limits limits_;
 };
 
