@@ -37,6 +37,10 @@ fs::path cached(const std::string& label, const std::string& recipe,
         if (!fs::exists(entry)) {
             const TemporaryDirectory draft(shelf);
             fill(draft.path());
+            // After a power cut, an empty object would look like a solution that does not link.
+            for (const fs::path& file : fs::recursive_directory_iterator(draft.path())) {
+                checked(::fsync(open_file(file, O_RDONLY).get()), "write " + file.string());
+            }
             fs::rename(draft.path(), entry);
         }
     }

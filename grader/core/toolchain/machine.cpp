@@ -23,8 +23,13 @@ std::string cpu_property(std::string_view name) {
     return "";
 }
 
-/// The output of `command`, kept until one of the files that it names or the search paths change.
-std::string remembered(const std::vector<std::string>& command, int worst_status) {
+Completed run_tool(const std::vector<std::string>& command) {
+    return run({command, "", {"LC_ALL=C"}}, {.seconds = 60});
+}
+
+}  // namespace
+
+std::string ask_tool(const std::vector<std::string>& command) {
     std::string recipe = stamp("/etc/ld.so.cache");
     for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
         recipe += environment_variable(name).value_or("") + "\n";
@@ -33,21 +38,15 @@ std::string remembered(const std::vector<std::string>& command, int worst_status
         recipe += stamp(argument);
     }
     const auto ask = [&](const fs::path& folder) {
-        const Completed result = run({command, "", {"LC_ALL=C"}}, {.seconds = 60});
-        if (result.status > worst_status || result.exceeded != Exceeded::nothing) {
-            throw MachineError(fmt::format("`{}` fails on this machine, with status {}.\n{}",
-                                           fmt::join(command, " "), result.status,
-                                           excerpt(result.output)));
+        const Completed result = run_tool(command);
+        if (!result.succeeded()) {
+            throw MachineError(fmt::format(
+                "`{}` fails on this machine, with status {}.\n{}{}", fmt::join(command, " "),
+                result.status, excerpt(result.output), was_killed(result.status) ? "Killed" : ""));
         }
-        write_file(folder / "output", result.output);
+        write_file(folder / "output", trim(result.output));
     };
-    return read_file(cached("answers", recipe, ask) / "output");
-}
-
-}  // namespace
-
-std::string ask_tool(const std::vector<std::string>& command) {
-    return std::string(trim(remembered(command, 0)));
+    return read_file(cached("tool-answers", recipe, ask) / "output");
 }
 
 std::string compiler_version() {
@@ -68,10 +67,15 @@ fs::path prefix_of(const fs::path& program) {
 }
 
 std::vector<fs::path> library_folders(const std::vector<fs::path>& files) {
-    constexpr int some_are_scripts = 1;
     std::vector<std::string> command = {"ldd"};
     command.insert(command.end(), files.begin(), files.end());
-    const std::string listing = remembered(command, some_are_scripts);
+    std::string listing;
+    try {
+        listing = ask_tool(command);
+    } catch (const MachineError&) {
+        // ldd has one status for a script among the files and for a mishap, which must not be kept.
+        listing = run_tool(command).output;
+    }
     std::set<fs::path> folders;
     // As in "libhwloc.so.15 => /opt/hwloc/lib/libhwloc.so.15 (0x7f00)".
     for (std::string_view line : split(listing, '\n')) {

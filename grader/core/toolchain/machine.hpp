@@ -26,8 +26,8 @@ std::vector<std::filesystem::path> library_folders(const std::vector<std::filesy
 /// All folders that the C++ compiler and its helpers need.
 std::vector<std::filesystem::path> compiler_folders();
 
-/// What a tool prints when it is asked `command`, such as its version. It is asked only once.
-/// Throws MachineError if it fails.
+/// What a tool prints when it is asked `command`, such as its version. The answer is kept until
+/// a file that it names or a search path changes. Throws MachineError if it fails.
 std::string ask_tool(const std::vector<std::string>& command);
 
 }  // namespace strand
