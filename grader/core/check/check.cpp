@@ -15,20 +15,18 @@ namespace {
 
 /// Runs `work`, and records a failure of the machine as a case of `stage`.
 void guarded(Report& report, const char* stage, const std::function<void()>& work) {
-    const auto record = [&](const std::exception& error) {
+    try {
+        work();
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::runtime_error& error) {
+        // Also the standard library's own, from a full disk or a limit on threads.
         throw_if_interrupted();
         report.cases.push_back(
             {.name = "grader",
              .stage = stage,
              .verdict = Verdict::grader_error,
              .message = fmt::format("Not the solution's fault: {}", error.what())});
-    };
-    try {
-        work();
-    } catch (const MachineError& error) {
-        record(error);
-    } catch (const std::system_error& error) {
-        record(error);  // From a full disk, or a limit on threads.
     }
 }
 

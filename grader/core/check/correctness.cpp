@@ -9,6 +9,7 @@
 #include "grader/core/check/examination.hpp"
 #include "grader/core/check/shrink.hpp"
 #include "grader/core/check/target.hpp"
+#include "grader/core/toolchain/blame.hpp"
 
 namespace strand {
 namespace {
@@ -101,7 +102,8 @@ private:
                 if (found.leak && (!leaks || leaks->verdict == Verdict::pass)) {
                     leaks = {"no-leaks", leak_stage, found.leak->verdict, found.leak->message};
                     if (hidden && is_failure(leaks->verdict)) {
-                        leaks->message = "Device memory is not freed in a hidden case.";
+                        leaks->message =
+                            "The solution does not free all its memory in a hidden case.";
                     }
                 }
                 for (const auto& [where, text] : found.notes) {
@@ -207,6 +209,12 @@ void check_correctness(Workshop& workshop, Candidate& candidate, std::span<const
         report.warnings = excerpt(shorten_paths(program.log));
         Minutes(workshop, candidate, trials, options, report).write();
         return;
+    }
+    // The builder's own controls leave the assignment's driver out.
+    const Assignment& assignment = workshop.assignment();
+    if (is_fault(program.verdict) && has_control(assignment, candidate.submission(), options) &&
+        !blames_a_line_of(candidate.submission().files, program.log)) {
+        build_rung(workshop, known_good_rung, program.build);
     }
     report.cases.push_back(build_failure(program));
     for (const Trial& trial : trials) {

@@ -12,8 +12,6 @@
 namespace strand {
 namespace {
 
-constexpr const char* known_good_rung = "baseline";
-
 /// A sanitizer can say more about these than a plain run has.
 bool is_worth_a_closer_look(Verdict verdict) {
     return verdict == Verdict::pass || verdict == Verdict::wrong_answer ||
@@ -22,6 +20,12 @@ bool is_worth_a_closer_look(Verdict verdict) {
 }
 
 }  // namespace
+
+bool has_control(const Assignment& assignment, const Submission& submission,
+                 const CorrectnessOptions& options) {
+    return options.tries_known_good && assignment.has_rung(known_good_rung) &&
+           !(submission.is_reference && submission.main.stem() == known_good_rung);
+}
 
 bool ends_stage(Verdict verdict) {
     return is_failure(verdict) && verdict != Verdict::wrong_answer &&
@@ -58,9 +62,7 @@ Examination::Examination(Workshop& workshop, Candidate& candidate, std::span<con
     if (needed_stand_in_) {
         run_batches(batches_for(Role::stand_in));
     }
-    const Submission& submission = candidate.submission();
-    if (options.tries_known_good && workshop.assignment().has_rung(known_good_rung) &&
-        !(submission.is_reference && submission.main.stem() == known_good_rung)) {
+    if (has_control(workshop.assignment(), candidate.submission(), options)) {
         compare_with_known_good();
     }
 }
@@ -96,7 +98,11 @@ void Examination::run_batches(const Batches& batches) {
             run_batch(key.first, key.second, members);
         } catch (const MachineError& error) {
             throw_if_interrupted();
-            if (key.first == 0) {
+            // A course does without a check that cannot run here, not one that met with a mishap.
+            const Build& build = builds_[key.first];
+            if (build.role == Role::main ||
+                (std::ranges::count(workshop_.plan().accept_without, build.name) > 0 &&
+                 !workshop_.cannot_run(build, key.second))) {
                 throw;
             }
             const std::scoped_lock lock(mutex_);

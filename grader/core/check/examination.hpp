@@ -18,6 +18,12 @@ using Runs = std::map<std::size_t, Attempt>;
 /// A race or a bad access is the cause, and a wrong answer or a crash only its effect.
 const Runs::value_type& most_telling(const Runs& runs);
 
+inline constexpr const char* known_good_rung = "baseline";
+
+/// Whether that rung is to be tried where `submission` fails.
+bool has_control(const Assignment& assignment, const Submission& submission,
+                 const CorrectnessOptions& options);
+
 /// After these, the rest of a stage would only repeat the failure, and slowly.
 bool ends_stage(Verdict verdict);
 

@@ -5,7 +5,7 @@
 
 namespace strand {
 
-/// The most that leaking device memory costs.
+/// The most that a leak costs.
 inline constexpr double leak_penalty = 2;
 
 /// Whether the solution built and every case so far gave the right answer. Leaks do not count,

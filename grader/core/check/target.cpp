@@ -91,14 +91,18 @@ std::optional<Totals> target_totals(const Workshop& workshop, const Trial& trial
     return std::nullopt;
 }
 
-Program build_target(const Workshop& workshop, const Build& build) {
-    const Assignment& assignment = workshop.assignment();
-    Program target =
-        workshop.builder().build(load_rung(assignment, assignment.speed.target), build);
-    if (target.verdict != Verdict::pass) {
-        throw MachineError("the target rung does not compile here:\n" + excerpt(target.log));
+Program build_rung(const Workshop& workshop, const std::string& rung, const Build& build) {
+    Program program = workshop.builder().build(load_rung(workshop.assignment(), rung), build);
+    if (program.verdict != Verdict::pass) {
+        throw MachineError(fmt::format(
+            "the rung '{}' does not build here. `strand verify {}` tests the course.\n{}", rung,
+            workshop.assignment().name, excerpt(program.log)));
     }
-    return target;
+    return program;
+}
+
+Program build_target(const Workshop& workshop, const Build& build) {
+    return build_rung(workshop, workshop.assignment().speed.target, build);
 }
 
 PreparedInput sample_timed_input(Workshop& workshop, const Recipe& recipe, int workers) {

@@ -25,7 +25,8 @@ double expected_speedup(const Workshop& workshop, const std::string& name, int w
 /// The target rung's counts on a `profile` case.
 std::optional<Totals> target_totals(const Workshop& workshop, const Trial& trial);
 
-/// Builds the target rung from its source. Throws MachineError if that fails.
+/// These build a rung from its source. They throw MachineError if that fails.
+Program build_rung(const Workshop& workshop, const std::string& rung, const Build& build);
 Program build_target(const Workshop& workshop, const Build& build);
 
 /// One input of a timed case, the same each time, for at most `workers` workers.

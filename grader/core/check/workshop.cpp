@@ -1,8 +1,8 @@
 #include "grader/core/check/workshop.hpp"
 
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include "grader/core/toolchain/configured.hpp"
 #include "grader/core/toolchain/trusted.hpp"
 #include "grader/support/locations.hpp"
@@ -103,6 +103,20 @@ Attempt Workshop::attempt(Session& session, const RunOrder& order) {
         attempt.message = error.what();
     }
     return attempt;
+}
+
+bool Workshop::cannot_run(const Build& build, const Launch& launch) {
+    const std::scoped_lock lock(mutex_);
+    try {
+        if (!unable_.contains({build.name, launch})) {
+            require_working_harness(builder_, build, launch);
+            return false;
+        }
+    } catch (const MachineError&) {
+        require_working_harness(builder_, plan_.main(), {launch.processes});
+        unable_.emplace(build.name, launch);
+    }
+    return true;
 }
 
 Report Workshop::blank_report(const Submission& submission) const {

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -54,6 +55,10 @@ public:
     /// Runs, and has the judge assess the output. A judge that fails gives `grader_error`.
     Attempt attempt(Session& session, const RunOrder& order);
 
+    /// Whether code that is known to be good fails in `build`, but not in the main one. Throws
+    /// MachineError if it fails in both.
+    bool cannot_run(const Build& build, const Launch& launch);
+
     /// A report on `submission` with nothing in it yet.
     [[nodiscard]] Report blank_report(const Submission& submission) const;
 
@@ -63,6 +68,8 @@ private:
     Workspace workspace_;
     Builder builder_;
     JudgeClient judge_;
+    std::mutex mutex_;
+    std::set<std::pair<std::string, Launch>> unable_;  ///< By the name of the build.
 };
 
 /// A submission, and the programs that are built from it as they are needed.
