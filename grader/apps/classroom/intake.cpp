@@ -48,6 +48,8 @@ public:
     /// By their path in the tree.
     [[nodiscard]] const std::set<fs::path>& files() const { return files_; }
     [[nodiscard]] const std::vector<std::string>& refusals() const { return refusals_; }
+    /// Whether a part of the solution may be among what this user cannot read.
+    [[nodiscard]] bool has_unreadable() const { return has_unreadable_; }
     /// Whether a limit stopped the search.
     [[nodiscard]] bool gave_up() const { return entries_ > most_entries || bytes_ > most_bytes; }
 
@@ -63,6 +65,7 @@ public:
                 refuse(name.empty() ? source.filename() : name, "is a link or a device");
             } else if (::access(source.c_str(), is_folder ? R_OK | X_OK : R_OK) != 0) {
                 refuse(name, "cannot be read");
+                has_unreadable_ = has_unreadable_ || !is_document(name);
             } else if (is_folder) {
                 gather_folder(source, name, nesting);
             } else if (name.has_filename() && !is_litter(name)) {
@@ -144,6 +147,7 @@ private:
     std::uintmax_t entries_ = 0;
     std::uintmax_t bytes_ = 0;
     int archives_ = 0;
+    bool has_unreadable_ = false;
 };
 
 bool is_named_solution(const fs::path& file) {
@@ -212,7 +216,8 @@ void choose_solution(const Assignment& assignment, const Gatherer& gathered, Int
     intake.documents = write_ups(gathered, best.empty() ? "" : best[0].parent_path());
 
     const std::string refusals = listed(gathered.refusals(), "; ");
-    if (!refusals.empty() && (best.empty() || !is_named_solution(best[0]))) {
+    if (gathered.has_unreadable() ||
+        (!refusals.empty() && (best.empty() || !is_named_solution(best[0])))) {
         intake.status = Status::refused;
         intake.problem = fmt::format("The solution cannot be reached: {}.", refusals);
     } else if (best.empty()) {
