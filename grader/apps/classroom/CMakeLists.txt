@@ -9,5 +9,7 @@ if(STRAND_TESTS)
     find_package(LibArchive REQUIRED)
     strand_test(classroom_test SOURCES grade_test.cpp readers_test.cpp test_class.cpp
         LIBRARIES strand_classroom LibArchive::LibArchive)
+    strand_test(faults_test SOURCES faults_test.cpp programs/overseer.cpp LIBRARIES strand_classroom)
     add_dependencies(classroom_test strand)
+    add_dependencies(faults_test strand)
 endif()

@@ -15,58 +15,6 @@
 namespace strand::classroom::testing {
 namespace {
 
-constexpr const char* manifest = R"(format = 1
-title = "Adding up"
-summary = "Add numbers."
-order = 1
-uses = []
-ladder = ["baseline"]
-build = { driver = ["driver.cpp"], judge = ["judge.cpp"] }
-speed = { points = 40, target = "baseline", full_at = 500.0, zero_at = 1000.0 }
-stage = [{ name = "few", title = "Few", points = 20 }, { name = "many", title = "Many", points = 40 }]
-case = [{ name = "three", stage = "few", set = { count = 3 } },
-        { name = "hundred", stage = "many", set = { count = 100 }, hidden = 1 }]
-timed = [{ name = "long", set = { count = 200000 } }]
-)";
-
-constexpr const char* api = R"(#include "grader/harness/todo.hpp"
-long sum(const int* numbers, int count);
-)";
-
-constexpr const char* driver = R"(#include "grader/harness/driver.hpp"
-#include "api.hpp"
-long run_case(std::vector<int>& input, strand::Context& context) {
-    long output = 0;
-    context.measure([&] { output = sum(input.data(), input.size()); });
-    return output;
-}
-int main() { return strand::serve(run_case); }
-)";
-
-constexpr const char* judge = R"(#include "grader/harness/judge.hpp"
-using namespace strand;
-using Input = std::vector<int>;
-struct SumJudge : Judge<Input, long> {
-    Input generate(const CaseSpec& spec) override {
-        return Input(std::stoi(spec.settings.values.at("count")), 1 + spec.seed % 1000000);
-    }
-    Input import(const CaseSpec&, std::vector<std::string>&) override { return {}; }
-    long solve(const Input& input) override { return long(input.size()) * input[0]; }
-    Complaint check_shape(const Input&, const long&) override { return {}; }
-    Complaint compare(const Input& input, const long& output) override {
-        return output == solve(input) ? Complaint() : "expected " + std::to_string(solve(input));
-    }
-    std::string describe(const Input&) override { return "numbers"; }
-    void render(const Input&, const long&, const Settings&, std::ostream&) override {}
-    Workload workload(const Input& input) override { return {double(input.size()), "numbers"}; }
-};
-int main() { return SumJudge().serve(); }
-)";
-
-std::string skeleton() {
-    return solution_with("STRAND_TODO(1);");
-}
-
 /// Ways to hand in, and the row that each must get.
 std::vector<std::pair<FileSet, std::string>> habits() {
     const std::string right = right_solution();
@@ -80,7 +28,7 @@ std::vector<std::pair<FileSet, std::string>> habits() {
     return {
         {plain, full},
         {{{"solution.cpp", wrong_solution()}}, "wrong-answer 20 graded"},
-        {{{"solution.cpp", skeleton()}}, "not-implemented 0 graded"},
+        {{{"solution.cpp", strand::testing::sum_skeleton()}}, "not-implemented 0 graded"},
         {{{"solution.cpp", "#error <script>alert(1)</script> \xff\n"}}, "compile-error 0 graded"},
         {{{"solution.cpp", solution_with("__builtin_abort();")}}, "crash 0 graded"},
         {{{"solution.cpp", solution_with("for (;;) __builtin_puts(\"PASS 100/100\");")}},
@@ -121,31 +69,12 @@ std::string canvas_name(const Pupil& pupil, std::string file, int attachment) {
 TestCourse::TestCourse(const std::string& settings)
     : root_(STRAND_BINARY_DIR "/classroom-test-course"), lock_(root_.string() + ".lock") {
     lock_.lock();
-    write_files({{"assignments/sum/assignment.toml", manifest},
-                 {"assignments/sum/api.hpp", api},
-                 {"assignments/sum/driver.cpp", driver},
-                 {"assignments/sum/judge.cpp", judge},
-                 {"reference/sum/baseline.cpp", right_solution()},
-                 {"skeletons/sum/solution.cpp", skeleton()},
-                 {"course.toml", "format = 1\n" + settings}},
-                root_);
+    write_files(strand::testing::sum_course(settings), root_);
 }
 
 Command TestCourse::grade(std::vector<std::string> arguments) const {
     arguments.insert(arguments.begin(), {strand::testing::strand_program(), "grade", "sum"});
     return {std::move(arguments), "", {"STRAND_COURSE=" + root_.string(), "STRAND_SEED="}};
-}
-
-std::string solution_with(const std::string& body) {
-    return "#include \"api.hpp\"\nlong sum(const int* numbers, int count) {\n" + body + "\n}\n";
-}
-
-std::string right_solution() {
-    return solution_with("long total = 0; while (count--) total += numbers[count]; return total;");
-}
-
-std::string wrong_solution() {
-    return solution_with(R"(__builtin_printf("saw %d\n", *numbers); return 3L * *numbers;)");
 }
 
 std::string packed(const FileSet& files, const std::string& extension) {

@@ -7,12 +7,15 @@
 #include <vector>
 
 #include "grader/apps/classroom/download.hpp"
-#include "grader/core/course/sources.hpp"
+#include "grader/core/check/programs/sum_course.hpp"
 #include "grader/support/process.hpp"
 
 namespace strand::classroom::testing {
 
-/// The course's one assignment, `sum`, has 20 + 40 marks for correctness and 40 for speed.
+using strand::testing::right_solution;
+using strand::testing::solution_with;
+using strand::testing::wrong_solution;
+
 class TestCourse {
 public:
     /// It lies in the same place each time, so that its judge is built once.
@@ -26,12 +29,6 @@ private:
     fs::path root_;
     FileLock lock_;
 };
-
-/// A solution with this body for its one function, `sum(numbers, count)`.
-std::string solution_with(const std::string& body);
-std::string right_solution();
-/// Passes the first stage only.
-std::string wrong_solution();
 
 /// The bytes of a zip or tar.gz file of these files.
 std::string packed(const FileSet& files, const std::string& extension = ".zip");
