@@ -15,7 +15,6 @@
 
 #include "grader/support/interrupt.hpp"
 #include "grader/support/process_tree.hpp"
-#include "grader/support/resources.hpp"
 
 namespace strand {
 namespace {
@@ -276,10 +275,6 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
         }
     }
     return std::nullopt;
-}
-
-int available_cores() {
-    return usable_cores();
 }
 
 }  // namespace strand

@@ -122,7 +122,4 @@ using Runner = std::function<Completed(const Command&)>;
 /// Where PATH has this program.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
-/// How many cores this process may use.
-int available_cores();
-
 }  // namespace strand

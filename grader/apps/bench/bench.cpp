@@ -13,6 +13,7 @@
 #include "grader/core/check/target.hpp"
 #include "grader/core/check/timing.hpp"
 #include "grader/support/progress.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/technologies/mpi/counters.hpp"
 
 namespace strand {
@@ -73,7 +74,7 @@ public:
                             fmt::join(unexported_, ", ")));
         }
         if (!report_.benchmarks.empty()) {
-            add_limits("The host's limits", {"host.cpp", {}, available_cores()});
+            add_limits("The host's limits", {"host.cpp", {}, usable_cores()});
             if (workshop_.plan().backend == "gpu") {
                 add_limits("The device's limits", {"device.cu", {"cuda"}});
             }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "grader/apps/bench/bench.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/support/sha256.hpp"
 
 namespace strand {
@@ -55,7 +56,7 @@ std::vector<CaseSpec> specs_of(const Benchmark& benchmark, const BenchOptions& c
     }
     std::vector<int> counts = benchmark.worker_counts;
     for (int& workers : counts) {
-        workers = choice.workers.value_or(std::min(workers, available_cores()));
+        workers = choice.workers.value_or(std::min(workers, usable_cores()));
     }
     counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
 

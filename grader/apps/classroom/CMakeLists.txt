@@ -1,7 +1,7 @@
 strand_module(strand_classroom
     class_list.cpp dispatch.cpp download.cpp feedback.cpp file_names.cpp grade.cpp
     grading_folder.cpp intake.cpp overview.cpp overview_page.cpp points.cpp publish.cpp roster.cpp
-    sheet.cpp similarity.cpp student.cpp task.cpp turns.cpp)
+    sheet.cpp similarity.cpp student.cpp task.cpp)
 strand_embed(strand_classroom overview_page.html)
 target_link_libraries(strand_classroom PUBLIC strand_archive strand_technologies strand_slurm)
 

@@ -10,40 +10,32 @@
 
 namespace strand::classroom {
 
-ClassList::ClassList(Download download, const Roster* roster) : platform_(download.platform) {
+ClassList::ClassList(Download download, const Roster* roster) : platform(download.platform) {
     for (const std::string& stray : download.strays) {
-        warn("This belongs to no student, and was left out: " + stray);
+        warnings.emplace_back("This belongs to no student, and was left out: " + stray);
     }
     for (HandIn& hand_in : download.hand_ins) {
-        students_.push_back({std::move(hand_in)});
+        students.push_back({std::move(hand_in)});
     }
     if (roster != nullptr) {
         match(*roster);
     }
     // Numbers in numerical order.
-    std::ranges::sort(students_, {}, [](const Student& student) {
+    std::ranges::sort(students, {}, [](const Student& student) {
         return std::pair(is_digits(student.id()) ? student.id().size() : SIZE_MAX,
                          std::string_view(student.id()));
     });
-    std::map<std::size_t, std::size_t> by_row;
-    for (std::size_t index = 0; index < students_.size(); ++index) {
-        ids_.add(students_[index].id(), index);
-        if (const auto row = students_[index].roster_row) {
-            by_row[*row] = index;
-        }
-    }
-    for (std::size_t i = 0; roster != nullptr && i < roster->students().size(); ++i) {
-        const Enrolment& enrolment = roster->students()[i];
-        aliases_.add(enrolment.id, by_row.at(enrolment.row));
-        for (const std::string& alias : enrolment.aliases) {
-            aliases_.add(alias, by_row.at(enrolment.row));
+    for (std::size_t index = 0; index < students.size(); ++index) {
+        ids_.add(students[index].id(), index);
+        for (const std::string& alias : students[index].aliases) {
+            aliases_.add(alias, index);
         }
     }
 }
 
 void ClassList::match(const Roster& roster) {
-    if (platform_ != Platform::folders && roster.platform() != Platform::folders &&
-        platform_ != roster.platform()) {
+    if (platform != Platform::folders && roster.platform() != Platform::folders &&
+        platform != roster.platform()) {
         throw InputError(
             "the submissions and the roster come from different platforms, whose ids do not "
             "match. Download both from the same one.");
@@ -63,35 +55,37 @@ void ClassList::match(const Roster& roster) {
             const Enrolment& enrolment = enrolled[*index];
             is_taken[*index] = true;
             student.roster_row = enrolment.row;
+            student.aliases = enrolment.aliases;
+            student.aliases.push_back(enrolment.id);
             student.hand_in.name = enrolment.name.empty() ? student.name() : enrolment.name;
             student.hand_in.late |= enrolment.late;
         }
     };
     // Exact matches go first, so that a folder 007 cannot take the place of the student 7.
-    for (Student& student : students_) {
+    for (Student& student : students) {
         if (const auto index = ids.find(student.id());
             index && enrolled[*index].id == student.id()) {
             join(student, index);
         }
     }
-    for (Student& student : students_) {
+    for (Student& student : students) {
         join(student, ids.find(student.id()));
         // A platform's number for one student may well be the registrar's for another.
-        join(student, platform_ == Platform::folders ? aliases.find(student.id()) : std::nullopt);
+        join(student, platform == Platform::folders ? aliases.find(student.id()) : std::nullopt);
         if (!student.roster_row) {
             student.flags.emplace_back("Unknown: not on the roster.");
-            unknown_.push_back(student.id());
+            unknown.push_back(student.id());
         }
     }
     for (std::size_t index = 0; index < enrolled.size(); ++index) {
         if (!is_taken[index]) {
-            Student& student = students_.emplace_back();
+            Student& student = students.emplace_back();
             student.hand_in.id = enrolled[index].id;
             join(student, index);
         }
     }
     if (roster.has_garbled_names()) {
-        warn(
+        warnings.emplace_back(
             "The roster is not UTF-8, so reports show some names without their accents. Ids and "
             "the gradebook are not affected. To mend it, save the roster as \"CSV UTF-8\".");
     }
@@ -99,7 +93,15 @@ void ClassList::match(const Roster& roster) {
 
 Student* ClassList::find(const std::string& id) {
     const std::optional<std::size_t> index = ids_.find(id) ? ids_.find(id) : aliases_.find(id);
-    return index ? &students_[*index] : nullptr;
+    return index ? &students[*index] : nullptr;
+}
+
+Student& ClassList::at(const std::string& id, const std::string& place) {
+    if (Student* const student = find(id)) {
+        return *student;
+    }
+    throw InputError(fmt::format("{}no student has the id '{}'. Use one from grades.csv.", place,
+                                 printable(id)));
 }
 
 void ClassList::add_replacements(const fs::path& folder) {
@@ -121,7 +123,8 @@ void ClassList::add_times(const Roster& times, const std::string& zone) {
     for (const Enrolment& entry : times.students()) {
         Student* const student = find(entry.id);
         if (student == nullptr) {
-            warn(fmt::format("There is a time for {}, who is not in this class.", entry.id));
+            warnings.emplace_back(
+                fmt::format("There is a time for {}, who is not in this class.", entry.id));
         } else if (!student->submitted && student->handed_in()) {
             student->submitted = times.submitted(entry, zone);
         }
@@ -133,28 +136,25 @@ void ClassList::add_extensions(const Terms& terms) {
         if (Student* const student = find(id)) {
             student->extended_to = due;
         } else {
-            warn(fmt::format("course.toml gives {} an extension, who is not in this class.", id));
+            warnings.emplace_back(
+                fmt::format("course.toml gives {} an extension, who is not in this class.", id));
         }
     }
 }
 
 void ClassList::add_awards(std::vector<Award> awards) {
     for (Award& award : awards) {
-        Student* const student = find(award.id);
-        if (student == nullptr) {
-            throw InputError(fmt::format("{}: no student has the id '{}'. Use one from grades.csv.",
-                                         award.place, printable(award.id)));
-        }
-        for (const Award& earlier : student->awards) {
+        Student& student = at(award.id, award.place + ": ");
+        for (const Award& earlier : student.awards) {
             if (earlier.mark && award.mark) {
                 throw InputError(fmt::format("{}: this student's mark is also set at {}. Keep one.",
                                              award.place, earlier.place));
             }
             if (earlier.points == award.points && earlier.reason == award.reason) {
-                student->flags.emplace_back("The same points were given twice, for one reason.");
+                student.flags.emplace_back("The same points were given twice, for one reason.");
             }
         }
-        student->awards.push_back(std::move(award));
+        student.awards.push_back(std::move(award));
     }
 }
 

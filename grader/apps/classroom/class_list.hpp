@@ -26,23 +26,17 @@ public:
 
     /// By id, or else by a login or address in the roster. Null if nobody fits.
     [[nodiscard]] Student* find(const std::string& id);
+    /// The same, but throws InputError, with `place` before its message.
+    [[nodiscard]] Student& at(const std::string& id, const std::string& place = "");
 
-    [[nodiscard]] Platform platform() const { return platform_; }
-    [[nodiscard]] std::vector<Student>& students() { return students_; }
-    [[nodiscard]] const std::vector<Student>& students() const { return students_; }
-    /// Those who handed in, and are not on the roster.
-    [[nodiscard]] const std::vector<std::string>& unknown() const { return unknown_; }
-    /// What the instructor should know that is about no single student.
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
-    void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
+    Platform platform;
+    std::vector<Student> students;
+    std::vector<std::string> unknown;   ///< Those who handed in, and are not on the roster.
+    std::vector<std::string> warnings;  ///< For the instructor, and about no single student.
 
 private:
     void match(const Roster& roster);
 
-    Platform platform_;
-    std::vector<Student> students_;
-    std::vector<std::string> unknown_;
-    std::vector<std::string> warnings_;
     IdIndex ids_;
     IdIndex aliases_;
 };

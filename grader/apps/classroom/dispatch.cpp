@@ -11,7 +11,6 @@
 #include "grader/core/report/terminal.hpp"
 #include "grader/support/progress.hpp"
 #include "grader/support/sha256.hpp"
-#include "grader/support/slurm/job_array.hpp"
 
 namespace strand::classroom {
 namespace {
@@ -74,11 +73,9 @@ void perform_on_gpus(Task task, const std::vector<std::string>& gpus) {
 
     std::list<Process> processes;
     for (const std::string& gpu : gpus) {
-        Command command;
-        command.arguments = task_command();
-        command.arguments.push_back(files.path() / fmt::format("{}.task", processes.size()));
-        command.variables = {"CUDA_VISIBLE_DEVICES=" + gpu};
-        processes.emplace_back(command);
+        const fs::path file = files.path() / fmt::format("{}.task", processes.size());
+        processes.emplace_back(
+            Command{task_command() + Arguments{file}, "", {"CUDA_VISIBLE_DEVICES=" + gpu}});
     }
     while (std::ranges::any_of(processes, &Process::running)) {
         auto gpu = gpus.begin();

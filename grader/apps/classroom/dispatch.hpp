@@ -7,9 +7,11 @@
 
 #include "grader/apps/classroom/task.hpp"
 #include "grader/core/course/course_settings.hpp"
-#include "grader/support/slurm/settings.hpp"
+#include "grader/support/slurm/job_array.hpp"
 
 namespace strand::classroom {
+
+using slurm::SlurmSettings;
 
 /// Reads `[slurm]` of course.toml. Throws InputError, naming the line at fault.
 SlurmSettings read_slurm_settings(const TomlTable& table);

@@ -150,68 +150,51 @@ void undo_canvas_renaming(HandIn& hand_in) {
     hand_in.pieces = std::move(kept);
 }
 
-class Sorter {
-public:
-    explicit Sorter(fs::path top) : top_(std::move(top)), entries_(entries_of(top_)) {
-        download_.platform = platform_of(entries_);
-    }
+std::optional<Label> label_of(Platform platform, const std::string& entry, bool is_file) {
+    const std::optional<Label> label = platform == Platform::canvas ? canvas_label(entry)
+                                       : platform == Platform::moodle
+                                           ? moodle_label(entry)
+                                           : folder_label(entry, is_file);
+    return label && !label->id.starts_with('.') ? label : std::nullopt;
+}
 
-    Download sort(const std::vector<RefusedEntry>& refused, const fs::path& wrapping) {
-        for (const fs::path& entry : entries_) {
-            if (const auto label = label_of(entry.filename(), is_plain_file(entry))) {
-                HandIn& hand_in = hand_in_for(*label);
-                hand_in.pieces.push_back({entry, label->file, label->attachment});
-            } else {
-                download_.strays.push_back(as_utf8(entry.filename()));
-            }
-        }
-        for (const RefusedEntry& entry : refused) {
-            assign(entry, wrapping);
-        }
-        for (auto& [id, hand_in] : hand_ins_) {
-            if (download_.platform == Platform::canvas) {
-                undo_canvas_renaming(hand_in);
-            }
-            download_.hand_ins.push_back(std::move(hand_in));
-        }
-        return std::move(download_);
-    }
-
-private:
-    [[nodiscard]] std::optional<Label> label_of(const std::string& entry, bool is_file) const {
-        const std::optional<Label> label =
-            download_.platform == Platform::canvas   ? canvas_label(entry)
-            : download_.platform == Platform::moodle ? moodle_label(entry)
-                                                     : folder_label(entry, is_file);
-        return label && !label->id.starts_with('.') ? label : std::nullopt;
-    }
-
-    HandIn& hand_in_for(const Label& label) {
+/// `top` lies `depth` folders deep in the archive that `refused` was left out of.
+Download sort_by_student(const fs::path& top, std::size_t depth,
+                         const std::vector<RefusedEntry>& refused) {
+    const std::set<fs::path> entries = entries_of(top);
+    const Platform platform = platform_of(entries);
+    Download download = {platform, {}, {}};
+    std::map<std::string, HandIn> hand_ins;
+    const auto hand_in_for = [&](const Label& label) -> HandIn& {
         const std::string id = as_utf8(label.id);
-        HandIn& hand_in = hand_ins_.try_emplace(id, HandIn{id, as_utf8(label.name)}).first->second;
+        HandIn& hand_in = hand_ins.try_emplace(id, HandIn{id, as_utf8(label.name)}).first->second;
         hand_in.late |= label.late;
         return hand_in;
-    }
-
-    void assign(const RefusedEntry& entry, const fs::path& wrapping) {
-        std::vector<fs::path> parts;
-        std::ranges::remove_copy(fs::path(entry.path), std::back_inserter(parts), fs::path("."));
-        const std::size_t depth = wrapping == "." ? 0 : std::ranges::distance(wrapping);
-        const std::string text = as_utf8(fmt::format("{} {}", entry.path, entry.reason));
-        const bool has_owner = depth < parts.size() && !fs::path(entry.path).is_absolute();
-        if (const auto label =
-                has_owner ? label_of(parts[depth], depth + 1 == parts.size()) : std::nullopt) {
-            hand_in_for(*label).refusals.push_back(text);
+    };
+    for (const fs::path& entry : entries) {
+        if (const auto label = label_of(platform, entry.filename(), is_plain_file(entry))) {
+            hand_in_for(*label).pieces.push_back({entry, label->file, label->attachment});
         } else {
-            download_.strays.push_back(text);
+            download.strays.push_back(as_utf8(entry.filename()));
         }
     }
-
-    fs::path top_;
-    std::set<fs::path> entries_;
-    std::map<std::string, HandIn> hand_ins_;
-    Download download_;
-};
+    for (const RefusedEntry& entry : refused) {
+        std::vector<fs::path> parts;
+        std::ranges::remove_copy(fs::path(entry.path), std::back_inserter(parts), fs::path("."));
+        const bool has_owner = depth < parts.size() && !fs::path(entry.path).is_absolute();
+        const auto label =
+            has_owner ? label_of(platform, parts[depth], depth + 1 == parts.size()) : std::nullopt;
+        (label ? hand_in_for(*label).refusals : download.strays)
+            .push_back(as_utf8(entry.path + " " + entry.reason));
+    }
+    for (auto& [id, hand_in] : hand_ins) {
+        if (platform == Platform::canvas) {
+            undo_canvas_renaming(hand_in);
+        }
+        download.hand_ins.push_back(std::move(hand_in));
+    }
+    return download;
+}
 
 }  // namespace
 
@@ -231,7 +214,8 @@ Download read_download(const fs::path& path, const fs::path& scratch) {
     }
     const fs::path root = fs::canonical(is_packed ? scratch : path);
     const fs::path top = unwrapped(root, is_packed);
-    Download download = Sorter(top).sort(unpacked.refused, top.lexically_relative(root));
+    Download download = sort_by_student(
+        top, std::ranges::distance(top) - std::ranges::distance(root), unpacked.refused);
     if (download.hand_ins.empty()) {
         throw InputError(
             fmt::format("{} holds no submissions. Give the download of Canvas or Moodle, or a "

@@ -290,7 +290,7 @@ TEST_F(Faults, NeverHideWhatOnlyASanitizerFinds) {
     hand_in(overrunning_solution(), "memory-error 0");
     EXPECT_THAT(strike_every_step(grade()),
                 AllOf(has_strike("passing kill: strand-archive starts"),
-                      has_strike("passing lack: solution starts .*#3")));
+                      has_strike("passing lack: solution starts .*#2")));
     EXPECT_THAT(strike_every_step(check()), has_strike("full disk: .*/failures/"));
 }
 

@@ -23,10 +23,6 @@ const std::string after_failure =
     "\nThis is the machine's fault, and no student's. Do not use the files in --out yet: mend it, "
     "and the same command completes them.";
 
-std::optional<Roster> roster_if_any(const std::string& file) {
-    return file.empty() ? std::nullopt : std::optional<Roster>(file);
-}
-
 /// Claims the folder, unless it and the submissions would be mixed up.
 FileLock claim_apart(const GradingFolder& folder, const fs::path& submissions,
                      const Assignment& assignment) {
@@ -50,7 +46,7 @@ public:
           options_(options),
           settings_(course.settings()),
           slurm_(read_slurm_settings(settings_.slurm)),
-          roster_(roster_if_any(options.roster)),
+          roster_(options.roster.empty() ? std::nullopt : std::optional<Roster>(options.roster)),
           folder_(options.out),
           lock_(claim_apart(folder_, options.submissions, assignment)),
           scratch_(folder_.scratch()),
@@ -61,7 +57,10 @@ public:
     }
 
     bool run() {
-        const std::set<const Student*> chosen = chosen_students();
+        std::set<const Student*> chosen;
+        for (const std::string& id : options_.only) {
+            chosen.insert(&list_.at(id));
+        }
         take_in_everyone();
         choose_jobs(chosen);
         if (options_.slurm) {
@@ -71,16 +70,16 @@ public:
         } else {
             perform(task_);
         }
-        const Overview overview = publish(list_, assignment_, rules_, blank_, folder_);
+        const Overview overview = publish(list_, assignment_, rules_, task_.backend, folder_);
         const std::string gradebook = write_gradebook(overview);
         update_file(
             folder_.class_page(),
             overview.to_page(settings_.name.empty() ? assignment_.name
                                                     : settings_.name + ": " + assignment_.name,
-                             list_.warnings()));
+                             list_.warnings));
         print_summary(overview, gradebook);
-        return std::ranges::all_of(task_.jobs,
-                                   [&](const Job& job) { return folder_.has_result(job.key); });
+        return std::ranges::all_of(
+            task_.jobs, [&](const Job& job) { return fs::exists(folder_.result_file(job.key)); });
     }
 
 private:
@@ -116,9 +115,7 @@ private:
         }
         const Plan checks = plan_of_checks();
         task_.backend = checks.backend;
-        for (const std::string& note : checks.notes) {
-            list_.warn(note);
-        }
+        list_.warnings += checks.notes;
         task_.allows_no_isolation = options_.allow_no_isolation;
         task_.threads = options_.jobs;
 
@@ -126,11 +123,9 @@ private:
         task_.timed = !options_.no_timing && !obstacle;
         task_.recipe = recipe_for(assignment_, task_);
         if (!task_.timed && !options_.no_timing && !assignment_.timed.empty()) {
-            list_.warn(fmt::format("Speed was not measured, since {}.", obstacle.value_or("")));
+            list_.warnings.emplace_back(
+                fmt::format("Speed was not measured, since {}.", obstacle.value_or("")));
         }
-        blank_.assignment = assignment_.name;
-        blank_.backend = task_.backend;
-
         slurm_.exclusive = slurm_.exclusive.value_or(task_.timed);
         slurm_.gpus = task_.backend != "gpu" ? "" : slurm_.gpus.empty() ? "1" : slurm_.gpus;
 
@@ -159,15 +154,14 @@ private:
             list_.add_times(times, settings_.time_zone);
         }
         if (roster_) {
-            const Roster& roster = *roster_;
-            read_roster_times(roster);
-            find_column(roster);
+            read_roster_times(*roster_);
+            find_column(*roster_);
         }
-        const auto timeless = std::ranges::count_if(list_.students(), [](const Student& student) {
+        const auto timeless = std::ranges::count_if(list_.students, [](const Student& student) {
             return student.handed_in() && !student.submitted;
         });
         if (rules_.late && rules_.terms.due && timeless > 0) {
-            list_.warn(
+            list_.warnings.emplace_back(
                 fmt::format("The late policy was not applied to {} whose time of submission is not "
                             "known. Give the times with --times.",
                             counted(timeless, "student")));
@@ -183,7 +177,7 @@ private:
             if (rules_.late) {
                 throw;
             }
-            list_.warn(error.what());  // No mark depends on it.
+            list_.warnings.emplace_back(error.what());  // No mark depends on it.
         }
     }
 
@@ -192,28 +186,17 @@ private:
             roster.find_column(options_.column.empty() ? rules_.terms.column : options_.column,
                                {assignment_.name, assignment_.title});
         if (!column_ && roster.platform() != Platform::folders) {
-            list_.warn(roster.platform() == Platform::canvas
-                           ? "The gradebook was not filled in, since no single column is named "
-                             "after this assignment. Run this again with --column HEADING."
-                           : "The worksheet was not filled in, since it is marked on a scale. Set "
-                             "the assignment to be graded in points, and download it again.");
+            list_.warnings.emplace_back(
+                roster.platform() == Platform::canvas
+                    ? "The gradebook was not filled in, since no single column is named "
+                      "after this assignment. Run this again with --column HEADING."
+                    : "The worksheet was not filled in, since it is marked on a scale. Set "
+                      "the assignment to be graded in points, and download it again.");
         }
-    }
-
-    std::set<const Student*> chosen_students() {
-        std::set<const Student*> chosen;
-        for (const std::string& id : options_.only) {
-            if (list_.find(id) == nullptr) {
-                throw InputError(fmt::format("no student has the id '{}'. Use one from grades.csv.",
-                                             printable(id)));
-            }
-            chosen.insert(list_.find(id));
-        }
-        return chosen;
     }
 
     void take_in_everyone() {
-        std::vector<Student>& students = list_.students();
+        std::vector<Student>& students = list_.students;
         for_each_index(students.size(), task_.jobs_at_once(), [&](std::size_t index) {
             throw_if_interrupted();
             progress(fmt::format("reading submission {} of {}", index + 1, students.size()));
@@ -257,16 +240,16 @@ private:
     /// Equal solutions share a result, until --only gives a student one of their own.
     void choose_jobs(const std::set<const Student*>& chosen) {
         std::set<std::string> seen;
-        for (Student& student : list_.students()) {
+        for (Student& student : list_.students) {
             if (student.sha256.empty()) {
                 continue;
             }
             const std::string shared = sha256(task_.recipe + student.sha256);
             const std::string own = sha256(shared + student.id());
             const bool is_chosen = chosen.contains(&student);
-            student.result_key = is_chosen || folder_.has_result(own) ? own : shared;
+            student.result_key = is_chosen || fs::exists(folder_.result_file(own)) ? own : shared;
             if (is_chosen) {
-                folder_.forget_result(own);
+                fs::remove(folder_.result_file(own));
             }
             if ((chosen.empty() || is_chosen) && seen.insert(student.result_key).second &&
                 !is_settled(folder_.result(student.result_key))) {
@@ -285,7 +268,7 @@ private:
             }
             return "";
         }
-        update_file(folder_.gradebook(), filled_gradebook(*roster_, *column_, overview, rules_));
+        update_file(folder_.gradebook(), filled_gradebook(*roster_, *column_, overview));
         const double maximum = column_->maximum.value_or(0);
         return fmt::format(
             "gradebook.csv is your file with the marks under '{}'{}.\n", one_line(column_->heading),
@@ -299,7 +282,7 @@ private:
         std::vector<std::string> missing;
         std::vector<std::string> looks;
         std::size_t open = 0;
-        for (const Standing& standing : overview.standings()) {
+        for (const Standing& standing : overview.standings) {
             const Student& student = *standing.student;
             open += standing.mark.score || rules_.practice ? 0 : 1;
             if (!student.handed_in()) {
@@ -312,12 +295,12 @@ private:
         std::string text = fmt::format("{}\nChecked now: {}.\n", overview.summary(),
                                        counted(task_.jobs.size(), "distinct solution"));
         for (const auto& [title, ids] :
-             {std::pair{"Missing", missing}, {"Unknown", list_.unknown()}}) {
+             {std::pair{"Missing", missing}, {"Unknown", list_.unknown}}) {
             text += ids.empty()
                         ? ""
                         : one_line(fmt::format("{}: {}", title, fmt::join(ids, ", "))) + "\n";
         }
-        text += some_lines("Worth a look", looks) + some_lines("Warnings", list_.warnings());
+        text += some_lines("Worth a look", looks) + some_lines("Warnings", list_.warnings);
         if (open > 0) {
             text += fmt::format("Open: {}. docs/instructors/grading.md says how to close them.\n",
                                 counted(open, "mark"));
@@ -352,7 +335,6 @@ private:
     ClassList list_;
     Task task_;
     Rules rules_;
-    Report blank_;
     std::optional<MarkColumn> column_;
 };
 
@@ -362,9 +344,9 @@ bool grade(const Course& course, const Assignment& assignment, const GradeOption
     progress("reading the submissions");
     try {
         return Grading(course, assignment, options).run();
-    } catch (const MachineError& error) {
-        throw MachineError(error.what() + after_failure);
-    } catch (const fs::filesystem_error& error) {
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::runtime_error& error) {
         throw MachineError(error.what() + after_failure);
     }
 }

@@ -12,6 +12,7 @@
 #include "grader/support/archive/archive.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/process_tree.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/support/testing.hpp"
 
 namespace strand::classroom::testing {
@@ -257,7 +258,7 @@ assignments.sum = { due = 2027-02-01T23:59:00+02:00, weight = 14, writeup_points
 }
 
 TEST_F(Grade, TimesRightSolutionsAndGivesPracticeNoMarks) {
-    if (available_cores() < 2) {
+    if (usable_cores() < 2) {
         GTEST_SKIP() << "Speed is not measured on a single core.";
     }
     const TestCourse course;

@@ -116,18 +116,6 @@ fs::path GradingFolder::result_file(const std::string& key) const {
     return results() / (key + ".json");
 }
 
-void GradingFolder::store_result(const std::string& key, const Report& report) const {
-    write_file(result_file(key), to_json_text(report));
-}
-
-void GradingFolder::forget_result(const std::string& key) const {
-    fs::remove(result_file(key));
-}
-
-bool GradingFolder::has_result(const std::string& key) const {
-    return fs::exists(result_file(key));
-}
-
 std::optional<Report> GradingFolder::result(const std::string& key) const {
     const fs::path file = result_file(key);
     return fs::exists(file) ? report_from_json(read_file(file), file.string()) : std::nullopt;

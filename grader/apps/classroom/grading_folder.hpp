@@ -43,16 +43,13 @@ public:
     [[nodiscard]] std::string keep(const Submission& submission) const;
     [[nodiscard]] Submission kept(const Assignment& assignment, const std::string& sha256) const;
 
-    void store_result(const std::string& key, const Report& report) const;
-    void forget_result(const std::string& key) const;
-    [[nodiscard]] bool has_result(const std::string& key) const;
+    [[nodiscard]] fs::path result_file(const std::string& key) const;
     /// Nothing if there is none, or if it is damaged.
     [[nodiscard]] std::optional<Report> result(const std::string& key) const;
 
 private:
     [[nodiscard]] fs::path manifest() const { return root_ / "grading.toml"; }
     [[nodiscard]] fs::path sources() const { return work() / "sources"; }
-    [[nodiscard]] fs::path result_file(const std::string& key) const;
     void create(const std::string& assignment) const;
 
     fs::path root_;

@@ -20,30 +20,34 @@ void Overview::add(const Student& student, const Mark& mark, const Report& repor
         }
         ratio = std::exp(sum / static_cast<double>(report.timings.size()));
     }
-    standings_.push_back({&student, mark, report.verdict, ratio, report.flags});
+    standings.push_back({&student, mark, report.verdict, ratio, report.flags});
     for (const CaseResult& result : report.cases) {
         if (is_failure(result.verdict)) {
-            Failures& failures = failures_[result.name];
-            ++failures.students;
-            ++failures.verdicts[result.verdict];
-            failures.about = result.about;
+            Failures& of_case = failures[result.name];
+            ++of_case.students;
+            ++of_case.verdicts[result.verdict];
+            of_case.about = result.about;
         }
     }
 }
 
-std::string Overview::summary() const {
+std::multimap<int, std::string, std::greater<>> Overview::outcomes() const {
     std::map<std::string_view, int> counts;
-    for (const Standing& standing : standings_) {
+    for (const Standing& standing : standings) {
         ++counts[outcome_of(standing)];
     }
     std::multimap<int, std::string, std::greater<>> by_count;
     for (const auto& [outcome, count] : counts) {
-        by_count.emplace(count, fmt::format("{} {}", count, outcome));
+        by_count.emplace(count, outcome);
     }
-    std::string text = counted(standings_.size(), "student");
-    const char* separator = ": ";
-    for (const auto& [count, part] : by_count) {
-        text += std::exchange(separator, ", ") + part;
+    return by_count;
+}
+
+std::string Overview::summary() const {
+    std::string text = counted(standings.size(), "student");
+    const char* separator = ":";
+    for (const auto& [count, outcome] : outcomes()) {
+        text += fmt::format("{} {} {}", std::exchange(separator, ","), count, outcome);
     }
     return text + ".";
 }
@@ -52,18 +56,18 @@ std::string Overview::to_csv() const {
     std::string csv =
         "id,name,verdict,score,max_score,status,automatic,points,late,late_percent,weighted,sha256,"
         "flags\n";
-    const double maximum = rules_.maximum();
-    for (const auto& [student, mark, verdict, ratio, flags] : standings_) {
+    const double maximum = rules.maximum();
+    for (const auto& [student, mark, verdict, ratio, flags] : standings) {
         std::optional<double> weighted;
-        if (mark.score && rules_.terms.weight && maximum > 0) {
-            weighted = *rules_.terms.weight * *mark.score / maximum;
+        if (mark.score && rules.terms.weight && maximum > 0) {
+            weighted = *rules.terms.weight * *mark.score / maximum;
         }
         const std::vector<std::string> cells = {
             csv_text(student->id()),
             csv_text(one_line(student->name())),
             std::string(name_of(verdict)),
             format_marks(mark.score),
-            rules_.practice ? "" : format_marks(maximum),
+            rules.practice ? "" : format_marks(maximum),
             std::string(name_of(student->status)),
             format_marks(mark.automatic),
             student->awards.empty() ? "" : format_marks(mark.points),

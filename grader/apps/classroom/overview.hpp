@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "grader/apps/classroom/student.hpp"
-#include "grader/core/report/markup.hpp"
 
 namespace strand::classroom {
 
@@ -21,35 +20,28 @@ struct Standing {
     std::vector<std::string> flags;
 };
 
-class Overview {
-public:
-    explicit Overview(Rules rules) : rules_(std::move(rules)) {}
-
-    /// `student` must outlive this.
-    void add(const Student& student, const Mark& mark, const Report& report);
-
-    [[nodiscard]] const std::vector<Standing>& standings() const { return standings_; }
-    /// "5 students: 3 pass, 1 crash, 1 missing."
-    [[nodiscard]] std::string summary() const;
-    [[nodiscard]] std::string to_csv() const;
-    [[nodiscard]] std::string to_page(const std::string& title,
-                                      const std::vector<std::string>& warnings) const;
-
-private:
+struct Overview {
+    /// Of one case.
     struct Failures {
         int students = 0;
         std::map<Verdict, int> verdicts;
         std::string about;
     };
 
-    [[nodiscard]] Markup distribution() const;
-    [[nodiscard]] Markup outcomes() const;
-    [[nodiscard]] Markup most_failed() const;
-    [[nodiscard]] std::vector<Fields> ranking() const;
+    Rules rules;
+    std::vector<Standing> standings = {};
+    std::map<std::string, Failures> failures = {};
 
-    Rules rules_;
-    std::vector<Standing> standings_;
-    std::map<std::string, Failures> failures_;  ///< By case.
+    /// `student` must outlive this.
+    void add(const Student& student, const Mark& mark, const Report& report);
+
+    /// Each outcome by its number of students, the commonest first.
+    [[nodiscard]] std::multimap<int, std::string, std::greater<>> outcomes() const;
+    /// "5 students: 3 pass, 1 crash, 1 missing."
+    [[nodiscard]] std::string summary() const;
+    [[nodiscard]] std::string to_csv() const;
+    [[nodiscard]] std::string to_page(const std::string& title,
+                                      const std::vector<std::string>& warnings) const;
 };
 
 /// The verdict, or the status if there is none.

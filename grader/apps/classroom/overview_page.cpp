@@ -10,6 +10,7 @@
 #include "grader/apps/classroom/overview.hpp"
 #include "grader/apps/classroom/overview_page.html.hpp"
 #include "grader/apps/classroom/sheet.hpp"
+#include "grader/core/check/statistics.hpp"
 #include "grader/core/report/chart/chart.hpp"
 #include "grader/core/report/html.hpp"
 
@@ -30,13 +31,11 @@ Markup cells_naming(const Student& student) {
                   {{"address", address}, {"id", student.id()}, {"name", student.name()}});
 }
 
-}  // namespace
-
-Markup Overview::distribution() const {
+Markup distribution(const Overview& overview) {
     std::vector<double> scores;
     std::array<std::size_t, bands> counts = {};
-    const double width = rules_.maximum() / bands;
-    for (const Standing& standing : standings_) {
+    const double width = overview.rules.maximum() / bands;
+    for (const Standing& standing : overview.standings) {
         if (standing.mark.score && standing.student->handed_in() && width > 0) {
             scores.push_back(*standing.mark.score);
             ++counts.at(static_cast<std::size_t>(std::min(scores.back() / width, bands - 1.0)));
@@ -45,14 +44,13 @@ Markup Overview::distribution() const {
     if (scores.empty()) {
         return {};
     }
-    std::ranges::sort(scores);
     const std::size_t count = scores.size();
     chart::BarChart histogram = {
         .title = "Marks",
         .subtitle = fmt::format(
             "Of the {} who handed in and have a mark: mean {}, median {}.", count,
             format_marks(std::reduce(scores.begin(), scores.end()) / static_cast<double>(count)),
-            format_marks(std::midpoint(scores[(count - 1) / 2], scores[count / 2]))),
+            format_marks(median(scores))),
         .axis = {"students", chart::Unit::count}};
     for (std::size_t band = bands; band-- > 0;) {
         const double least = width * static_cast<double>(band);
@@ -64,24 +62,19 @@ Markup Overview::distribution() const {
     return draw(histogram);
 }
 
-Markup Overview::outcomes() const {
-    std::map<std::string_view, double> students;
-    for (const Standing& standing : standings_) {
-        ++students[outcome_of(standing)];
-    }
+Markup outcome_chart(const Overview& overview) {
     chart::BarChart tally = {.title = "Outcomes",
                              .subtitle = "Each student counts once, by their first failure.",
                              .axis = {"students", chart::Unit::count}};
-    for (const auto& [outcome, count] : students) {
-        tally.bars.push_back({std::string(outcome), count});
+    for (const auto& [count, outcome] : overview.outcomes()) {
+        tally.bars.push_back({outcome, static_cast<double>(count)});
     }
-    std::ranges::sort(tally.bars, {},
-                      [](const auto& bar) { return std::pair(-bar.value, bar.name); });
     return draw(tally);
 }
 
-Markup Overview::most_failed() const {
-    std::vector<std::pair<std::string, Failures>> cases(failures_.begin(), failures_.end());
+Markup most_failed(const Overview& overview) {
+    std::vector<std::pair<std::string, Overview::Failures>> cases(overview.failures.begin(),
+                                                                  overview.failures.end());
     std::ranges::sort(cases, {},
                       [](const auto& one) { return std::pair(-one.second.students, one.first); });
     cases.resize(std::min(cases.size(), most_cases_shown));
@@ -95,9 +88,9 @@ Markup Overview::most_failed() const {
     return html_table(table);
 }
 
-std::vector<Fields> Overview::ranking() const {
+std::vector<Fields> ranking(const std::vector<Standing>& standings) {
     std::multimap<double, const Student*> by_ratio;
-    for (const Standing& standing : standings_) {
+    for (const Standing& standing : standings) {
         if (standing.ratio) {
             by_ratio.emplace(*standing.ratio, standing.student);
         }
@@ -111,12 +104,14 @@ std::vector<Fields> Overview::ranking() const {
     return rows;
 }
 
+}  // namespace
+
 std::string Overview::to_page(const std::string& title,
                               const std::vector<std::string>& warnings) const {
     std::vector<Fields> everyone;
     bool has_flagged = false;
-    for (const Standing& standing : standings_) {
-        const bool is_open = !standing.mark.score && !rules_.practice;
+    for (const Standing& standing : standings) {
+        const bool is_open = !standing.mark.score && !rules.practice;
         has_flagged = has_flagged || !standing.flags.empty();
         everyone.push_back({{"who", cells_naming(*standing.student)},
                             {"outcome", html_badge(outcome_of(standing), standing.verdict)},
@@ -124,11 +119,11 @@ std::string Overview::to_page(const std::string& title,
                             {"late", standing.mark.lateness},
                             {"flags", fmt::to_string(fmt::join(standing.flags, " "))}});
     }
-    const std::vector<Fields> by_speed = ranking();
+    const std::vector<Fields> by_speed = ranking(standings);
     const Fields fields = {{"warnings", html_notes(warnings, "open")},
-                           {"charts", distribution() + outcomes()},
+                           {"charts", distribution(*this) + outcome_chart(*this)},
                            {"has_flagged", has_flagged},
-                           {"most_failed", most_failed()},
+                           {"most_failed", most_failed(*this)},
                            {"has_ranking", !by_speed.empty()},
                            {"ranking", by_speed},
                            {"everyone", everyone}};

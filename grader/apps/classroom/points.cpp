@@ -30,13 +30,11 @@ void read_award_file(const fs::path& file, std::vector<Award>& awards) {
         if (row.at(points).empty() && row.at(mark).empty() && row.at(reason).empty()) {
             continue;
         }
-        Award award;
-        award.id = as_utf8(row.id_at(id));
-        award.place = fmt::format("{}:{}", file.string(), row.line);
-        award.points = sheet.number(row, points).value_or(0);
-        award.mark = sheet.number(row, mark);
-        award.reason = as_utf8(row.at(reason));
-        awards.push_back(std::move(award));
+        awards.push_back({.id = as_utf8(row.id_at(id)),
+                          .place = fmt::format("{}:{}", file.string(), row.line),
+                          .points = sheet.number(row, points).value_or(0),
+                          .mark = sheet.number(row, mark),
+                          .reason = as_utf8(row.at(reason))});
     }
 }
 

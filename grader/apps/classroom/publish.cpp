@@ -17,7 +17,7 @@ namespace {
 /// A report that no row of grades.csv stands behind could be sent out by mistake.
 void remove_former_students(ClassList& list, const GradingFolder& folder) {
     std::set<fs::path> former(fs::directory_iterator(folder.students()), {});
-    for (const Student& student : list.students()) {
+    for (const Student& student : list.students) {
         former.erase(folder.students() / student.id());
     }
     std::erase_if(former, [](const fs::path& entry) { return !fs::is_directory(entry); });
@@ -29,7 +29,7 @@ void remove_former_students(ClassList& list, const GradingFolder& folder) {
         fs::remove(entry, holds_more);
     }
     if (!former.empty()) {
-        list.warn(
+        list.warnings.emplace_back(
             fmt::format("The reports of {} from an earlier run, and not in this one, were "
                         "removed. They come back at once with their submissions.",
                         counted(former.size(), "student")));
@@ -39,27 +39,27 @@ void remove_former_students(ClassList& list, const GradingFolder& folder) {
 }  // namespace
 
 Overview publish(ClassList& list, const Assignment& assignment, const Rules& rules,
-                 const Report& blank, const GradingFolder& folder) {
+                 const std::string& backend, const GradingFolder& folder) {
     progress("writing the reports");
     const TemporaryDirectory drafts(folder.scratch());
     const fs::path feedback = drafts.path() / "feedback";
     fs::create_directory(feedback);
-    SimilarityFolder similarity(drafts.path() / "similarity", assignment);
-    Overview overview(rules);
-    for (Student& student : list.students()) {
+    Overview overview = {rules};
+    for (Student& student : list.students) {
         throw_if_interrupted();
         std::optional<Report> result;
         if (!student.sha256.empty()) {
-            similarity.add(student.id(), student.name(), folder.kept(assignment, student.sha256));
             result = folder.result(student.result_key);
             student.status = result ? Status::graded : Status::pending;
             student.problem = result ? "" : "This has not been checked yet.";
         }
-        Report report = std::move(result).value_or(blank);
+        Report report = std::move(result).value_or(Report());
+        report.assignment = assignment.name;
+        report.backend = backend;
         const Mark mark = settle(student, rules, report);
         const std::string page = student_page(student, mark, report);
         if (student.handed_in() && student.status != Status::pending &&
-            !add_feedback(list.platform(), student, report, page, feedback)) {
+            !add_feedback(list.platform, student, report, page, feedback)) {
             report.flags.emplace_back("Canvas takes no report back without an uploaded file.");
         }
         fs::create_directories(folder.students() / student.id());
@@ -68,7 +68,7 @@ Overview publish(ClassList& list, const Assignment& assignment, const Rules& rul
         overview.add(student, mark, report);
     }
     remove_former_students(list, folder);
-    similarity.finish();
+    write_similarity(drafts.path() / "similarity", assignment, list.students, folder);
     if (fs::exists(folder.similarity())) {
         fs::rename(folder.similarity(), drafts.path() / "former");
     }
@@ -79,7 +79,7 @@ Overview publish(ClassList& list, const Assignment& assignment, const Rules& rul
         pack_archive(feedback, folder.feedback());
     } catch (const NoArchiver& error) {
         // A cluster's node may lack libarchive, and the marks do not need it.
-        list.warn(
+        list.warnings.emplace_back(
             fmt::format("There is no feedback.zip. Run the same command on a machine that has "
                         "libarchive; nothing is checked twice. ({})",
                         error.what()));
@@ -88,11 +88,12 @@ Overview publish(ClassList& list, const Assignment& assignment, const Rules& rul
 }
 
 std::string filled_gradebook(const Roster& roster, const MarkColumn& column,
-                             const Overview& overview, const Rules& rules) {
-    const bool is_scaled = column.maximum.value_or(0) > 0 && rules.maximum() > 0;
-    const double scale = is_scaled ? column.maximum.value_or(0) / rules.maximum() : 1;
+                             const Overview& overview) {
+    const double theirs = column.maximum.value_or(0);
+    const double ours = overview.rules.maximum();
+    const double scale = theirs > 0 && ours > 0 ? theirs / ours : 1;
     std::map<std::size_t, double> marks;
-    for (const Standing& standing : overview.standings()) {
+    for (const Standing& standing : overview.standings) {
         const Student& student = *standing.student;
         if (student.roster_row && standing.mark.score &&
             (student.handed_in() || !student.awards.empty())) {

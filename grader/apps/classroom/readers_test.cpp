@@ -5,6 +5,7 @@
 
 #include "grader/apps/classroom/class_list.hpp"
 #include "grader/apps/classroom/dispatch.hpp"
+#include "grader/apps/classroom/file_names.hpp"
 #include "grader/apps/classroom/task.hpp"
 #include "grader/apps/classroom/test_class.hpp"
 #include "grader/core/course/course.hpp"
@@ -226,6 +227,17 @@ TEST_F(Readers, CanvasNames) {
     EXPECT_THAT(canvas.strays, ElementsAre("notes.txt"));
 }
 
+TEST(FileNames, LoseWhatMarksACopy) {
+    for (const auto& [name, original] : std::map<std::string, std::string>{
+             {"a-2 (1)-0b9e3c1a-5f2d-4c7e-9a10-6d8f4e2b7c35.tar.gz", "a.tar.gz"},
+             {"a-0b9e3c1a-5f2d-4c7e-9a10-123456789012", "a"},
+             {"a-1b-2.x-3.cpp", "a-1b.x-3.cpp"},
+             {"a (b).cpp", "a (b).cpp"},
+             {"-1.cpp", "-1.cpp"}}) {
+        EXPECT_EQ(without_copy_suffix(name), original);
+    }
+}
+
 TEST_F(Readers, ABadEntryOfADownloadConcernsOneStudent) {
     const Download folders = download({{"class/ann/solution.cpp", ""},
                                        {"class/bo/solution.cpp", "-> ../ann/solution.cpp"},
@@ -246,12 +258,12 @@ TEST_F(Readers, FoldersMatchTheRosterByIdOrLogin) {
     const Roster roster(file("id,name,login\n7,Ann,a\n8,Bo,bo\n9,Cy,c\n"));
     ClassList list(download({{"007/s.cpp", ""}, {"BO/s.cpp", ""}, {"zed/s.cpp", ""}}), &roster);
     std::vector<std::string> found;
-    found.reserve(list.students().size());
-    for (const Student& student : list.students()) {
+    found.reserve(list.students.size());
+    for (const Student& student : list.students) {
         found.push_back(student.id() + "=" + student.name());
     }
     EXPECT_THAT(found, ElementsAre("9=Cy", "007=Ann", "BO=Bo", "zed=zed"));
-    EXPECT_THAT(list.unknown(), ElementsAre("zed"));
+    EXPECT_THAT(list.unknown, ElementsAre("zed"));
     EXPECT_EQ(list.find("8"), list.find("BO"));
 }
 

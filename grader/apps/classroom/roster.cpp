@@ -46,6 +46,30 @@ std::string loose_id(const std::string& id) {
                          : lower_case(id);
 }
 
+bool has_participants(const Sheet& sheet) {
+    std::set<std::string> words;
+    for (const Row& row : sheet.rows()) {
+        const std::size_t start = number_start(row.at(0));
+        words.insert(start < row.at(0).size() ? row.at(0).substr(0, start) : "");
+    }
+    // Ids such as s123 are no word.
+    return words.size() == 1 && words.begin()->size() > std::string_view("stud").size();
+}
+
+std::optional<std::size_t> column_of_one_number(const Sheet& sheet) {
+    const std::vector<Row>& rows = sheet.rows();
+    // From the right, since in a class of one an id number is such a column too.
+    for (std::size_t after = 3; !rows.empty() && after + 3 < sheet.header().cells.size(); ++after) {
+        const std::size_t column = sheet.header().cells.size() - 1 - after;
+        const std::string first = rows[0].at(column);
+        if (parse_decimal(first) &&
+            std::ranges::all_of(rows, [&](const Row& row) { return row.at(column) == first; })) {
+            return column;
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 Roster::Roster(const fs::path& file)
@@ -81,7 +105,7 @@ void Roster::recognise() {
     }
     const bool is_english_worksheet = header.column({"identifier"}) && header.column({"grade"});
     if (is_english_worksheet ||
-        (std::ssize(header.cells) >= fewest_worksheet_columns && has_participants() &&
+        (std::ssize(header.cells) >= fewest_worksheet_columns && has_participants(sheet_) &&
          std::ranges::any_of(header.cells, is_time_heading))) {
         recognise_worksheet();
     } else if (header.column({"id"}) && header.column({"section"}) &&
@@ -107,39 +131,9 @@ void Roster::recognise_worksheet() {
     // In other languages the columns are known by their order, and by what they hold.
     id_ = 0;
     name_ = status_ == 1U ? std::nullopt : std::optional<std::size_t>(1);
-    maximum_ = column_of_one_number();
+    maximum_ = column_of_one_number(sheet_);
     grade_ = maximum_ ? std::optional(*maximum_ - 1) : std::nullopt;
     submitted_ = std::ranges::find_if(header.cells, is_time_heading) - header.cells.begin();
-}
-
-bool Roster::has_participants() const {
-    std::set<std::string> words;
-    for (const Row& row : sheet_.rows()) {
-        const std::size_t start = number_start(row.at(0));
-        words.insert(start < row.at(0).size() ? row.at(0).substr(0, start) : "");
-    }
-    // Ids such as s123 are no word.
-    return words.size() == 1 && words.begin()->size() > std::string_view("stud").size();
-}
-
-std::optional<std::size_t> Roster::column_of_one_number() const {
-    const std::vector<Row>& rows = sheet_.rows();
-    // From the right, since in a class of one an id number is such a column too.
-    for (std::size_t after = 3; !rows.empty() && after + 3 < sheet_.header().cells.size();
-         ++after) {
-        const std::size_t column = sheet_.header().cells.size() - 1 - after;
-        const std::string first = rows[0].at(column);
-        if (parse_decimal(first) &&
-            std::ranges::all_of(rows, [&](const Row& row) { return row.at(column) == first; })) {
-            return column;
-        }
-    }
-    return std::nullopt;
-}
-
-std::string Roster::name_in(const Row& row) const {
-    return name_ ? row.at(name_)
-                 : std::string(trim(row.at(first_name_) + " " + row.at(last_name_)));
 }
 
 void Roster::enrol(std::size_t index) {
@@ -154,7 +148,8 @@ void Roster::enrol(std::size_t index) {
                                        "Correct it, or remove the row",
                                        excerpt(row.at(id_), longest_id)));
     }
-    const std::string name = name_in(row);
+    const std::string name =
+        name_ ? row.at(name_) : std::string(trim(row.at(first_name_) + " " + row.at(last_name_)));
     Enrolment student = {
         as_utf8(id), as_utf8(name), {}, row.at(status_).find(" late") != std::string::npos, index};
     has_garbled_names_ |= student.name != name;

@@ -56,9 +56,6 @@ public:
 private:
     void recognise();
     void recognise_worksheet();
-    [[nodiscard]] bool has_participants() const;
-    [[nodiscard]] std::optional<std::size_t> column_of_one_number() const;
-    [[nodiscard]] std::string name_in(const Row& row) const;
     void enrol(std::size_t index);
     [[nodiscard]] MarkColumn describe(std::size_t index) const;
 

@@ -52,7 +52,6 @@ public:
     Sheet(std::filesystem::path file, const std::function<bool(const Row&)>& is_header,
           std::string_view wanted);
 
-    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[nodiscard]] char separator() const { return separator_; }
     [[nodiscard]] const Row& header() const { return header_; }
     /// Those below the header, but for empty ones and repeats of the header.

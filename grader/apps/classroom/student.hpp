@@ -17,6 +17,7 @@ struct Student {
     HandIn hand_in;             ///< Has the id and the name, even if nothing was handed in.
     fs::path replacement = {};  ///< A folder to grade instead.
     std::optional<std::size_t> roster_row = {};
+    std::vector<std::string> aliases = {};  ///< The roster's id, logins and addresses.
     std::optional<Moment> submitted = {};
     std::optional<Moment> extended_to = {};
     std::vector<Award> awards = {};

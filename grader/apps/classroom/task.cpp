@@ -13,17 +13,16 @@
 
 #include "grader/apps/classroom/grading_folder.hpp"
 #include "grader/apps/classroom/student.hpp"
-#include "grader/apps/classroom/turns.hpp"
 #include "grader/core/check/check.hpp"
 #include "grader/core/check/marks.hpp"
 #include "grader/core/check/timing.hpp"
+#include "grader/core/report/json.hpp"
 #include "grader/core/report/terminal.hpp"
 #include "grader/core/toolchain/configured.hpp"
 #include "grader/core/toolchain/machine.hpp"
 #include "grader/core/toolchain/trusted.hpp"
 #include "grader/harness/wire.hpp"
 #include "grader/support/interrupt.hpp"
-#include "grader/support/locations.hpp"
 #include "grader/support/parallel.hpp"
 #include "grader/support/resources.hpp"
 #include "grader/support/sha256.hpp"
@@ -36,6 +35,17 @@ namespace {
 constexpr std::size_t wave_per_thread = 4;
 /// Half of what a compiler or a case may take, since few come near their limit.
 constexpr std::size_t memory_per_job = std::size_t{2} << 30;
+
+/// Keeps compiling and checking away from timing, among all of a user's graders on one machine.
+/// Waits until none is at the `other` activity, and keeps them from it while the lock lives. Any
+/// number may be at the same one, as when each times on its own GPU.
+FileLock take_turn(const char* activity, const char* other) {
+    const std::string prefix = fmt::format("grading-{}-", ::getuid());
+    // Whoever waits holds the gate, so that nobody else can start either activity meanwhile.
+    const FileLock gate = take_machine_lock(prefix + "gate");
+    take_machine_lock(prefix + other);
+    return take_machine_lock(prefix + activity, FileLock::Mode::shared);
+}
 
 /// A right solution that is yet to be timed.
 struct Untimed {
@@ -80,7 +90,7 @@ private:
 
     std::vector<Untimed> check_all(std::span<const Job> jobs) {
         const std::optional<FileLock> turn =
-            task_.timed ? std::optional(take_turn(Activity::checking)) : std::nullopt;
+            task_.timed ? std::optional(take_turn("checking", "timing")) : std::nullopt;
         std::vector<Untimed> untimed(task_.timed ? jobs.size() : 0);
         for_each_index(jobs.size(), threads_, [&](std::size_t i) {
             // Slurm starts a pre-empted task from the top.
@@ -101,7 +111,7 @@ private:
     }
 
     void time_each(std::span<const Job> jobs, std::vector<Untimed>& untimed) {
-        const FileLock turn = take_turn(Activity::timing);
+        const FileLock turn = take_turn("timing", "checking");
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             if (untimed[i].candidate) {
                 checker_.add_speed(*untimed[i].candidate, untimed[i].report);
@@ -113,7 +123,7 @@ private:
     void finish(const Job& job, const Report& report) {
         // A scheduler ends a job by signalling all its processes, which looks like a crash.
         throw_if_interrupted();
-        folder_.store_result(job.key, report);
+        write_file(folder_.result_file(job.key), to_json_text(report));
         Terminal(STDERR_FILENO)
             .print(fmt::format("[{}/{}] {}: {}\n", ++done_, task_.jobs.size(),
                                one_line(job.student), name_of(report.verdict)));
@@ -159,11 +169,9 @@ int jobs_that_fit(int cores, std::size_t memory_bytes) {
 
 std::string recipe_for(const Assignment& assignment, const Task& task) {
     std::set<fs::path> files = {assignment.folder() / "assignment.toml"};
-    std::vector<fs::path> include_path = grading_include_path(assignment);
-    include_path.push_back(runtime_directory() / "include");
     for (const auto& sources : {assignment.driver_sources, assignment.judge_sources}) {
         for (const fs::path& source : sources) {
-            for (const auto& [file, contents] : with_includes(source, include_path)) {
+            for (const auto& [file, contents] : with_includes(source, include_path(assignment))) {
                 files.insert(file);
             }
         }

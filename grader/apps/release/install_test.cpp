@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "grader/apps/release/test_course.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -172,7 +173,7 @@ TEST_F(Installed, TheWalkThroughEndsWithAGradedClass) {
                                    "cp ../../../class/right/solution.cpp .; make check");
     EXPECT_THAT(use(2, "elsewhere/student", "strand bench heat --rung baseline"),
                 HasSubstr("has no references"));
-    if (available_cores() > 1) {
+    if (usable_cores() > 1) {
         EXPECT_THAT(report, HasSubstr("ratio"));
         EXPECT_THAT(report, Not(HasSubstr("estimate")));
     }

@@ -9,6 +9,7 @@
 #include "grader/core/check/target_record.hpp"
 #include "grader/core/check/timing.hpp"
 #include "grader/support/progress.hpp"
+#include "grader/support/resources.hpp"
 
 namespace strand {
 namespace {
@@ -36,7 +37,7 @@ double time_target(Workshop& workshop, const Program& target, const PreparedInpu
 /// With 1, 2, 4, ... workers, since students' machines differ.
 Speedups measure_speedups(Workshop& workshop, const Program& target, const Recipe& recipe) {
     progress(fmt::format("{}: timing {}", workshop.assignment().name, recipe.name));
-    const int most = std::min(recipe.workers, available_cores());
+    const int most = std::min(recipe.workers, usable_cores());
     const PreparedInput input = sample_timed_input(workshop, recipe, 1);
     const harness::JudgeRequest request = {.question = harness::Question::time_serial,
                                            .input = input.file};

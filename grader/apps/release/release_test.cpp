@@ -6,6 +6,7 @@
 #include "grader/apps/release/release.hpp"
 #include "grader/apps/release/test_course.hpp"
 #include "grader/core/check/target_record.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/technologies/catalogue.hpp"
 #include "grader/technologies/cuda/profile/profile.hpp"
 
@@ -173,7 +174,7 @@ TEST_F(Release, BadRequestsAreRefusedAndNothingIsLost) {
 }
 
 TEST_F(Release, StudentsSeeTheirSpeedWithoutTheReferences) {
-    if (available_cores() == 1) {
+    if (usable_cores() == 1) {
         GTEST_SKIP() << "nothing is timed on a single core";
     }
     expect(0, "course",

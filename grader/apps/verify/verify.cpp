@@ -10,6 +10,7 @@
 #include "grader/core/check/timing.hpp"
 #include "grader/core/course/skeleton.hpp"
 #include "grader/support/parallel.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/technologies/catalogue.hpp"
 
 namespace strand {
@@ -243,7 +244,7 @@ void verify(const Assignment& assignment, const std::string& backend, const Veri
         }
     }
     std::mutex mutex;
-    for_each_index(tests.size(), available_cores(), [&](std::size_t i) {
+    for_each_index(tests.size(), usable_cores(), [&](std::size_t i) {
         const Stopwatch watch;
         const auto announce = [&](int& count, const char* word, Verdict colour,
                                   const char* detail) {

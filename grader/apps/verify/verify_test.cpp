@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "grader/apps/release/test_course.hpp"
+#include "grader/support/resources.hpp"
 
 namespace strand {
 namespace {
@@ -37,7 +38,7 @@ TEST_F(Verify, ReportsWhatReleaseWouldRefuse) {
 }
 
 TEST_F(Verify, ReportsATargetThatFailsOnlyWhenTimed) {
-    if (available_cores() == 1) {
+    if (usable_cores() == 1) {
         GTEST_SKIP() << "nothing is timed on a single core";
     }
     edit_manifest("s/^target = .*/target = \"baseline\"/");

@@ -30,38 +30,35 @@ bool ends_stage(Verdict verdict);
 class Examination {
 public:
     /// Makes the runs. Throws MachineError if the main build cannot run here.
-    Examination(Workshop& workshop, Candidate& candidate, std::span<const Trial> trials,
-                const CorrectnessOptions& options);
-
-    [[nodiscard]] const Runs& runs_of(std::size_t trial) const { return runs_[trial]; }
-    /// Why a build could not run on this machine, by its place in the plan.
-    [[nodiscard]] const std::map<std::size_t, std::string>& gaps() const { return gaps_; }
-    /// Whether a closer look could not run the solution, and its stand-in was tried instead.
-    [[nodiscard]] bool needed_stand_in() const { return needed_stand_in_; }
+    Examination(Workshop& shared, Candidate& examined, std::span<const Trial> all,
+                const CorrectnessOptions& chosen);
 
     [[nodiscard]] RunOrder order_for(const Trial& trial, const Build& build) const;
+
+    Workshop& workshop;
+    Candidate& candidate;
+    std::span<const Trial> trials;
+    const CorrectnessOptions& options;
+    const std::vector<Build>& builds;
+
+    std::vector<Runs> runs;  ///< By trial.
+    /// Why a build could not run on this machine, by its place in the plan.
+    std::map<std::size_t, std::string> gaps;
+    /// Whether a closer look could not run the solution, and its stand-in was tried instead.
+    bool needed_stand_in = false;
 
 private:
     /// Trials that share a process, by the build's place in the plan and the launch.
     using Batches = std::map<std::pair<std::size_t, Launch>, std::vector<std::size_t>>;
+    using Batch = Batches::value_type;
 
     void add_to(Batches& batches, std::size_t place, std::size_t trial) const;
-    [[nodiscard]] Batches batches_for(Role role) const;
-    void run_batches(const Batches& batches);
-    void run_batch(std::size_t place, const Launch& launch,
-                   const std::vector<std::size_t>& members);
+    void for_each(const Batches& batches, const std::function<void(const Batch&)>& work) const;
+    void run_all(Role role);
+    void run_batch(const Batch& batch);
     void compare_with_known_good();
-    void record(std::size_t trial, std::size_t place, Attempt attempt);
 
-    Workshop& workshop_;
-    Candidate& candidate_;
-    std::span<const Trial> trials_;
-    const CorrectnessOptions& options_;
-    const std::vector<Build>& builds_;
     std::mutex mutex_;
-    std::vector<Runs> runs_;
-    std::map<std::size_t, std::string> gaps_;
-    bool needed_stand_in_ = false;
 };
 
 }  // namespace strand

@@ -46,6 +46,28 @@ bool is_correct(const Report& report) {
     });
 }
 
+void add_scaling(const Assignment& assignment, const Scaling& scaling, Report& report) {
+    const auto from = std::ranges::find(report.timings, scaling.from, &Timing::name);
+    const auto to = std::ranges::find(report.timings, scaling.to, &Timing::name);
+    if (from == report.timings.end() || to == report.timings.end()) {
+        return;
+    }
+    Timing timing = *to;
+    timing.name = scaling.name;
+    timing.counters.clear();
+    timing.reference_seconds *= from->ratio;
+    timing.ratio /= from->ratio;
+    timing.ratio_low /= from->ratio_high;
+    timing.ratio_high /= from->ratio_low;
+    timing.noisy = from->noisy || to->noisy;
+    timing.max_score = assignment.speed_points_for(scaling.weight);
+    // Times that earn nothing may have been cut short, and say nothing of scaling.
+    timing.score = from->score > 0 && to->score > 0
+                       ? timing.max_score * assignment.speed.share_for(timing.ratio)
+                       : 0;
+    report.timings.push_back(std::move(timing));
+}
+
 void conclude(Report& report) {
     const CaseResult* failure = report.first_failure();
     report.verdict = failure != nullptr ? failure->verdict : Verdict::pass;

@@ -12,6 +12,10 @@ inline constexpr double leak_penalty = 2;
 /// nor do checks that could not run.
 bool is_correct(const Report& report);
 
+/// Adds the time on `to`, beside what it would be had the solution gained as much as the target
+/// does from `from` to there.
+void add_scaling(const Assignment& assignment, const Scaling& scaling, Report& report);
+
 /// Fills in the verdict, and a score of 0 out of 0 unless the mark is open.
 void conclude(Report& report);
 

@@ -11,8 +11,6 @@
 namespace strand {
 namespace {
 
-constexpr double seconds_for_shrinking = 1;
-
 struct SavedCase {
     std::string format;
     std::int32_t workers = 1;
@@ -53,7 +51,7 @@ std::string command_to_check(const Assignment& assignment, const Submission& sub
 }
 
 Example find_example(Workshop& workshop, const Submission& submission, Session& session,
-                     const Trial& trial, RunOrder order, const Diagnosis& failure) {
+                     const Trial& trial, RunOrder order, const Diagnosis& failure, double seconds) {
     progress("looking for a smaller input that fails");
     const auto folder = workshop.workspace().private_folder();
     fs::path smallest = trial.input.file;
@@ -63,7 +61,7 @@ Example find_example(Workshop& workshop, const Submission& submission, Session& 
     // Each try of the other verdicts would take until a limit.
     bool shrank = failure.verdict == Verdict::wrong_answer || failure.verdict == Verdict::crash ||
                   failure.verdict == Verdict::memory_error || failure.verdict == Verdict::race;
-    order.limits.seconds = 2 * seconds_for_shrinking;
+    order.limits.seconds = 2 * seconds;
     const Stopwatch watch;
     for (int round = 0; std::exchange(shrank, false); ++round) {
         const std::string prefix = folder->path() / fmt::format("{}-", round);
@@ -72,8 +70,7 @@ Example find_example(Workshop& workshop, const Submission& submission, Session& 
                                               .input = smallest,
                                               .destination = prefix})
                                         .count;
-        for (std::uint64_t i = 0; i < count && !shrank && watch.seconds() < seconds_for_shrinking;
-             ++i) {
+        for (std::uint64_t i = 0; i < count && !shrank && watch.seconds() < seconds; ++i) {
             order.input = prefix + std::to_string(i);
             if (const Attempt attempt = workshop.attempt(session, order);
                 attempt.verdict == failure.verdict) {

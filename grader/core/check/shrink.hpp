@@ -6,10 +6,11 @@
 
 namespace strand {
 
-/// Looks for a smaller input on which `session` fails as it did on `trial`, for about a second,
+/// Looks for a smaller input on which `session` fails as it did on `trial`, for about `seconds`,
 /// and saves the smallest.
 Example find_example(Workshop& workshop, const Submission& submission, Session& session,
-                     const Trial& trial, RunOrder order, const Diagnosis& failure);
+                     const Trial& trial, RunOrder order, const Diagnosis& failure,
+                     double seconds = 1);
 
 /// What to type in the current folder to check `submission`.
 std::string command_to_check(const Assignment& assignment, const Submission& submission);

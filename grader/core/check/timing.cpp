@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "grader/core/check/marks.hpp"
 #include "grader/core/check/statistics.hpp"
 #include "grader/core/check/target.hpp"
 #include "grader/support/progress.hpp"
@@ -19,20 +20,26 @@ constexpr double narrow_interval = 1.06;
 constexpr double noisy_interval = 1.3;
 constexpr double shortest_reliable_seconds = 2e-3;
 
-std::vector<double> seconds_of(const std::vector<Attempt>& attempts) {
-    std::vector<double> seconds;
-    seconds.reserve(attempts.size());
-    for (const Attempt& attempt : attempts) {
-        seconds.push_back(trusted_seconds(attempt.measurements.seconds, attempt.grader_seconds));
-    }
-    return seconds;
+double trusted(const Attempt& attempt) {
+    return trusted_seconds(attempt.measurements.seconds, attempt.grader_seconds);
 }
 
-double median_of(const std::vector<Attempt>& attempts,
-                 const std::function<double(const Attempt&)>& value) {
+std::vector<double> each(const std::vector<Attempt>& attempts, auto value) {
     std::vector<double> values(attempts.size());
     std::ranges::transform(attempts, values.begin(), value);
-    return median(values);
+    return values;
+}
+
+/// The names come from the submission's process, and end up in reports.
+template <class Map>
+Map fit_to_show(const Map& named) {
+    constexpr std::size_t longest_name = 40;
+    constexpr std::size_t most_names = 20;
+    Map shown;
+    for (auto one = named.begin(); one != named.end() && shown.size() < most_names; ++one) {
+        shown[printable(one->first.substr(0, longest_name))] = one->second;
+    }
+    return shown;
 }
 
 /// One timed case: the submission and the target take turns on the same inputs.
@@ -77,7 +84,7 @@ public:
         Timing timing;
         static_cast<Effort&>(timing) = effort_of(own_, input_);
         timing.name = name_;
-        timing.reference_seconds = median(seconds_of(theirs_));
+        timing.reference_seconds = median(each(theirs_, trusted));
         timing.serial_seconds = serial_seconds();
         timing.ratio = found.estimate;
         timing.ratio_low = found.low;
@@ -108,17 +115,17 @@ public:
                             "its ratio is rough. The case should be made larger.",
                             timing.name, format_seconds(shortest_reliable_seconds)));
         }
-        const double claimed_share = median_of(own_, [](const Attempt& run) {
+        const double claimed_share = median(each(own_, [](const Attempt& run) {
             return run.measurements.seconds / (run.grader_seconds - 5e-3);
-        });
+        }));
         if (timing.seconds > 10e-3 && !(claimed_share > 0.5)) {
             report.flags.push_back(
                 fmt::format("On {} the clock inside the solution's process ran far "
                             "behind the grader's, which was used instead.",
                             timing.name));
         }
-        const double delay = median_of(own_, &Attempt::delivery_seconds) -
-                             2 * median_of(theirs_, &Attempt::delivery_seconds);
+        const double delay = median(each(own_, &Attempt::delivery_seconds)) -
+                             2 * median(each(theirs_, &Attempt::delivery_seconds));
         if (target_ && delay > timing.seconds + 5e-3) {
             report.flags.push_back(
                 fmt::format("On {} the answer came long after the clock stopped. "
@@ -165,15 +172,12 @@ private:
         return *serial_seconds_;
     }
 
-    Attempt estimate_target() {
-        Attempt attempt;
-        attempt.grader_seconds =
-            serial_seconds() / expected_speedup(workshop_, name_, input_.workers);
-        return attempt;
-    }
-
     void run_target(const RunOrder& order) {
-        Attempt attempt = target_ ? workshop_.attempt(*target_, order) : estimate_target();
+        Attempt attempt = target_ ? workshop_.attempt(*target_, order) : Attempt();
+        if (!target_) {
+            attempt.grader_seconds =
+                serial_seconds() / expected_speedup(workshop_, name_, input_.workers);
+        }
         if (attempt.verdict != Verdict::pass) {
             throw MachineError(
                 fmt::format("the target rung itself got {}, so speed cannot be marked. "
@@ -186,8 +190,9 @@ private:
 
     [[nodiscard]] Ratio ratio() const {
         // Stopping a solution must not hide its one slow run among quick ones.
-        const std::vector<double> own = seconds_of(own_);
-        return estimate_ratio(std::span(own).last(cut_off_ ? 1 : own.size()), seconds_of(theirs_));
+        const std::vector<double> own = each(own_, trusted);
+        return estimate_ratio(std::span(own).last(cut_off_ ? 1 : own.size()),
+                              each(theirs_, trusted));
     }
 
     [[nodiscard]] bool is_hopeless() const { return ratio().low > 2 * speed_.zero_at; }
@@ -236,30 +241,6 @@ bool hold(Duel duel, double seconds, double points, const SpeedMarks& speed, Rep
     return result.verdict == Verdict::pass;
 }
 
-/// The time on `to`, beside what it would be had the solution gained as much as the target does
-/// from `from` to there.
-void add_scaling(const Assignment& assignment, const Scaling& scaling, Report& report) {
-    const auto from = std::ranges::find(report.timings, scaling.from, &Timing::name);
-    const auto to = std::ranges::find(report.timings, scaling.to, &Timing::name);
-    if (from == report.timings.end() || to == report.timings.end()) {
-        return;
-    }
-    Timing timing = *to;
-    timing.name = scaling.name;
-    timing.counters.clear();
-    timing.reference_seconds *= from->ratio;
-    timing.ratio /= from->ratio;
-    timing.ratio_low /= from->ratio_high;
-    timing.ratio_high /= from->ratio_low;
-    timing.noisy = from->noisy || to->noisy;
-    timing.max_score = assignment.speed_points_for(scaling.weight);
-    // Times that earn nothing may have been cut short, and say nothing of scaling.
-    timing.score = from->score > 0 && to->score > 0
-                       ? timing.max_score * assignment.speed.share_for(timing.ratio)
-                       : 0;
-    report.timings.push_back(std::move(timing));
-}
-
 }  // namespace
 
 std::optional<std::string> obstacle_to_timing(const Assignment& assignment, const Plan& plan) {
@@ -275,14 +256,18 @@ std::optional<std::string> obstacle_to_timing(const Assignment& assignment, cons
     return std::nullopt;
 }
 
-FileLock take_timing_lock(const Plan& plan) {
-    // Not TMPDIR, which may differ from user to user.
-    FileLock lock(fmt::format("/tmp/strand-timing-{}.lock", plan.timed_device));
+FileLock take_machine_lock(const std::string& name, FileLock::Mode mode) {
+    // Not TMPDIR, which may differ from user to user and from job to job.
+    FileLock lock(fmt::format("/tmp/strand-{}.lock", name), mode);
     if (!lock.try_lock()) {
-        progress("waiting for another timing on this machine to end");
+        progress("waiting for another timing or grader on this machine");
         lock.lock();
     }
     return lock;
+}
+
+FileLock take_timing_lock(const Plan& plan) {
+    return take_machine_lock("timing-" + plan.timed_device);
 }
 
 void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<TimedCase>& recipes,
@@ -329,24 +314,13 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
 }
 
 Effort effort_of(const std::vector<Attempt>& attempts, const PreparedInput& input) {
-    Effort effort = {.seconds = median(seconds_of(attempts)),
-                     .amount = input.workload.amount,
-                     .unit = input.workload.unit,
-                     .workers = input.workers};
-    // The names come from the submission's process, and end up in reports.
-    constexpr std::size_t longest_name = 40;
-    constexpr std::size_t most_names = 20;
-    for (const auto& [name, seconds] : attempts.back().measurements.seconds_apart) {
-        if (effort.seconds_apart.size() < most_names) {
-            effort.seconds_apart[printable(name.substr(0, longest_name))] = seconds;
-        }
-    }
-    for (const auto& [name, values] : attempts.back().measurements.counters.values) {
-        if (effort.counters.size() < most_names) {
-            effort.counters[printable(name.substr(0, longest_name))] = values;
-        }
-    }
-    return effort;
+    const harness::Measurements& last = attempts.back().measurements;
+    return {.seconds = median(each(attempts, trusted)),
+            .seconds_apart = fit_to_show(last.seconds_apart),
+            .amount = input.workload.amount,
+            .unit = input.workload.unit,
+            .workers = input.workers,
+            .counters = fit_to_show(last.counters.values)};
 }
 
 }  // namespace strand

@@ -14,6 +14,10 @@ namespace strand {
 /// Why this machine cannot measure this assignment's speed, or nothing if it can.
 std::optional<std::string> obstacle_to_timing(const Assignment& assignment, const Plan& plan);
 
+/// Waits for a lock that all processes of this machine know by `name`.
+FileLock take_machine_lock(const std::string& name,
+                           FileLock::Mode mode = FileLock::Mode::exclusive);
+
 /// Waits until nobody else on this machine is timing on the plan's device.
 FileLock take_timing_lock(const Plan& plan);
 

@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-
 #include <cmath>
+
 #include "grader/support/progress.hpp"
 #include "grader/support/sha256.hpp"
 
@@ -14,16 +14,9 @@ namespace {
 
 void require_known(const Assignment& assignment, const std::vector<std::string>& wanted) {
     std::vector<std::string> known;
-    known.reserve(assignment.cases.size() + assignment.stages.size() + assignment.timed.size());
-    for (const Case& one : assignment.cases) {
-        known.push_back(one.name);
-    }
-    for (const Stage& stage : assignment.stages) {
-        known.push_back(stage.name);
-    }
-    for (const Recipe& timed : assignment.timed) {
-        known.push_back(timed.name);
-    }
+    std::ranges::transform(assignment.cases, std::back_inserter(known), &Case::name);
+    std::ranges::transform(assignment.stages, std::back_inserter(known), &Stage::name);
+    std::ranges::transform(assignment.timed, std::back_inserter(known), &TimedCase::name);
     for (const std::string& name : wanted) {
         if (std::ranges::count(known, name) == 0) {
             throw InputError(fmt::format("{} has no case or stage named '{}'. Use one of: {}.",

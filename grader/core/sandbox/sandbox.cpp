@@ -13,8 +13,6 @@
 namespace strand {
 namespace {
 
-using Arguments = std::vector<std::string>;
-
 constexpr std::array system_paths = {"/usr",
                                      "/bin",
                                      "/sbin",
@@ -28,16 +26,8 @@ constexpr std::array system_paths = {"/usr",
                                      "/sys/devices/system"};
 constexpr std::array harmless_devices = {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"};
 
-void append(Arguments& arguments, const Arguments& more) {
-    arguments.insert(arguments.end(), more.begin(), more.end());
-}
-
 fs::path warden_program() {
     return runtime_directory() / "bin" / "strand-warden";
-}
-
-bool is_root() {
-    return ::geteuid() == 0;
 }
 
 /// One of the ids that neither Debian nor systemd hands out. Commands that run side by side
@@ -55,7 +45,7 @@ void allow_all_but(const fs::path& path, const std::vector<fs::path>& hidden,
     }
     if (std::ranges::none_of(hidden,
                              [&](const fs::path& inner) { return is_within(inner, path); })) {
-        append(arguments, {"--read", path});
+        arguments += {"--read", path};
         return;
     }
     for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
@@ -79,15 +69,13 @@ std::vector<fs::path> installed_courses(const std::vector<fs::path>& prefixes) {
 
 /// From the strongest to the weakest. Only root can become another user.
 std::vector<Protection> candidates() {
-    std::vector<Protection> all = {{.bubblewrap = true, .separate_user = is_root()}};
-    if (is_root()) {
-        all.push_back({.landlock = true, .separate_user = true});
-    }
-    all.push_back({.landlock = true});
-    if (is_root()) {
-        all.push_back({.separate_user = true});
-    }
-    all.emplace_back();
+    const bool is_root = ::geteuid() == 0;
+    std::vector<Protection> all = {{.bubblewrap = true, .separate_user = is_root},
+                                   {.landlock = true, .separate_user = true},
+                                   {.landlock = true},
+                                   {.separate_user = true},
+                                   {}};
+    std::erase_if(all, [&](const Protection& one) { return one.separate_user && !is_root; });
     if (const char* wanted = std::getenv("STRAND_SANDBOX")) {
         std::erase_if(all, [&](const Protection& one) { return !one.name().starts_with(wanted); });
     }
@@ -95,6 +83,15 @@ std::vector<Protection> candidates() {
 }
 
 }  // namespace
+
+Arguments operator+(Arguments first, const Arguments& second) {
+    return first += second;
+}
+
+Arguments& operator+=(Arguments& first, const Arguments& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
 
 std::string Protection::name() const {
     std::vector<std::string_view> parts;
@@ -109,8 +106,7 @@ std::string Protection::name() const {
 
 Sandbox::Sandbox(const Admitted& admitted, const std::vector<fs::path>& hidden) {
     // Cluster modules pass the tools on through the first two.
-    variables_ = {"PATH", "LD_LIBRARY_PATH"};
-    append(variables_, admitted.variables);
+    variables_ = Arguments{"PATH", "LD_LIBRARY_PATH"} + admitted.variables;
     const auto is_visible = [&](const fs::path& path) {
         return std::ranges::any_of(system_, [&](auto& outer) { return is_within(path, outer); });
     };
@@ -158,7 +154,7 @@ bool Sandbox::works() const {
 Command Sandbox::confine(const Command& command, const Access& access) const {
     Command confined = command;
     confined.arguments = protection_.bubblewrap ? bubblewrap(access) : Arguments();
-    append(confined.arguments, warden(command, access));
+    confined.arguments += warden(command, access);
     confined.directory = "/";
     confined.variables = {};
     return confined;
@@ -178,22 +174,26 @@ void Sandbox::admit(const fs::path& work) const {
 Arguments Sandbox::bubblewrap(const Access& access) const {
     // bwrap does not wait for its namespace's first process, which a container's init never reaps.
     Arguments arguments = {warden_program(), "--"};
-    append(arguments, {"bwrap", "--die-with-parent", "--new-session", "--unshare-ipc",
-                       "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try",
-                       "--proc", "/proc", "--dev", "/dev", "--cap-drop", "ALL"});
+    arguments += {"bwrap",         "--die-with-parent",
+                  "--new-session", "--unshare-ipc",
+                  "--unshare-pid", "--unshare-net",
+                  "--unshare-uts", "--unshare-cgroup-try",
+                  "--proc",        "/proc",
+                  "--dev",         "/dev",
+                  "--cap-drop",    "ALL"};
     // A user namespace would only rename root. The warden really becomes another user instead.
-    append(arguments, protection_.separate_user ? Arguments{"--cap-add", "CAP_SETUID", "--cap-add",
-                                                            "CAP_SETGID", "--cap-add", "CAP_KILL"}
-                                                : Arguments{"--unshare-user"});
+    arguments += protection_.separate_user ? Arguments{"--cap-add",  "CAP_SETUID", "--cap-add",
+                                                       "CAP_SETGID", "--cap-add",  "CAP_KILL"}
+                                           : Arguments{"--unshare-user"};
     const auto mount = [&](const char* how, const fs::path& path) {
         // Left to itself, bubblewrap makes the folders above a mount private to their owner.
-        append(arguments, {"--dir", path.parent_path(), how, path, path});
+        arguments += {"--dir", path.parent_path(), how, path, path};
     };
     for (const fs::path& path : system_) {
         mount("--ro-bind", path);
     }
     for (const fs::path& path : hidden_) {
-        append(arguments, {"--tmpfs", path});
+        arguments += {"--tmpfs", path};
     }
     mount("--ro-bind", runtime_directory());
     for (const fs::path& path : access.readable) {
@@ -207,9 +207,9 @@ Arguments Sandbox::bubblewrap(const Access& access) const {
         mount("--dev-bind", device);
     }
     for (const fs::path& path : hidden_) {
-        append(arguments, {"--remount-ro", path});
+        arguments += {"--remount-ro", path};
     }
-    append(arguments, {"--remount-ro", "/dev", "--remount-ro", "/", "--"});
+    arguments += {"--remount-ro", "/dev", "--remount-ro", "/", "--"};
     return arguments;
 }
 
@@ -217,18 +217,18 @@ Arguments Sandbox::warden(const Command& command, const Access& access) const {
     Arguments arguments = {warden_program(), "--directory",
                            command.directory.empty() ? access.scratch : command.directory};
     if (protection_.separate_user) {
-        append(arguments, {"--user", std::to_string(spare_user_id())});
+        arguments += {"--user", std::to_string(spare_user_id())};
     }
     if (protection_.any() && !protection_.bubblewrap && !access.loopback) {
-        append(arguments, {"--network", "no"});
+        arguments += {"--network", "no"};
     }
     if (protection_.landlock) {
         for (const fs::path& path : system_) {
             allow_all_but(path, hidden_, arguments);
         }
-        append(arguments, {"--read", runtime_directory(), "--read", "/sys", "--read", "/proc"});
+        arguments += {"--read", runtime_directory(), "--read", "/sys", "--read", "/proc"};
         for (const fs::path& path : access.readable) {
-            append(arguments, {"--read", path});
+            arguments += {"--read", path};
         }
         std::vector<fs::path> writable = access.devices;
         writable.insert(writable.end(), harmless_devices.begin(), harmless_devices.end());
@@ -237,7 +237,7 @@ Arguments Sandbox::warden(const Command& command, const Access& access) const {
             writable.emplace_back("/proc");  // A driver names its threads there.
         }
         for (const fs::path& path : writable) {
-            append(arguments, {"--write", path});
+            arguments += {"--write", path};
         }
     }
 
@@ -248,13 +248,10 @@ Arguments Sandbox::warden(const Command& command, const Access& access) const {
             variables.push_back(fmt::format("{}={}", name, value));
         }
     }
-    append(variables, command.variables);
-    for (const std::string& variable : variables) {
-        append(arguments, {"--set", variable});
+    for (const std::string& variable : variables + command.variables) {
+        arguments += {"--set", variable};
     }
-    arguments.emplace_back("--");
-    append(arguments, command.arguments);
-    return arguments;
+    return arguments + Arguments{"--"} + command.arguments;
 }
 
 fs::path make_scratch(const fs::path& path) {

@@ -12,6 +12,11 @@
 
 namespace strand {
 
+using Arguments = std::vector<std::string>;
+
+Arguments operator+(Arguments first, const Arguments& second);
+Arguments& operator+=(Arguments& first, const Arguments& second);
+
 /// The status of a confined command that could not be started. No command can exit with it.
 inline constexpr int failed_to_start = 125;
 
@@ -62,9 +67,8 @@ public:
 
 private:
     [[nodiscard]] bool works() const;
-    [[nodiscard]] std::vector<std::string> bubblewrap(const Access& access) const;
-    [[nodiscard]] std::vector<std::string> warden(const Command& command,
-                                                  const Access& access) const;
+    [[nodiscard]] Arguments bubblewrap(const Access& access) const;
+    [[nodiscard]] Arguments warden(const Command& command, const Access& access) const;
 
     std::vector<fs::path> system_;
     std::vector<fs::path> hidden_;

@@ -15,6 +15,8 @@ Build address_sanitizer() {
     Build build = sanitized_build("AddressSanitizer", {"-fsanitize=address,undefined",
                                                        "-fno-sanitize=alignment,nonnull-attribute",
                                                        "-fno-sanitize-recover=all"});
+    // Without it, the stack of an allocation ends inside the standard library.
+    build.compiler.emplace_back("-fno-omit-frame-pointer");
     build.purpose = "bad accesses and undefined behaviour";
     // Libraries keep memory until the end, so leaks are not reported.
     build.variables = {
@@ -24,15 +26,6 @@ Build address_sanitizer() {
 }
 
 }  // namespace
-
-Arguments operator+(Arguments first, const Arguments& second) {
-    return first += second;
-}
-
-Arguments& operator+=(Arguments& first, const Arguments& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
 
 std::vector<const Build*> Plan::with_role(Role role) const {
     std::vector<const Build*> found;

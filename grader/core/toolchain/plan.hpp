@@ -24,11 +24,6 @@ class Monitor;
 struct Launch;
 struct Program;
 
-using Arguments = std::vector<std::string>;
-
-Arguments operator+(Arguments first, const Arguments& second);
-Arguments& operator+=(Arguments& first, const Arguments& second);
-
 enum class Role {
     main,         ///< Runs every case, and is timed if anything is.
     closer_look,  ///< Runs the small cases again, to find faults that an answer does not show.
