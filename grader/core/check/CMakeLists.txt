@@ -4,4 +4,9 @@ strand_module(strand_check
 target_link_libraries(strand_check PUBLIC strand_report strand_run)
 
 strand_test(marking_test
-    SOURCES marking_test.cpp ../run/diagnosis_test.cpp LIBRARIES strand_check)
+    SOURCES marking_test.cpp ../run/diagnosis_test.cpp ../run/sanitizer_report_test.cpp
+    LIBRARIES strand_check)
+strand_test(check_test
+    SOURCES correctness_test.cpp shrink_test.cpp timing_test.cpp ../run/session_test.cpp
+        ../toolchain/builder_test.cpp
+    LIBRARIES strand_check)

@@ -76,6 +76,42 @@ TEST(Marks, StayOpenWhenTheFaultIsNotTheStudents) {
     }
 }
 
+TEST(Marks, AWeightedCaseThatDidNotRunIsLeftOut) {
+    Assignment assignment;
+    assignment.stages = {{"one", "First", 60, {}}};
+    Report report;
+    for (const auto& [name, weight, verdict] :
+         {std::tuple{"a", 3.0, pass}, {"b", 1.0, crash}, {"large", 8.0, skipped}}) {
+        Case& one = assignment.cases.emplace_back();
+        std::tie(one.name, one.stage, one.weight) = std::tuple(name, "one", weight);
+        report.cases.push_back({name, "one", verdict});
+    }
+    award_marks(assignment, false, report);
+    EXPECT_EQ(report.score, 45);
+}
+
+TEST(Marks, ForScalingGoByTheGainAndNeedMarksAtBothEnds) {
+    Assignment assignment;
+    assignment.speed = {40, "tuned", 1, 4};
+    assignment.timed.resize(2);
+    assignment.scalings = {{"growth", "few", "many", 2}};
+    const auto earned = [&](double on_few, double on_many) {
+        Report report;
+        for (const auto& [name, ratio] : {std::pair{"few", on_few}, {"many", on_many}}) {
+            Timing& timing = report.timings.emplace_back();
+            timing.name = name;
+            timing.ratio = timing.ratio_low = timing.ratio_high = ratio;
+            timing.score = assignment.speed.share_for(ratio);
+        }
+        add_scaling(assignment, assignment.scalings[0], report);
+        return report.timings.at(2).score;
+    };
+    EXPECT_DOUBLE_EQ(earned(3, 3), 20);
+    EXPECT_DOUBLE_EQ(earned(1.5, 3), 10);
+    EXPECT_DOUBLE_EQ(earned(5, 3), 0);
+    EXPECT_DOUBLE_EQ(earned(3, 5), 0);
+}
+
 TEST(Ratio, IgnoresAWildTime) {
     const std::vector<double> times = {2, 2, 2, 2, 2, 2, 500};
     const std::vector<double> reference = {1, 1, 1, 1, 1, 1, 1};
