@@ -27,8 +27,8 @@ find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
+include(cmake/Libraries.cmake)
 include(cmake/Targets.cmake)
-include(cmake/Mustache.cmake)
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)
 

@@ -28,8 +28,6 @@ dependencies:
   - openssl
   - tomlplusplus>=3.3
   - zlib
-  # Group staff, which a student's bundle does without.
-  - cmark-gfm
   # Group test.
   - gmock
   - gtest

@@ -72,6 +72,28 @@ function(strand_stage_headers target)
     add_dependencies(${target} ${target}_headers)
 endfunction()
 
+# strand_embed(TARGET FILE...): for each FILE, such as page/frame.html, TARGET can include
+# "PATH/page/frame.html.hpp", which defines its text as strand::embedded::frame_html. The headers
+# are written while configuring, so that an editor and the linter find them before any build.
+function(strand_embed target)
+    foreach(file IN LISTS ARGN)
+        cmake_path(ABSOLUTE_PATH file)
+        cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+        cmake_path(GET file FILENAME name)
+        string(MAKE_C_IDENTIFIER ${name} name)
+        file(READ ${file} text)
+        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${path}.hpp @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+namespace strand::embedded {
+constexpr std::string_view @name@ = R"embedded(@text@)embedded";
+}
+]])
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    endforeach()
+    target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+endfunction()
+
 if(STRAND_TESTS)
     enable_testing()
     find_package(GTest REQUIRED)

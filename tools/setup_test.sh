@@ -134,7 +134,7 @@ echo "dpkg $*" >>"$M/log"
 END
     # Its environments hold all that apt offers, with a new compiler that looks only there.
     mock bin/micromamba <<'END'
-echo "micromamba $1" $(grep -oE 'gxx|cmark-gfm|gtest|doxygen|shellcheck' "$6") >>"$M/log"
+echo "micromamba $1" $(grep -oE 'gxx|gtest|doxygen|shellcheck' "$6") >>"$M/log"
 [[ $1 == install ]] || mkdir "$4" || exit
 [[ -z ${CONDA_FAILS-} ]] || exit 1
 cp -r "$M"/offered/*/. "$4"
@@ -316,9 +316,9 @@ machine old-release libfmt-dev
 old=(GCC_VERSION=11 FMT_OFFERED=8.1.1 USER_ID=1000 SUDO_REFUSES=1)
 run_make "${old[@]}" CONDA_FAILS=1
 expect 2 "*g++: apt has 11.2.0*libfmt-dev: apt has 8.1.1, and Strand needs 9*tries anew*" \
-    "micromamba create gxx cmark-gfm"
+    "micromamba create gxx"
 run_make "${old[@]}"
-expect 0 "*from conda-forge*" "micromamba create gxx cmark-gfm;\
+expect 0 "*from conda-forge*" "micromamba create gxx;\
 configure anew opt/strand-tools/bin/g++;ninja -j 1;strand overview"
 run_make "${old[@]}"
 expect 0 "" "ninja -j 1;strand overview"
@@ -329,7 +329,7 @@ expect 0 "*too old: doxygen*" "micromamba install gxx doxygen"
 machine old-release-without-lists libfmt-dev
 touch "$M/no-lists"
 run FMT_OFFERED=8.1.1 "$setup" build
-expect 0 "*apt has 8.1.1*" "update;micromamba create gxx cmark-gfm"
+expect 0 "*apt has 8.1.1*" "update;micromamba create gxx"
 
 machine from-nothing "${!build_files[@]}"
 run_make
