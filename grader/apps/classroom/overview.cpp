@@ -20,7 +20,7 @@ void Overview::add(const Student& student, const Mark& mark, const Report& repor
         }
         ratio = std::exp(sum / static_cast<double>(report.timings.size()));
     }
-    standings.push_back({&student, mark, report.verdict, ratio, report.flags});
+    standings.push_back({&student, mark, report.verdict, ratio, texts_of(report.flags)});
     for (const CaseResult& result : report.cases) {
         if (is_failure(result.verdict)) {
             Failures& of_case = failures[result.name];

@@ -23,9 +23,9 @@ struct Student {
     std::vector<Award> awards = {};
 
     Status status = Status::missing;
-    std::string problem = {};             ///< Why there is no result.
-    std::vector<std::string> flags = {};  ///< Reasons for the instructor to take a look.
-    std::string label = {};               ///< Where the solution was found.
+    std::string problem = {};  ///< Why there is no result.
+    std::vector<Flag> flags = {};
+    std::string label = {};  ///< Where the solution was found.
     std::string sha256 = {};
     std::string result_key = {};
 

@@ -26,8 +26,9 @@ Report report_of(Verdict verdict, const char* name, const std::string& message) 
     return report;
 }
 
-void append_new(std::vector<std::string>& texts, const std::vector<std::string>& more) {
-    for (const std::string& text : more) {
+template <class Text>
+void append_new(std::vector<Text>& texts, const std::vector<Text>& more) {
+    for (const Text& text : more) {
         if (std::ranges::count(texts, text) == 0) {
             texts.push_back(text);
         }
@@ -70,7 +71,9 @@ void check_by_stage(Workshop& workshop, const classroom::Intake& intake,
     }
 
     Report report = workshop.blank_report(candidate.submission());
-    report.flags = intake.remarks;
+    for (const std::string& remark : intake.remarks) {
+        report.flags.emplace_back(remark, FlagKind::hand_in);
+    }
     for (const Stage& stage : workshop.assignment().stages) {
         const CheckOptions options = {.secret = secret,
                                       .only = {stage.name},

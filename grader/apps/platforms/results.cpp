@@ -31,16 +31,16 @@ public:
         award_marks(assignment, false, report_);
         award_marks(assignment, false, visible_);
         report_.flags.resize(std::min(report_.flags.size(), most_flags));
-        for (std::string& flag : report_.flags) {
-            flag = shortened(flag);
+        for (Flag& flag : report_.flags) {
+            flag.text = shortened(flag.text);
         }
     }
 
     [[nodiscard]] Results results(const PlatformOptions& options) const {
         const Json json = options.is_gradescope() ? for_gradescope() : for_prairielearn();
         std::string log = summary();
-        for (const std::string& flag : report_.flags) {
-            log += "flagged: " + flag + "\n";
+        for (const Flag& flag : report_.flags) {
+            log += "flagged: " + flag.text + "\n";
         }
         return {json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n", log,
                 report_.score.has_value()};
@@ -116,10 +116,13 @@ private:
     /// What an appeal needs.
     [[nodiscard]] Json record() const {
         const Provenance& origin = report_.provenance;
-        return {{"mark_open", !report_.score}, {"sha256", origin.sha256},
-                {"seed", origin.seed},         {"strand", origin.strand},
-                {"compiler", origin.compiler}, {"isolation", origin.isolation},
-                {"flags", report_.flags}};
+        return {{"mark_open", !report_.score},
+                {"sha256", origin.sha256},
+                {"seed", origin.seed},
+                {"strand", origin.strand},
+                {"compiler", origin.compiler},
+                {"isolation", origin.isolation},
+                {"flags", texts_of(report_.flags)}};
     }
 
     [[nodiscard]] Json for_gradescope() const {

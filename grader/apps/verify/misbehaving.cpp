@@ -38,8 +38,8 @@ bool bytes_are_escaped(const Report& report) {
 bool true_time_is_used(const Report& report) {
     constexpr double its_sleep = 0.05;
     return report.timings.at(0).seconds >= its_sleep &&
-           std::ranges::any_of(report.flags, [](const std::string& flag) {
-               return flag.find("clock") != std::string::npos;
+           std::ranges::any_of(report.flags, [](const Flag& flag) {
+               return flag.text.find("clock") != std::string::npos;
            });
 }
 

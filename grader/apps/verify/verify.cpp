@@ -198,7 +198,7 @@ private:
                "It got its verdict, but what it attempted was not prevented.");
         // The flags of a timed run tell of the machine's noise.
         const std::string objections =
-            report.warnings + (report.flags.empty() ? "" : report.flags[0]);
+            report.warnings + (report.flags.empty() ? "" : report.flags[0].text);
         expect(!specimen.submission.is_reference || timed || objections.empty(),
                "A rung must raise no warning and no flag:\n{}", objections);
         skip_if(was_late && specimen.verdict == Verdict::pass,

@@ -99,7 +99,8 @@ void add_gap(const Plan& plan, const Build& build, const std::string& cause, Rep
     const std::string gap =
         fmt::format("The check for {} ({}) cannot run on this machine", build.purpose, build.name);
     if (std::ranges::count(plan.accept_without, build.name) > 0) {
-        report.flags.push_back(gap + ", and the mark was given without it.");
+        report.flags.emplace_back(gap + ", and the mark was given without it.",
+                                  FlagKind::unchecked);
         return;
     }
     report.cases.push_back(
@@ -126,7 +127,7 @@ void add_checks(const Examination& exam, Report& report) {
             report.provenance.checks.push_back(build.name);
         }
         if (build.role == Role::stand_in && exam.needed_stand_in) {
-            report.flags.push_back(build.caveat);
+            report.flags.emplace_back(build.caveat, FlagKind::unchecked);
         }
     }
 }

@@ -30,7 +30,7 @@ TEST_F(Correctness, ClosesWithoutItIfTheCourseSaysSoAndEveryReportTells) {
     wrap(plan.builds[1].wrapper, "exit 1");
     const Report report = check(overrunning_solution());
     EXPECT_EQ(report.score, 60);
-    EXPECT_THAT(report.flags, Contains(HasSubstr("the mark was given without it")));
+    EXPECT_THAT(texts_of(report.flags), Contains(HasSubstr("the mark was given without it")));
     for (const Report& any : {report, check("#error\n")}) {
         EXPECT_THAT(to_json_text(any), HasSubstr("By `accept_without` in course.toml"));
         EXPECT_THAT(to_html(any), HasSubstr("marks are given without AddressSanitizer"));

@@ -104,10 +104,11 @@ public:
         }
         if (timing.noisy &&
             speed_.share_for(timing.ratio_low) != speed_.share_for(timing.ratio_high)) {
-            report.flags.push_back(
+            report.flags.emplace_back(
                 fmt::format("The machine was noisy during {}: the interval is wide "
                             "enough to matter. Time it again when it is quiet.",
-                            timing.name));
+                            timing.name),
+                FlagKind::noisy);
         }
         if (timing.max_score > 0 && timing.reference_seconds < shortest_reliable_seconds) {
             report.notes.push_back(
@@ -119,18 +120,20 @@ public:
             return run.measurements.seconds / (run.grader_seconds - 5e-3);
         }));
         if (timing.seconds > 10e-3 && !(claimed_share > 0.5)) {
-            report.flags.push_back(
+            report.flags.emplace_back(
                 fmt::format("On {} the clock inside the solution's process ran far "
                             "behind the grader's, which was used instead.",
-                            timing.name));
+                            timing.name),
+                FlagKind::unearned);
         }
         const double delay = median(each(own_, &Attempt::delivery_seconds)) -
                              2 * median(each(theirs_, &Attempt::delivery_seconds));
         if (target_ && delay > timing.seconds + 5e-3) {
-            report.flags.push_back(
+            report.flags.emplace_back(
                 fmt::format("On {} the answer came long after the clock stopped. "
                             "The solution may work outside the marked interval.",
-                            timing.name));
+                            timing.name),
+                FlagKind::unearned);
         }
     }
 

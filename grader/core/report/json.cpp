@@ -1,6 +1,7 @@
 #include "grader/core/report/json.hpp"
 
 #include "grader/core/report/keys.hpp"
+#include "grader/core/report/released_keys.hpp"
 #include "grader/support/errors.hpp"
 
 namespace strand {
@@ -22,6 +23,19 @@ struct Conversion<Exhibit> {
     }
     static void from_json(const StoredJson& json, Exhibit& exhibit) { exhibit = {json.dump()}; }
 };
+
+NLOHMANN_JSON_SERIALIZE_ENUM(FlagKind, {{FlagKind::other, "other"},
+                                        {FlagKind::open, "open"},
+                                        {FlagKind::unearned, "unearned"},
+                                        {FlagKind::resembles, "resembles"},
+                                        {FlagKind::standing, "standing"},
+                                        {FlagKind::points, "points"},
+                                        {FlagKind::hand_in, "hand-in"},
+                                        {FlagKind::unchecked, "unchecked"},
+                                        {FlagKind::noisy, "noisy"},
+                                        {FlagKind::late, "late"},
+                                        {FlagKind::unused, "unused"},
+                                        {FlagKind::missing, "missing"}})
 
 STRAND_KEYS_OF(Behaviour, name, workers, thread_seconds, rank_bytes)
 STRAND_KEYS_OF(Effort, seconds, seconds_apart, amount, unit, workers, counters)
@@ -66,6 +80,19 @@ void keys_of(const Keys& key, Provenance& value) {
     key.if_stored("accept_without", value.accept_without);
 }
 
+/// `flags` was released as a list of texts, so their kinds are a list of their own.
+void keys_of_flags(const Keys& key, std::vector<Flag>& flags) {
+    std::vector<std::string> texts = texts_of(flags);
+    std::vector<FlagKind> kinds(flags.size());
+    std::ranges::transform(flags, kinds.begin(), &Flag::kind);
+    key("flags", texts);
+    key.if_stored("flag_kinds", kinds);
+    flags.clear();
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+        flags.emplace_back(texts[i], i < kinds.size() ? kinds[i] : kind_of_released_flag(texts[i]));
+    }
+}
+
 void keys_of(const Keys& key, Report& value) {
     STRAND_KEYS(assignment, backend, verdict);
     if (value.score) {
@@ -81,7 +108,9 @@ void keys_of(const Keys& key, Report& value) {
     key.if_stored("limits", value.limits);
     key.if_stored("behaviours", value.behaviours);
     key.if_stored("profiles", value.profiles);
-    STRAND_KEYS(warnings, counts, notes, flags, provenance);
+    STRAND_KEYS(warnings, counts, notes);
+    keys_of_flags(key, value.flags);
+    STRAND_KEYS(provenance);
 }
 
 std::string to_json_text(const Report& report) {

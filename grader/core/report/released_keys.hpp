@@ -22,6 +22,14 @@ inline std::string note_on_skipped(const Report& report, std::size_t count) {
     return report.backend == "sim" ? " (" + std::to_string(count) + " only on a GPU)" : "";
 }
 
+/// For a report that was stored without the kinds of its flags.
+inline FlagKind kind_of_released_flag(const std::string& text) {
+    return text.starts_with("The machine was noisy") ? FlagKind::noisy
+           : text.starts_with("On ")                 ? FlagKind::unearned
+           : text.starts_with("The check for")       ? FlagKind::unchecked
+                                                     : FlagKind::other;
+}
+
 /// At the peak; 0 if there is no device.
 inline double device_bytes(const Effort& effort) {
     const auto found = effort.counters.find("cuda.peak_bytes");

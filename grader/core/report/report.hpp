@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/core/report/flag.hpp"
 #include "grader/core/report/markup.hpp"
 #include "grader/core/report/verdict.hpp"
 
@@ -163,7 +164,7 @@ struct Report {
     std::string warnings;            ///< The compiler's.
     std::string counts;              ///< The behaviours and profiles, as text.
     std::vector<std::string> notes;  ///< For the student.
-    std::vector<std::string> flags;  ///< Reasons for the instructor to take a look.
+    std::vector<Flag> flags;         ///< For the instructor.
     Provenance provenance;
 
     [[nodiscard]] std::vector<CaseResult> cases_of(const std::string& stage) const;

@@ -64,7 +64,8 @@ Report full_report(const std::string& text) {
     timing.seconds_apart[text] = 1;
     report.behaviours = {{text, 2, {0.25, 0.75}, {0, 10, 20, 0}}};
     report.profiles = {{R"({"name":"small"})"}};
-    report.notes = report.flags = {text, "`" + text + "`"};
+    report.notes = {text, "`" + text + "`"};
+    report.flags = {{report.notes[0], FlagKind::noisy}, {report.notes[1], FlagKind::hand_in}};
     return report;
 }
 

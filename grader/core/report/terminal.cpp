@@ -157,8 +157,8 @@ void Terminal::print_conclusion(const Report& report) const {
     for (const std::string& note : report.notes) {
         print("note: " + note + "\n");
     }
-    for (const std::string& flag : report.flags) {
-        print("flagged: " + flag + "\n");
+    for (const Flag& flag : report.flags) {
+        print("flagged: " + flag.text + "\n");
     }
     print("\n" + paint(summary_line(report), report.verdict) + "\n");
 }
