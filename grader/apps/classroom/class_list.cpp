@@ -10,7 +10,8 @@
 
 namespace strand::classroom {
 
-ClassList::ClassList(Download download, const Roster* roster) : platform(download.platform) {
+ClassList::ClassList(Download download, const Roster* roster, const Roster* /*groups*/)
+    : platform(download.platform) {
     for (const std::string& stray : download.strays) {
         warnings.emplace_back("This belongs to no student, and was left out: " + stray);
     }
@@ -20,6 +21,24 @@ ClassList::ClassList(Download download, const Roster* roster) : platform(downloa
     if (roster != nullptr) {
         match(*roster);
     }
+    sort_and_index();
+}
+
+void ClassList::add_formers(std::vector<HandIn> formers) {
+    std::set<std::string> present;
+    for (const Student& student : students) {
+        present.insert(student.id());
+    }
+    for (HandIn& former : formers) {
+        if (present.insert(former.id).second) {
+            students.push_back({std::move(former)});
+        }
+    }
+    sort_and_index();
+}
+
+void ClassList::sort_and_index() {
+    ids_ = aliases_ = {};
     // Numbers in numerical order.
     std::ranges::sort(students, {}, [](const Student& student) {
         return std::pair(is_digits(student.id()) ? student.id().size() : SIZE_MAX,
@@ -104,6 +123,23 @@ Student& ClassList::at(const std::string& id, const std::string& place) {
                                  printable(id)));
 }
 
+std::vector<Student*> ClassList::members(const std::string& id) {
+    if (Student* const student = find(id)) {
+        return {student};
+    }
+    std::vector<Student*> found;
+    for (Student& student : students) {
+        if (!id.empty() && student.hand_in.group == id) {
+            found.push_back(&student);
+        }
+    }
+    return found;
+}
+
+std::vector<Student*> ClassList::partners(Student& student) {
+    return student.hand_in.group.empty() ? std::vector{&student} : members(student.hand_in.group);
+}
+
 void ClassList::add_replacements(const fs::path& folder) {
     for (const fs::path& entry : std::set<fs::path>(fs::directory_iterator(folder), {})) {
         if (is_litter(entry)) {
@@ -134,11 +170,29 @@ void ClassList::add_times(const Roster& times, const std::string& zone) {
 void ClassList::add_extensions(const Terms& terms) {
     for (const auto& [id, due] : terms.extended) {
         if (Student* const student = find(id)) {
-            student->extended_to = due;
+            student->extended_to = std::max(due, terms.due.value_or(due));
         } else {
             warnings.emplace_back(
                 fmt::format("course.toml gives {} an extension, who is not in this class.", id));
         }
+    }
+}
+
+void ClassList::measure_delays(const Terms& terms, const CourseSettings& settings) {
+    std::size_t timeless = 0;
+    for (Student& student : students) {
+        if (terms.due && student.submitted) {
+            student.hand_in.delay = calendar_delay(student.extended_to.value_or(*terms.due),
+                                                   *student.submitted, settings.time_zone);
+        } else if (student.handed_in()) {
+            ++timeless;
+        }
+    }
+    if (settings.late && terms.due && timeless > 0) {
+        warnings.emplace_back(
+            fmt::format("The late policy was not applied to {} whose time of submission is not "
+                        "known. Give the times with --times.",
+                        counted(timeless, "student")));
     }
 }
 

@@ -14,13 +14,17 @@ namespace strand::classroom {
 class ClassList {
 public:
     /// Everyone who handed something in or is on the roster, which may be null.
-    ClassList(Download download, const Roster* roster);
+    ClassList(Download download, const Roster* roster, const Roster* groups = nullptr);
 
+    /// Adds, as they are, those whose id nobody has. Pointers to students do not survive it.
+    void add_formers(std::vector<HandIn> formers);
     /// Lets a folder in `folder` stand in for what the student of its name handed in.
     void add_replacements(const fs::path& folder);
     /// Takes the times of those who have none yet. Throws InputError for one that is unreadable.
     void add_times(const Roster& times, const std::string& zone);
     void add_extensions(const Terms& terms);
+    /// Works out how late each hand-in is. All times and extensions must have been added.
+    void measure_delays(const Terms& terms, const CourseSettings& settings);
     /// Throws InputError for an unknown id, and for a mark that is set twice.
     void add_awards(std::vector<Award> awards);
 
@@ -29,13 +33,20 @@ public:
     /// The same, but throws InputError, with `place` before its message.
     [[nodiscard]] Student& at(const std::string& id, const std::string& place = "");
 
+    /// The student whom find() finds, or else all of the group that has this name.
+    [[nodiscard]] std::vector<Student*> members(const std::string& id);
+    /// All who share this student's hand-in, the student included.
+    [[nodiscard]] std::vector<Student*> partners(Student& student);
+
     Platform platform;
+    std::string description;  ///< What the download was taken for, as a sentence.
     std::vector<Student> students;
     std::vector<std::string> unknown;   ///< Those who handed in, and are not on the roster.
     std::vector<std::string> warnings;  ///< For the instructor, and about no single student.
 
 private:
     void match(const Roster& roster);
+    void sort_and_index();
 
     IdIndex ids_;
     IdIndex aliases_;

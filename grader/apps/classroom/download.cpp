@@ -198,7 +198,12 @@ Download sort_by_student(const fs::path& top, std::size_t depth,
 
 }  // namespace
 
-Download read_download(const fs::path& path, const fs::path& scratch) {
+std::vector<std::string> form_names() {
+    return {"folders", "canvas", "moodle"};
+}
+
+Download read_download(const fs::path& path, const fs::path& scratch, const std::string& /*form*/,
+                       const Roster* /*roster*/) {
     if (::access(path.c_str(), R_OK) != 0) {
         throw InputError(fmt::format("{}: {}. Check the path.", path.string(), error_text()));
     }

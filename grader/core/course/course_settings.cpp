@@ -29,11 +29,11 @@ Moment read_deadline(const TomlTable& table, const std::string& key, const std::
     return *moment;
 }
 
-std::chrono::seconds read_days(const TomlTable& table, const std::string& key) {
+double read_days(const TomlTable& table, const std::string& key) {
     if (table.number(key) > longest_extension_days) {
         table.refuse(key, "must be a number of days");
     }
-    return std::chrono::round<std::chrono::seconds>(Days(table.number(key)));
+    return table.number(key);
 }
 
 LatePolicy read_late_policy(const TomlTable& table) {
@@ -60,7 +60,7 @@ Terms read_terms(const TomlTable& table, const TomlTable& standing_extensions,
     for (const TomlTable& extensions : {standing_extensions, table.table("extensions")}) {
         for (const std::string& id : extensions.keys()) {
             terms.extended.emplace_back(id, parse_number<double>(extensions.scalar(id))
-                                                ? due + read_days(extensions, id)
+                                                ? add_days(due, read_days(extensions, id), zone)
                                                 : read_deadline(extensions, id, zone));
         }
     }

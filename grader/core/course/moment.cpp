@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "grader/support/errors.hpp"
 #include "grader/support/locations.hpp"
@@ -53,6 +54,36 @@ std::optional<Moment> parse_moment(std::string text, const std::string& zone, Ba
         }
     }
     return std::nullopt;
+}
+
+Moment add_days(Moment moment, double days, const std::string& zone) {
+    constexpr int seconds_a_day = 24 * 60 * 60;
+    const auto whole = static_cast<std::int64_t>(days);
+    if (whole != 0) {
+        const absl::TimeZone clocks = load_zone(zone);
+        const absl::CivilSecond start =
+            absl::ToCivilSecond(absl::FromUnixSeconds(moment.time_since_epoch().count()), clocks);
+        const auto found = clocks.At(start + whole * seconds_a_day);
+        moment = Moment(std::chrono::seconds(absl::ToUnixSeconds(std::max(found.pre, found.post))));
+    }
+    return moment + std::chrono::seconds(std::llround((days - whole) * seconds_a_day));
+}
+
+std::chrono::seconds calendar_delay(Moment due, Moment submitted, const std::string& zone) {
+    using std::chrono::days;
+    if (submitted <= due) {
+        return submitted - due;
+    }
+    int whole = days_begun(submitted - due);
+    while (add_days(due, whole, zone) >= submitted) {
+        --whole;
+    }
+    return days(whole) +
+           std::min<std::chrono::seconds>(submitted - add_days(due, whole, zone), days(1));
+}
+
+int days_begun(std::chrono::seconds delay) {
+    return std::max(0, static_cast<int>(std::chrono::ceil<std::chrono::days>(delay).count()));
 }
 
 bool is_time_zone(const std::string& zone) {

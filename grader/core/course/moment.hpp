@@ -20,6 +20,17 @@ enum class BareDate { start_of_day, end_of_day };
 /// later one and `start_of_day` the earlier, so that the doubt never makes anyone late.
 std::optional<Moment> parse_moment(std::string text, const std::string& zone, BareDate bare);
 
+/// The same time of day on the clocks of `zone`, this many days on. A part of a day is added as
+/// hours. Where that time comes twice or not at all, it is the later reading.
+Moment add_days(Moment moment, double days, const std::string& zone);
+
+/// How long after `due` the other is, with every calendar day of `zone` counted as 24 hours, also
+/// one on which the clocks change. It is not positive if that was in time.
+std::chrono::seconds calendar_delay(Moment due, Moment submitted, const std::string& zone);
+
+/// How many days a delay has begun: 1 for a second, 0 for none.
+int days_begun(std::chrono::seconds delay);
+
 /// Whether this machine knows a zone such as "Europe/Helsinki".
 bool is_time_zone(const std::string& zone);
 

@@ -1,10 +1,13 @@
 #include "grader/core/course/sources.hpp"
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 
+#include "grader/support/encoding.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/sha256.hpp"
 #include "grader/support/text.hpp"
@@ -15,21 +18,22 @@ namespace {
 constexpr std::size_t largest_source = std::size_t{1} << 20;
 constexpr std::size_t most_files = 200;
 
-std::vector<std::string> quoted_includes(std::string_view source) {
-    std::vector<std::string> names;
-    for (std::string_view line : split(source, '\n')) {
-        // Whatever precedes the '#' is no matter: one file too many does no harm.
-        line = trim(line.substr(std::min(line.size(), line.find('#') + 1)));
-        const auto pieces = split(line, '"');
-        if (pieces.size() >= 2 && trim(pieces[0]) == "include") {
-            names.emplace_back(pieces[1]);
-        }
+/// The header that an `#include` in `file` means, if it is to be collected.
+using FindHeader = std::function<std::optional<fs::path>(const fs::path& file, std::string& name)>;
+
+std::string read_source(const fs::path& file) {
+    constexpr std::size_t head = 64;
+    std::string text = read_text_file(file, largest_source);
+    if (text.find('\0') < head || text.starts_with("{\\rtf") || text.starts_with("%PDF")) {
+        throw InputError(fmt::format(
+            "{} is not plain text, so it cannot be compiled. Save it as plain text, in UTF-8.",
+            file.string()));
     }
-    return names;
+    return text;
 }
 
-FileSet collect(const fs::path& source, const std::vector<fs::path>& include_path,
-                const std::function<bool(const fs::path&)>& is_allowed) {
+/// `find` may correct a name, which is then corrected in the text.
+FileSet collect(const fs::path& source, const FindHeader& find) {
     FileSet files;
     for (std::vector<fs::path> pending = {source}; !pending.empty();) {
         const fs::path file = pending.back();
@@ -41,27 +45,73 @@ FileSet collect(const fs::path& source, const std::vector<fs::path>& include_pat
             throw InputError(fmt::format("{} includes more than {} local headers. Use fewer.",
                                          source.string(), most_files));
         }
-        files[file] = read_file(file, largest_source);
-        std::vector<fs::path> folders = {file.parent_path()};
-        folders.insert(folders.end(), include_path.begin(), include_path.end());
-        for (const std::string& name : quoted_includes(files[file])) {
-            for (const fs::path& folder : folders) {
-                const fs::path header = (folder / name).lexically_normal();
-                if (std::error_code absent;
-                    fs::is_regular_file(header, absent) && is_allowed(header)) {
-                    pending.push_back(header);
-                    break;
-                }
+        const std::string text = read_source(file);
+        std::string& kept = files[file];
+        const char* copied = text.data();
+        for (const std::string_view written : quoted_includes(text)) {
+            std::string name(written);
+            if (const std::optional<fs::path> header = find(file, name)) {
+                pending.push_back(*header);
+                kept.append(copied, written.data()).append(name);
+                copied = written.data() + written.size();
             }
         }
+        kept.append(copied, text.data() + text.size());
     }
     return files;
 }
 
+bool is_file(const fs::path& path) {
+    std::error_code absent;
+    return fs::is_regular_file(path, absent);
+}
+
+/// `name` with slashes, and with each part as it is spelt on disk, if only one spelling fits. The
+/// folders are listed, since a file system that ignores case would take any spelling.
+fs::path as_on_disk(const fs::path& folder, std::string name) {
+    std::ranges::replace(name, '\\', '/');
+    fs::path spelt;
+    for (const fs::path& part : fs::path(name)) {
+        std::vector<fs::path> fitting;
+        std::error_code absent;
+        for (const fs::path& entry : fs::directory_iterator(folder / spelt, absent)) {
+            if (::strcasecmp(entry.filename().c_str(), part.c_str()) == 0) {
+                fitting.push_back(entry.filename());
+            }
+        }
+        spelt /= fitting.size() == 1 ? fitting[0] : part;
+    }
+    return spelt;
+}
+
 }  // namespace
 
+std::vector<std::string_view> quoted_includes(std::string_view source) {
+    std::vector<std::string_view> names;
+    // Whatever precedes the '#' is no matter: one file too many does no harm.
+    while (!source.empty()) {
+        std::string_view line = source.substr(0, source.find_first_of("\r\n"));
+        source.remove_prefix(std::min(source.size(), line.size() + 1));
+        line.remove_prefix(std::min(line.size(), line.find('#') + 1));
+        const auto pieces = split(line, '"');
+        if (pieces.size() >= 2 && trim(pieces[0]) == "include") {
+            names.push_back(pieces[1]);
+        }
+    }
+    return names;
+}
+
 FileSet with_includes(const fs::path& source, const std::vector<fs::path>& include_path) {
-    return collect(source, include_path, [](const fs::path&) { return true; });
+    return collect(source, [&](const fs::path& file, const std::string& name) {
+        std::vector<fs::path> folders = {file.parent_path()};
+        folders.insert(folders.end(), include_path.begin(), include_path.end());
+        for (const fs::path& folder : folders) {
+            if (const fs::path header = (folder / name).lexically_normal(); is_file(header)) {
+                return std::optional(header);
+            }
+        }
+        return std::optional<fs::path>();
+    });
 }
 
 fs::path grading_file(const Assignment& assignment, const std::string& name) {
@@ -109,8 +159,21 @@ Submission load_submission(const Assignment& assignment, const fs::path& file) {
                !is_within(real, assignment.course_root / "assignments") &&
                real != assignment.course_root / "course.toml";
     };
+    const auto find = [&](const fs::path& from, std::string& name) -> std::optional<fs::path> {
+        const bool is_the_courses = is_file(assignment.folder() / name) ||
+                                    is_file(assignment.folder().parent_path() / name);
+        const fs::path spelt =
+            is_the_courses ? fs::path(name) : as_on_disk(from.parent_path(), name);
+        const fs::path header = (from.parent_path() / spelt).lexically_normal();
+        // A file Math.h that includes "math.h" means the system's.
+        if (header == from || !is_file(header) || !is_allowed(header)) {
+            return std::nullopt;
+        }
+        name = spelt == name ? name : spelt.string();
+        return header;
+    };
     Submission submission = {file, source.lexically_relative(root), {}, is_reference};
-    for (auto& [path, contents] : collect(source, {}, is_allowed)) {
+    for (auto& [path, contents] : collect(source, find)) {
         submission.files[path.lexically_relative(root)] = std::move(contents);
     }
     return submission;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "grader/core/course/assignment.hpp"
@@ -13,6 +14,9 @@ namespace strand {
 
 /// Files by path, with their contents.
 using FileSet = std::map<fs::path, std::string>;
+
+/// The names that `source` includes in quotes, as parts of it.
+std::vector<std::string_view> quoted_includes(std::string_view source);
 
 /// `source` and all that it includes in quotes, looked for beside the including file and then in
 /// `include_path`. For Strand's and the instructor's own code.
@@ -36,8 +40,10 @@ struct Submission {
     [[nodiscard]] std::string sha256() const;
 };
 
-/// Reads a solution and the headers that it includes from its own folder or below. Throws
-/// InputError if it is missing, or if together they are larger than any real solution.
+/// Reads a solution and the headers that it includes from its own folder or below. The snapshot
+/// is what Linux needs to compile them as Windows or macOS would: UTF-16 becomes UTF-8, and an
+/// `#include` gets the letter case and the slashes of the file that it means. Throws InputError if
+/// the solution is missing, a file is not text, or they are larger than any real solution.
 Submission load_submission(const Assignment& assignment, const fs::path& file);
 
 Submission load_rung(const Assignment& assignment, const std::string& rung);
