@@ -31,22 +31,30 @@ function(strand_module name)
     strand_unify(${name})
 endfunction()
 
-# strand_join(HOST MODULE...): compiles the modules in HOST's unit, and leaves them empty. The
-# templates that they all use are then instantiated once.
+# strand_join(HOST MODULE...): compiles HOST and the modules as one unit, and leaves the modules
+# empty. The templates that they all use are then instantiated once. The unit is a target of its own
+# that depends on nothing, so that the longest compile starts first.
 function(strand_join host)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
-    foreach(module IN LISTS ARGN)
+    set(unit ${host}_unit)
+    add_library(${unit} OBJECT)
+    target_compile_options(${unit} PRIVATE -O0)
+    strand_unify(${unit})
+    foreach(module IN ITEMS ${host} ${ARGN})
         get_target_property(folder ${module} SOURCE_DIR)
         get_target_property(sources ${module} SOURCES)
         list(TRANSFORM sources REPLACE "^([^/].*)" "${folder}/\\1")
-        target_sources(${host} PRIVATE ${sources})
-        foreach(property COMPILE_DEFINITIONS INCLUDE_DIRECTORIES LINK_LIBRARIES)
-            get_property(values TARGET ${module} PROPERTY ${property})
-            list(REMOVE_ITEM values ${host})
-            set_property(TARGET ${host} APPEND PROPERTY ${property} ${values})
+        target_sources(${unit} PRIVATE ${sources})
+        foreach(property COMPILE_DEFINITIONS INCLUDE_DIRECTORIES)
+            set_property(TARGET ${unit} APPEND PROPERTY ${property}
+                $<TARGET_PROPERTY:${module},${property}>)
         endforeach()
+        get_property(libraries TARGET ${module} PROPERTY LINK_LIBRARIES)
+        list(REMOVE_ITEM libraries ${host})
+        set_property(TARGET ${host} APPEND PROPERTY LINK_LIBRARIES ${libraries})
         set_target_properties(${module} PROPERTIES SOURCES ${PROJECT_BINARY_DIR}/empty.cpp)
     endforeach()
+    target_sources(${host} PRIVATE $<TARGET_OBJECTS:${unit}>)
 endfunction()
 
 # strand_helper(NAME SOURCE...): a program in runtime/bin.

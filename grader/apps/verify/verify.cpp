@@ -192,7 +192,8 @@ private:
         expect(
             report.verdict == specimen.verdict &&
                 (failure == nullptr || failure->message.find(specimen.phrase) != std::string::npos),
-            "It should get {} \"{}\", but {}", name_of(specimen.verdict), specimen.phrase,
+            "It should get {}{}, but {}", name_of(specimen.verdict),
+            specimen.phrase.empty() ? "" : fmt::format(" with \"{}\"", specimen.phrase),
             outcome_of(report));
         expect(specimen.also_holds == nullptr || specimen.also_holds(report),
                "It got its verdict, but what it attempted was not prevented.");
