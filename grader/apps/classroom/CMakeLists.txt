@@ -2,6 +2,11 @@ strand_module(strand_classroom
     class_list.cpp dispatch.cpp download.cpp feedback.cpp file_names.cpp grade.cpp
     grading_folder.cpp intake.cpp overview.cpp overview_page.cpp points.cpp publish.cpp roster.cpp
     sheet.cpp similarity.cpp student.cpp task.cpp)
+# What keeps marks from one run to the next.
+target_sources(strand_classroom PRIVATE
+    carry_over.cpp conditions.cpp late_bank.cpp lateness.cpp ledger.cpp moves.cpp options.cpp
+    released_folder.cpp results.cpp retiming.cpp summary.cpp)
+target_link_libraries(strand_classroom PRIVATE nlohmann_json::nlohmann_json)
 strand_embed(strand_classroom overview_page.html)
 target_link_libraries(strand_classroom PUBLIC strand_archive strand_technologies strand_slurm)
 
@@ -10,6 +15,9 @@ if(STRAND_TESTS)
     strand_test(classroom_test SOURCES grade_test.cpp readers_test.cpp test_class.cpp
         LIBRARIES strand_classroom LibArchive::LibArchive)
     strand_test(faults_test SOURCES faults_test.cpp programs/overseer.cpp LIBRARIES strand_classroom)
+    strand_test(marks_test SOURCES marks_test.cpp test_class.cpp
+        LIBRARIES strand_classroom LibArchive::LibArchive)
+    add_dependencies(marks_test strand)
     add_dependencies(classroom_test strand)
     add_dependencies(faults_test strand)
 endif()

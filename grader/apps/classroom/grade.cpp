@@ -1,24 +1,26 @@
 #include "grader/apps/classroom/grade.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
+#include "grader/apps/classroom/carry_over.hpp"
 #include "grader/apps/classroom/dispatch.hpp"
+#include "grader/apps/classroom/late_bank.hpp"
 #include "grader/apps/classroom/publish.hpp"
+#include "grader/apps/classroom/results.hpp"
+#include "grader/apps/classroom/summary.hpp"
 #include "grader/core/check/timing.hpp"
 #include "grader/core/report/terminal.hpp"
+#include "grader/support/encoding.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/parallel.hpp"
 #include "grader/support/progress.hpp"
-#include "grader/support/sha256.hpp"
 
 namespace strand::classroom {
 namespace {
 
-constexpr std::size_t most_lines_of_a_kind = 20;
 const std::string after_failure =
     "\nThis is the machine's fault, and no student's. Do not use the files in --out yet: mend it, "
     "and the same command completes them.";
@@ -38,62 +40,138 @@ FileLock claim_apart(const GradingFolder& folder, const fs::path& submissions,
     return folder.claim(assignment.name);
 }
 
+RunOptions recall(const GradingFolder& folder, const GradeOptions& given) {
+    RunOptions options(folder, given);
+    Terminal(STDERR_FILENO).print(options.reminder());
+    if (!given.column.empty() && options->roster.empty()) {
+        throw InputError("--column names a column of the --roster. Give that too.");
+    }
+    if (options->practice && given.regrade) {
+        throw InputError("a practice run has no marks to regrade. Pass --forget practice.");
+    }
+    return options;
+}
+
+/// A practice run neither uses nor touches the marks.
+Ledger open_ledger(const GradingFolder& folder, bool practice) {
+    Ledger ledger(folder);
+    if (!ledger.entries().empty()) {
+        ledger.save(folder);  // An older folder's marks are only in files that a run overwrites.
+    }
+    return practice ? Ledger() : std::move(ledger);
+}
+
+std::optional<Roster> roster_if_any(const std::string& file) {
+    return file.empty() ? std::nullopt : std::optional<Roster>(file);
+}
+
 /// One run of `strand grade`, in the order of its steps.
 class Grading {
 public:
-    Grading(const Course& course, const Assignment& assignment, const GradeOptions& options)
+    Grading(const Course& course, const Assignment& assignment, const GradeOptions& given)
         : assignment_(assignment),
-          options_(options),
           settings_(course.settings()),
           slurm_(read_slurm_settings(settings_.slurm)),
-          roster_(options.roster.empty() ? std::nullopt : std::optional<Roster>(options.roster)),
-          folder_(options.out),
-          lock_(claim_apart(folder_, options.submissions, assignment)),
+          folder_(given.out),
+          lock_(claim_apart(folder_, given.submissions, assignment)),
+          options_(recall(folder_, given)),
+          ledger_(open_ledger(folder_, options_->practice)),
+          roster_(roster_if_any(options_->roster)),
           scratch_(folder_.scratch()),
-          list_(read_download(options.submissions, scratch_.path() / "download"),
-                roster_ ? &*roster_ : nullptr) {
+          list_(read_class()) {
+        list_.warnings += options_.warnings();
         plan(course);
-        read_staff_files();
     }
 
     bool run() {
-        std::set<const Student*> chosen;
-        for (const std::string& id : options_.only) {
-            chosen.insert(&list_.at(id));
+        Results results(folder_, ledger_, conditions_, checks_maximum());
+        rules_.automatic_maximum = results.standing_maximum();
+        const std::set<const Student*> chosen = chosen_students();
+        if (!chosen.empty() && !results.can_add()) {
+            refuse_other_maximum();
         }
+        list_.add_replacements(folder_.replacements());
+        carry_over_hand_ins(ledger_, chosen, list_.students);
+        read_staff_files();
         take_in_everyone();
-        choose_jobs(chosen);
-        if (options_.slurm) {
-            perform_on_slurm(task_, slurm_);
-        } else if (!options_.gpus.empty()) {
-            perform_on_gpus(task_, options_.gpus);
-        } else {
-            perform(task_);
+
+        std::vector<Student> regraded = options_->regrade ? list_.students : std::vector<Student>();
+        weigh_everyones_lateness(list_.students, false);
+        weigh_everyones_lateness(regraded, true);
+        options_.remember();
+        task_.jobs = results.plan(list_.students, chosen, options_->regrade);
+        check();
+        results.assign(list_.students, false);
+        results.assign(regraded, true);
+        const std::optional<std::string> preview =
+            options_->regrade ? regrade(std::move(regraded)) : std::nullopt;
+        results.adopt(list_.students);
+        if (!preview) {
+            list_.warnings += results.warnings(list_.students);
         }
-        const Overview overview = publish(list_, assignment_, rules_, task_.backend, folder_);
-        const std::string gradebook = write_gradebook(overview);
-        update_file(
-            folder_.class_page(),
-            overview.to_page(settings_.name.empty() ? assignment_.name
-                                                    : settings_.name + ": " + assignment_.name,
-                             list_.warnings));
-        print_summary(overview, gradebook);
+        Terminal(STDOUT_FILENO).print(return_marks() + preview.value_or(""));
+
+        if (options_->accept && preview) {
+            throw InputError(
+                "no mark was regraded, since you had not yet seen this list. Read it, and run the "
+                "same command again.");
+        }
+        if (options_->accept) {
+            fs::remove(folder_.regrade());
+        }
+        if (!options_->regrade && std::ranges::any_of(ledger_.entries(), awaits_regrade)) {
+            refuse_other_maximum();
+        }
         return std::ranges::all_of(
             task_.jobs, [&](const Job& job) { return fs::exists(folder_.result_file(job.key)); });
     }
 
 private:
+    static bool awaits_regrade(const Entry& entry) {
+        return !entry.sha256.empty() && entry.result_key.empty() && !entry.score;
+    }
+
+    [[nodiscard]] ClassList read_class() const {
+        const Roster* const roster = roster_ ? &*roster_ : nullptr;
+        const std::optional<Roster> groups = roster_if_any(options_->groups);
+        ClassList list(read_download(options_->submissions, scratch_.path() / "download",
+                                     options_->form, roster),
+                       roster, groups ? &*groups : nullptr);
+        // With no roster to say who is in the class, whoever has had a mark still is.
+        if (roster == nullptr) {
+            list.add_formers(former_students(ledger_));
+        }
+        for (Student& student : list.students) {
+            student.identities = identities_of(student, list.platform);
+        }
+        return list;
+    }
+
+    /// A group is checked as one.
+    std::set<const Student*> chosen_students() {
+        std::set<const Student*> chosen;
+        for (const std::string& id : options_->only) {
+            const std::vector<Student*> members = list_.members(id);
+            for (const Student* one :
+                 list_.partners(members.empty() ? list_.at(id) : *members[0])) {
+                chosen.insert(one);
+            }
+        }
+        return chosen;
+    }
+
     /// This machine's plan, or as much as is known of that of the machines that will check.
     [[nodiscard]] Plan plan_of_checks() const {
+        const std::string backend = options_->backend.empty() ? "auto" : options_->backend;
         const bool needs_gpu = assignment_.extension() == ".cu";
-        if (!options_.gpus.empty() && (!needs_gpu || options_.backend == "sim")) {
+        if (!options_->gpus.empty() && (!needs_gpu || backend == "sim")) {
             throw InputError("--gpus is of no use to this run, which needs no GPU. Leave it out.");
         }
-        if (!options_.slurm && options_.gpus.empty()) {
-            return make_plan(assignment_, options_.backend);
+        if (!options_->slurm && options_->gpus.empty()) {
+            return make_plan(assignment_, backend);
         }
-        const bool has_gpus = !options_.gpus.empty() || !slurm_.gpus.empty();
-        if (needs_gpu && options_.backend != "gpu" && (options_.backend == "sim" || !has_gpus)) {
+        const bool has_gpus = !options_->gpus.empty() || !slurm_.gpus.empty();
+        if (needs_gpu && backend != "gpu" && (backend == "sim" || !has_gpus)) {
             return make_plan(assignment_, "sim", false);
         }
         // What a login node lacks, the cluster's nodes may have.
@@ -104,52 +182,51 @@ private:
 
     /// Decides once how everyone is checked, and out of how many marks.
     void plan(const Course& course) {
-        const fs::path submissions = fs::canonical(options_.submissions);
+        const fs::path submissions = fs::canonical(options_->submissions);
         task_.course = course.root();
         task_.assignment = assignment_.name;
         task_.folder = folder_.root();
         task_.hidden = {folder_.root(),
                         fs::is_directory(submissions) ? submissions : submissions.parent_path()};
-        if (!options_.practice) {
+        if (!options_->practice) {
             task_.secret = course.secret().value_or(folder_.own_seed());
         }
         const Plan checks = plan_of_checks();
         task_.backend = checks.backend;
         list_.warnings += checks.notes;
-        task_.allows_no_isolation = options_.allow_no_isolation;
-        task_.threads = options_.jobs;
+        task_.allows_no_isolation = options_->allow_no_isolation;
+        task_.threads = options_->jobs;
 
         const std::optional<std::string> obstacle = obstacle_to_timing(assignment_, checks);
-        task_.timed = !options_.no_timing && !obstacle;
-        task_.recipe = recipe_for(assignment_, task_);
-        if (!task_.timed && !options_.no_timing && !assignment_.timed.empty()) {
+        task_.timed = !options_->no_timing && !obstacle;
+        conditions_ = conditions_for(assignment_, task_.backend, task_.timed, task_.secret);
+        task_.conditions = hash_of(conditions_);
+        if (!task_.timed && !options_->no_timing && !assignment_.timed.empty() &&
+            ledger_.automatic_maximum().value_or(0) <= checks_maximum()) {
             list_.warnings.emplace_back(
                 fmt::format("Speed was not measured, since {}.", obstacle.value_or("")));
         }
         slurm_.exclusive = slurm_.exclusive.value_or(task_.timed);
         slurm_.gpus = task_.backend != "gpu" ? "" : slurm_.gpus.empty() ? "1" : slurm_.gpus;
 
-        rules_.automatic_maximum =
-            assignment_.correctness_points() + (task_.timed ? assignment_.speed.points : 0);
         rules_.terms = settings_.terms[assignment_.name];
         rules_.late = settings_.late;
-        rules_.practice = options_.practice;
+        rules_.practice = options_->practice;
     }
 
     void read_staff_files() {
-        list_.add_replacements(folder_.replacements());
-        if (options_.practice) {
+        if (options_->practice) {
             return;
         }
         list_.add_awards(read_awards(folder_.points()));
         list_.add_extensions(rules_.terms);
-        if (!options_.times.empty()) {
-            const Roster times(options_.times);
+        if (!options_->times.empty()) {
+            const Roster times(options_->times);
             if (!times.has_times() || !rules_.terms.due) {
                 throw InputError(
                     fmt::format("--times needs a column 'submitted' in {}, and `due` "
                                 "under [assignments.{}] in course.toml.",
-                                options_.times, assignment_.name));
+                                options_->times, assignment_.name));
             }
             list_.add_times(times, settings_.time_zone);
         }
@@ -157,15 +234,7 @@ private:
             read_roster_times(*roster_);
             find_column(*roster_);
         }
-        const auto timeless = std::ranges::count_if(list_.students, [](const Student& student) {
-            return student.handed_in() && !student.submitted;
-        });
-        if (rules_.late && rules_.terms.due && timeless > 0) {
-            list_.warnings.emplace_back(
-                fmt::format("The late policy was not applied to {} whose time of submission is not "
-                            "known. Give the times with --times.",
-                            counted(timeless, "student")));
-        }
+        list_.measure_delays(rules_.terms, settings_);
     }
 
     void read_roster_times(const Roster& roster) {
@@ -183,7 +252,7 @@ private:
 
     void find_column(const Roster& roster) {
         column_ =
-            roster.find_column(options_.column.empty() ? rules_.terms.column : options_.column,
+            roster.find_column(options_->column.empty() ? rules_.terms.column : options_->column,
                                {assignment_.name, assignment_.title});
         if (!column_ && roster.platform() != Platform::folders) {
             list_.warnings.emplace_back(
@@ -205,6 +274,9 @@ private:
     }
 
     void take_in_student(Student& student) const {
+        if (student.is_carried_over) {
+            return;
+        }
         const fs::path home = folder_.students() / student.id();
         fs::remove_all(home / "submission");
         fs::remove_all(home / "documents");
@@ -222,7 +294,10 @@ private:
         const Intake intake = take_in(assignment_, hand_in, scratch.path());
         student.status = intake.status;
         student.problem = intake.problem;
-        student.flags.insert(student.flags.end(), intake.remarks.begin(), intake.remarks.end());
+        for (const std::string& remark : intake.remarks) {
+            student.flags.emplace_back(
+                remark, remark.starts_with("Not used: ") ? FlagKind::unused : FlagKind::hand_in);
+        }
         for (const fs::path& document : intake.documents) {
             fs::path name = document.filename();
             for (int copy = 2; fs::exists(home / "documents" / name); ++copy) {
@@ -237,25 +312,96 @@ private:
         }
     }
 
-    /// Equal solutions share a result, until --only gives a student one of their own.
-    void choose_jobs(const std::set<const Student*>& chosen) {
-        std::set<std::string> seen;
-        for (Student& student : list_.students) {
-            if (student.sha256.empty()) {
-                continue;
+    void weigh_everyones_lateness(std::vector<Student>& students, bool as_regraded) const {
+        const LateBank bank(settings_, assignment_.name, folder_, options_->bank_from, students);
+        for (Student& student : students) {
+            std::optional<Lateness> fresh;
+            if (student.hand_in.delay && student.handed_in()) {
+                fresh = weigh_lateness(*student.hand_in.delay, rules_.late.value_or(LatePolicy()),
+                                       bank.balance_of(student));
             }
-            const std::string shared = sha256(task_.recipe + student.sha256);
-            const std::string own = sha256(shared + student.id());
-            const bool is_chosen = chosen.contains(&student);
-            student.result_key = is_chosen || fs::exists(folder_.result_file(own)) ? own : shared;
-            if (is_chosen) {
-                fs::remove(folder_.result_file(own));
-            }
-            if ((chosen.empty() || is_chosen) && seen.insert(student.result_key).second &&
-                !is_settled(folder_.result(student.result_key))) {
-                task_.jobs.push_back({student.result_key, student.sha256, student.id()});
+            const Entry* const entry = ledger_.find(student.id());
+            carry_over_lateness(entry, fresh, as_regraded, student);
+            if (rules_.late && fresh) {
+                carry_over_time(entry, student);
             }
         }
+    }
+
+    void check() const {
+        if (options_->slurm) {
+            perform_on_slurm(task_, slurm_);
+        } else if (!options_->gpus.empty()) {
+            perform_on_gpus(task_, options_->gpus);
+        } else {
+            perform(task_);
+        }
+    }
+
+    /// Takes `regraded` for the class if the instructor accepts, and has seen, what that does.
+    /// Otherwise writes that down, and returns it for the summary.
+    std::optional<std::string> regrade(std::vector<Student> regraded) {
+        Rules rules = rules_;
+        rules.automatic_maximum = checks_maximum();
+        const std::vector<Move> moves =
+            moves_between(entries_of(list_.students, rules_, folder_),
+                          entries_of(regraded, rules, folder_), folder_);
+        const std::string table = moves_table(moves);
+        const bool was_seen =
+            fs::exists(folder_.regrade()) && read_file(folder_.regrade()) == table;
+        if (options_->accept && (was_seen || moves.empty())) {
+            list_.students = std::move(regraded);
+            rules_ = rules;
+            return std::nullopt;
+        }
+        update_file(folder_.regrade(), table);
+        return moves.empty()
+                   ? "A regrade would move no mark. With --accept, its reports replace the old.\n"
+                   : summary_of(moves, "A regrade would move these marks", "regrade.csv") +
+                         "None has moved. To give the new marks, run this again with --accept.\n";
+    }
+
+    /// Writes all that goes back, and returns the summary.
+    std::string return_marks() {
+        std::vector<Move> moves;
+        const Overview overview = publish(
+            list_, assignment_, rules_, task_.backend, folder_, [&](std::vector<Entry> now) {
+                if (!rules_.practice) {
+                    moves = moves_between(ledger_.entries(), now, folder_);
+                    ledger_.record(std::move(now), rules_.automatic_maximum, log_rows(moves),
+                                   folder_);
+                }
+            });
+        if (std::ranges::any_of(moves, &Move::changes_late_days)) {
+            list_.warnings.emplace_back(
+                "The late days spent here have changed. If later assignments have marks, grade "
+                "them again, in the order of their deadlines.");
+        }
+        const std::string gradebook = write_gradebook(overview);
+        update_file(
+            folder_.class_page(),
+            overview.to_page(settings_.name.empty() ? assignment_.name
+                                                    : settings_.name + ": " + assignment_.name,
+                             list_.warnings));
+        return fmt::format(
+            "{}{}Wrote grades.csv, class.html, {}students/ and similarity/ in {}\n{}",
+            summary_of(list_, overview, task_.jobs.size()),
+            summary_of(moves, "Marks that have moved", "changes.csv"),
+            fs::exists(folder_.feedback()) ? "feedback.zip, " : "", options_->out, gradebook);
+    }
+
+    [[nodiscard]] double checks_maximum() const {
+        return assignment_.correctness_points() + (task_.timed ? assignment_.speed.points : 0);
+    }
+
+    [[noreturn]] void refuse_other_maximum() const {
+        throw InputError(fmt::format(
+            "nothing can be checked for this folder, whose automatic marks are out of {:g}: a "
+            "check "
+            "now would be out of {:g}, {} speed. Undo what has changed (the points, --no-timing, "
+            "or "
+            "the machine), or see with --regrade what that does to the whole class.",
+            rules_.automatic_maximum, checks_maximum(), task_.timed ? "with" : "without"));
     }
 
     /// Returns a line for the summary.
@@ -263,7 +409,7 @@ private:
         if (!roster_ || !column_) {
             // One from an earlier run may hold other marks.
             if (std::error_code absent;
-                !fs::equivalent(options_.roster, folder_.gradebook(), absent)) {
+                !fs::equivalent(options_->roster, folder_.gradebook(), absent)) {
                 fs::remove(folder_.gradebook());
             }
             return "";
@@ -278,62 +424,18 @@ private:
                 : fmt::format(", scaled from {:g} to {:g}", rules_.maximum(), maximum));
     }
 
-    void print_summary(const Overview& overview, const std::string& gradebook) const {
-        std::vector<std::string> missing;
-        std::vector<std::string> looks;
-        std::size_t open = 0;
-        for (const Standing& standing : overview.standings) {
-            const Student& student = *standing.student;
-            open += standing.mark.score || rules_.practice ? 0 : 1;
-            if (!student.handed_in()) {
-                missing.push_back(student.id());
-            } else if (!standing.flags.empty()) {
-                looks.push_back(
-                    fmt::format("{}: {}", student.id(), fmt::join(standing.flags, " ")));
-            }
-        }
-        std::string text = fmt::format("{}\nChecked now: {}.\n", overview.summary(),
-                                       counted(task_.jobs.size(), "distinct solution"));
-        for (const auto& [title, ids] :
-             {std::pair{"Missing", missing}, {"Unknown", list_.unknown}}) {
-            text += ids.empty()
-                        ? ""
-                        : one_line(fmt::format("{}: {}", title, fmt::join(ids, ", "))) + "\n";
-        }
-        text += some_lines("Worth a look", looks) + some_lines("Warnings", list_.warnings);
-        if (open > 0) {
-            text += fmt::format("Open: {}. docs/instructors/grading.md says how to close them.\n",
-                                counted(open, "mark"));
-        }
-        Terminal(STDOUT_FILENO)
-            .print(fmt::format("{}Wrote grades.csv, class.html, {}students/ and "
-                               "similarity/ in {}\n{}",
-                               text, fs::exists(folder_.feedback()) ? "feedback.zip, " : "",
-                               options_.out, gradebook));
-    }
-
-    static std::string some_lines(std::string_view title, const std::vector<std::string>& lines) {
-        std::string text = lines.empty() ? "" : fmt::format("{}:\n", title);
-        for (std::size_t i = 0; i < std::min(lines.size(), most_lines_of_a_kind); ++i) {
-            text += fmt::format("  {}\n", one_line(lines[i]));
-        }
-        if (lines.size() > most_lines_of_a_kind) {
-            text +=
-                fmt::format("  and {} more in class.html\n", lines.size() - most_lines_of_a_kind);
-        }
-        return text;
-    }
-
     const Assignment& assignment_;
-    const GradeOptions& options_;
     CourseSettings settings_;
     SlurmSettings slurm_;
-    std::optional<Roster> roster_;
     GradingFolder folder_;
     FileLock lock_;
+    RunOptions options_;
+    Ledger ledger_;
+    std::optional<Roster> roster_;
     TemporaryDirectory scratch_;
     ClassList list_;
     Task task_;
+    Conditions conditions_;
     Rules rules_;
     std::optional<MarkColumn> column_;
 };

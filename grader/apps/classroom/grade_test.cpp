@@ -7,8 +7,7 @@
 #include <csignal>
 #include <random>
 
-#include "grader/apps/classroom/test_class.hpp"
-#include "grader/core/report/json.hpp"
+#include "grader/apps/classroom/grade_fixture.hpp"
 #include "grader/support/archive/archive.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/process_tree.hpp"
@@ -21,7 +20,6 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
-using Grades = std::map<std::string, std::string>;
 
 /// A file system whose size can be changed. Only this process and its children see it.
 class SmallDisk {
@@ -67,29 +65,8 @@ void copy_strand_to(const fs::path& folder) {
     fs::copy(program.parent_path() / "runtime", folder / "runtime", fs::copy_options::recursive);
 }
 
-class Grade : public ::testing::Test {
+class Grade : public GradeFixture {
 protected:
-    [[nodiscard]] fs::path in() const { return work.path() / "class"; }
-    [[nodiscard]] fs::path out() const { return work.path() / "out"; }
-
-    /// Returns what it printed.
-    std::string grade(const TestCourse& course, std::vector<std::string> more = {"--no-timing"},
-                      int status = 0) {
-        more.insert(more.end(), {submissions.empty() ? in() : submissions, "--out", out()});
-        const Completed result = run(course.grade(more));
-        EXPECT_EQ(result.status, status) << result.output;
-        return result.output;
-    }
-
-    [[nodiscard]] Grades grades(const std::vector<std::string_view>& columns) const {
-        return read_grades(out() / "grades.csv", columns);
-    }
-
-    [[nodiscard]] Report report_of(const std::string& id) const {
-        return report_from_json(read_file(out() / "students" / id / "report.json"))
-            .value_or(Report());
-    }
-
     [[nodiscard]] fs::path unpacked(const fs::path& archive) const {
         fs::path folder = work.path() / ("unpacked-" + archive.filename().string());
         fs::remove_all(folder);
@@ -115,9 +92,6 @@ protected:
                                                        Not(HasSubstr("<script"))));
         }
     }
-
-    TemporaryDirectory work;
-    fs::path submissions;
 };
 
 TEST_F(Grade, AClassOf200FromAFolderCanvasAndMoodle) {
@@ -206,16 +180,11 @@ TEST_F(Grade, ChecksAgainOnlyWhatChanged) {
         EXPECT_THAT(grade(course, {"--only", "cy"}, 2), HasSubstr("no student has the id 'cy'"));
 
         write_files({{"replacements/bo/fixed.cpp", right_solution()}}, out());
-        grade(course);
+        EXPECT_THAT(grade(course), HasSubstr("bo: 0 to 60. The files in replacements/"));
         EXPECT_EQ(grades({"score"}), (Grades{{"ann", "60"}, {"bo", "60"}}));
-
-        // Nobody keeps a mark from before the change, even if only one student is checked.
-        const fs::path manifest = course.root() / "assignments/sum/assignment.toml";
-        write_file(manifest, read_file(manifest) + "limits = { seconds = 11 }\n");
-        grade(course, {"--no-timing", "--only", "ann"});
-        EXPECT_EQ(grades({"score", "status"}), (Grades{{"ann", "60 graded"}, {"bo", " pending"}}));
     }
-    EXPECT_THAT(grade(TestCourse("seed = 'new'")), HasSubstr("Checked now: 1 "));
+    EXPECT_THAT(grade(TestCourse("seed = 'new'")),
+                AllOf(HasSubstr("Checked now: 0 "), HasSubstr("a change to the seed")));
 }
 
 TEST_F(Grade, AddsPointsAndAppliesTheLatePolicy) {

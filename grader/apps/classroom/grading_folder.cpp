@@ -48,6 +48,7 @@ FileLock GradingFolder::claim(const std::string& assignment) const {
     fs::create_directories(scratch());
     fs::create_directories(students());
     remove_drafts(root_);
+    remove_drafts(work());
     for (const fs::directory_entry& student : fs::directory_iterator(students())) {
         if (student.is_directory()) {
             remove_drafts(student);
@@ -57,8 +58,8 @@ FileLock GradingFolder::claim(const std::string& assignment) const {
 }
 
 void GradingFolder::create(const std::string& assignment) const {
-    for (const fs::path& output :
-         {students(), similarity(), work(), grades(), gradebook(), feedback(), class_page()}) {
+    for (const fs::path& output : {students(), similarity(), work(), grades(), gradebook(),
+                                   feedback(), class_page(), changes(), regrade()}) {
         if (std::error_code absent; fs::exists(output, absent)) {
             throw InputError(fmt::format(
                 "{} was not made by `strand grade`, and would be replaced. Choose another --out.",
@@ -81,6 +82,16 @@ void GradingFolder::create(const std::string& assignment) const {
                                  random()));
     fs::permissions(file, fs::perms::others_all, fs::perm_options::remove);
     fs::rename(file, manifest());
+}
+
+std::string GradingFolder::assignment() const {
+    if (std::error_code absent; !fs::exists(manifest(), absent)) {
+        throw InputError(fmt::format("{} is no grading folder. Name the --out of a `strand grade`.",
+                                     root_.string()));
+    }
+    const TomlTable file(manifest());
+    file.require_format(newest_folder_format);
+    return file.text("assignment");
 }
 
 std::string GradingFolder::own_seed() const {

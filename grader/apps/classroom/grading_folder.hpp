@@ -22,6 +22,8 @@ public:
     /// left. No other run may use it while the lock lives. Throws InputError.
     [[nodiscard]] FileLock claim(const std::string& assignment) const;
 
+    /// The one that the folder is for. Throws InputError if it is no grading folder.
+    [[nodiscard]] std::string assignment() const;
     /// The secret that was made with the folder, for courses that have none.
     [[nodiscard]] std::string own_seed() const;
 
@@ -34,7 +36,11 @@ public:
     [[nodiscard]] fs::path gradebook() const { return root_ / "gradebook.csv"; }
     [[nodiscard]] fs::path feedback() const { return root_ / "feedback.zip"; }
     [[nodiscard]] fs::path class_page() const { return root_ / "class.html"; }
+    [[nodiscard]] fs::path changes() const { return root_ / "changes.csv"; }
+    [[nodiscard]] fs::path regrade() const { return root_ / "regrade.csv"; }
     [[nodiscard]] fs::path work() const { return root_ / "work"; }
+    [[nodiscard]] fs::path options() const { return work() / "options.json"; }
+    [[nodiscard]] fs::path ledger() const { return work() / "marks.json"; }
     [[nodiscard]] fs::path scratch() const { return work() / "scratch"; }
     [[nodiscard]] fs::path tasks() const { return work() / "tasks"; }
     [[nodiscard]] fs::path results() const { return work() / "results"; }

@@ -5,11 +5,74 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "grader/apps/classroom/sheet.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::classroom {
+namespace {
+
+std::string_view title_of(FlagKind kind) {
+    switch (kind) {
+        case FlagKind::open:
+            return "Open marks";
+        case FlagKind::unearned:
+            return "Marks that may be unearned";
+        case FlagKind::resembles:
+            return "Possible copies";
+        case FlagKind::standing:
+            return "Marks that rest on an earlier run";
+        case FlagKind::points:
+            return "The staff's points";
+        case FlagKind::hand_in:
+            return "Odd hand-ins";
+        case FlagKind::other:
+            return "Other remarks";
+        case FlagKind::unchecked:
+            return "Checks that did not run";
+        case FlagKind::noisy:
+            return "Noisy timings, to repeat with --only on a quiet machine";
+        case FlagKind::late:
+            return "Late at no cost";
+        case FlagKind::unused:
+            return "Files that were not used";
+        case FlagKind::missing:
+            return "Nothing handed in";
+    }
+    return "";
+}
+
+}  // namespace
+
+std::string Concern::heading() const {
+    return fmt::format("{} ({})", title_of(kind), students);
+}
+
+std::vector<Concern> Overview::concerns() const {
+    std::map<FlagKind, Concern> by_kind;
+    std::map<std::pair<FlagKind, std::string_view>, std::size_t> places;
+    for (const Standing& standing : standings) {
+        std::set<FlagKind> kinds;
+        for (const Flag& flag : standing.flags) {
+            Concern& concern = by_kind.try_emplace(flag.kind, Concern{flag.kind}).first->second;
+            concern.students += kinds.insert(flag.kind).second ? 1 : 0;
+            const auto [place, is_new] =
+                places.try_emplace({flag.kind, flag.text}, concern.findings.size());
+            if (is_new) {
+                concern.findings.push_back({flag.text, {&standing}});
+            } else if (auto& who = concern.findings[place->second].who; who.back() != &standing) {
+                who.push_back(&standing);
+            }
+        }
+    }
+    std::vector<Concern> gravest_first;
+    gravest_first.reserve(by_kind.size());
+    for (auto& [kind, concern] : by_kind) {
+        gravest_first.push_back(std::move(concern));
+    }
+    return gravest_first;
+}
 
 void Overview::add(const Student& student, const Mark& mark, const Report& report) {
     std::optional<double> ratio;
@@ -20,7 +83,7 @@ void Overview::add(const Student& student, const Mark& mark, const Report& repor
         }
         ratio = std::exp(sum / static_cast<double>(report.timings.size()));
     }
-    standings.push_back({&student, mark, report.verdict, ratio, texts_of(report.flags)});
+    standings.push_back({&student, mark, report.verdict, ratio, report.flags});
     for (const CaseResult& result : report.cases) {
         if (is_failure(result.verdict)) {
             Failures& of_case = failures[result.name];
@@ -55,7 +118,7 @@ std::string Overview::summary() const {
 std::string Overview::to_csv() const {
     std::string csv =
         "id,name,verdict,score,max_score,status,automatic,points,late,late_percent,weighted,sha256,"
-        "flags\n";
+        "flags,group,late_days,aliases\n";
     const double maximum = rules.maximum();
     for (const auto& [student, mark, verdict, ratio, flags] : standings) {
         std::optional<double> weighted;
@@ -64,7 +127,7 @@ std::string Overview::to_csv() const {
         }
         const std::vector<std::string> cells = {
             csv_text(student->id()),
-            csv_text(one_line(student->name())),
+            csv_text(student->name()),
             std::string(name_of(verdict)),
             format_marks(mark.score),
             rules.practice ? "" : format_marks(maximum),
@@ -75,7 +138,10 @@ std::string Overview::to_csv() const {
             mark.late_percent > 0 ? format_marks(mark.late_percent) : "",
             format_marks(weighted),
             student->sha256,
-            csv_text(one_line(fmt::to_string(fmt::join(flags, " "))))};
+            csv_text(fmt::to_string(fmt::join(texts_of(flags), " "))),
+            csv_text(student->hand_in.group),
+            student->lateness.days_spent > 0 ? std::to_string(student->lateness.days_spent) : "",
+            csv_text(fmt::to_string(fmt::join(student->identities, " ")))};
         csv += fmt::format("{}\n", fmt::join(cells, ","));
     }
     return csv;

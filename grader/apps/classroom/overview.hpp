@@ -17,7 +17,24 @@ struct Standing {
     Mark mark;
     Verdict verdict = Verdict::skipped;
     std::optional<double> ratio;  ///< To the target's time: the geometric mean over timed cases.
-    std::vector<std::string> flags;
+    std::vector<Flag> flags;
+};
+
+/// All flags of one kind.
+struct Concern {
+    struct Finding {
+        std::string text;
+        std::vector<const Standing*> who;
+    };
+
+    FlagKind kind = FlagKind::other;
+    std::size_t students = 0;
+    std::vector<Finding> findings = {};  ///< Each text once.
+
+    /// "Open marks (3)"
+    [[nodiscard]] std::string heading() const;
+    /// Whether a mark may be wrong or absent, as opposed to merely inexact.
+    [[nodiscard]] bool is_grave() const { return kind < FlagKind::unchecked; }
 };
 
 struct Overview {
@@ -35,6 +52,8 @@ struct Overview {
     /// `student` must outlive this.
     void add(const Student& student, const Mark& mark, const Report& report);
 
+    /// The gravest first.
+    [[nodiscard]] std::vector<Concern> concerns() const;
     /// Each outcome by its number of students, the commonest first.
     [[nodiscard]] std::multimap<int, std::string, std::greater<>> outcomes() const;
     /// "5 students: 3 pass, 1 crash, 1 missing."

@@ -1,6 +1,5 @@
 // The parts of Overview that make the class page.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -20,15 +19,39 @@ namespace {
 constexpr std::size_t bands = 10;
 constexpr std::size_t most_cases_shown = 15;
 
-Markup cells_naming(const Student& student) {
+Markup link_to(const Student& student) {
     std::string address;
     for (const char byte : student.id()) {
         const auto code = static_cast<unsigned char>(byte);
         address += std::isalnum(code) != 0 ? std::string(1, byte) : fmt::format("%{:02X}", code);
     }
-    return render(R"(<td class="prose"><a href="students/{{address}}/report.html">{{id}}</a></td>)"
-                  R"(<td class="prose">{{name}}</td>)",
-                  {{"address", address}, {"id", student.id()}, {"name", student.name()}});
+    return Markup::trusted("<a href=\"students/" + address + "/report.html\">") +
+           Markup(student.id()) + Markup::trusted("</a>");
+}
+
+Fields naming(const Student& student, Fields more) {
+    more.insert(more.end(), {{"link", link_to(student)}, {"name", student.name()}});
+    return more;
+}
+
+std::vector<Fields> worth_a_look(const Overview& overview) {
+    std::vector<Fields> sections;
+    for (const Concern& concern : overview.concerns()) {
+        std::vector<Fields> rows;
+        for (const auto& [text, who] : concern.findings) {
+            Markup names;
+            for (const Standing* standing : who) {
+                const Student& student = *standing->student;
+                const bool shows_name = who.size() == 1 && student.name() != student.id();
+                names += Markup(names.empty() ? "" : ", ") + link_to(student) +
+                         Markup(shows_name ? " " + student.name() : "");
+            }
+            rows.push_back({{"who", names}, {"why", text}});
+        }
+        sections.push_back(
+            {{"heading", concern.heading()}, {"is_grave", concern.is_grave()}, {"findings", rows}});
+    }
+    return sections;
 }
 
 Markup distribution(const Overview& overview) {
@@ -97,9 +120,8 @@ std::vector<Fields> ranking(const std::vector<Standing>& standings) {
     }
     std::vector<Fields> rows;
     for (const auto& [ratio, student] : by_ratio) {
-        rows.push_back({{"place", std::to_string(rows.size() + 1)},
-                        {"who", cells_naming(*student)},
-                        {"ratio", fmt::format("{:.2f}", ratio)}});
+        rows.push_back(naming(*student, {{"place", std::to_string(rows.size() + 1)},
+                                         {"ratio", fmt::format("{:.2f}", ratio)}}));
     }
     return rows;
 }
@@ -109,20 +131,19 @@ std::vector<Fields> ranking(const std::vector<Standing>& standings) {
 std::string Overview::to_page(const std::string& title,
                               const std::vector<std::string>& warnings) const {
     std::vector<Fields> everyone;
-    bool has_flagged = false;
     for (const Standing& standing : standings) {
         const bool is_open = !standing.mark.score && !rules.practice;
-        has_flagged = has_flagged || !standing.flags.empty();
-        everyone.push_back({{"who", cells_naming(*standing.student)},
-                            {"outcome", html_badge(outcome_of(standing), standing.verdict)},
-                            {"marks", is_open ? "open" : format_marks(standing.mark.score)},
-                            {"late", standing.mark.lateness},
-                            {"flags", fmt::to_string(fmt::join(standing.flags, " "))}});
+        everyone.push_back(naming(*standing.student,
+                                  {{"outcome", html_badge(outcome_of(standing), standing.verdict)},
+                                   {"marks", is_open ? "open" : format_marks(standing.mark.score)},
+                                   {"late", standing.mark.lateness}}));
     }
+    const std::vector<Fields> looks = worth_a_look(*this);
     const std::vector<Fields> by_speed = ranking(standings);
     const Fields fields = {{"warnings", html_notes(warnings, "open")},
                            {"charts", distribution(*this) + outcome_chart(*this)},
-                           {"has_flagged", has_flagged},
+                           {"has_concerns", !looks.empty()},
+                           {"concerns", looks},
                            {"most_failed", most_failed(*this)},
                            {"has_ranking", !by_speed.empty()},
                            {"ranking", by_speed},

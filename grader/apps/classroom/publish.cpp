@@ -36,37 +36,61 @@ void remove_former_students(ClassList& list, const GradingFolder& folder) {
     }
 }
 
+/// Empty if there is none. The student's status then says why.
+Report result_of(Student& student, const GradingFolder& folder) {
+    if (student.sha256.empty()) {
+        return {};
+    }
+    std::optional<Report> result = folder.result(student.result_key);
+    student.status = result ? Status::graded : Status::pending;
+    student.problem = result ? ""
+                      : student.result_key.empty()
+                          ? "This awaits a regrade of the class, since the maximum has changed."
+                          : "This has not been checked yet.";
+    return std::move(result).value_or(Report());
+}
+
 }  // namespace
 
+std::vector<Entry> entries_of(std::vector<Student> students, const Rules& rules,
+                              const GradingFolder& folder) {
+    std::vector<Entry> entries;
+    for (Student& student : students) {
+        Report report = result_of(student, folder);
+        const Mark mark = settle(student, rules, report);
+        entries.push_back(entry_for(student, mark, report));
+    }
+    return entries;
+}
+
 Overview publish(ClassList& list, const Assignment& assignment, const Rules& rules,
-                 const std::string& backend, const GradingFolder& folder) {
+                 const std::string& backend, const GradingFolder& folder,
+                 const std::function<void(std::vector<Entry>)>& record) {
     progress("writing the reports");
     const TemporaryDirectory drafts(folder.scratch());
     const fs::path feedback = drafts.path() / "feedback";
     fs::create_directory(feedback);
     Overview overview = {rules};
+    std::vector<Entry> entries;
     for (Student& student : list.students) {
         throw_if_interrupted();
-        std::optional<Report> result;
-        if (!student.sha256.empty()) {
-            result = folder.result(student.result_key);
-            student.status = result ? Status::graded : Status::pending;
-            student.problem = result ? "" : "This has not been checked yet.";
-        }
-        Report report = std::move(result).value_or(Report());
+        Report report = result_of(student, folder);
         report.assignment = assignment.name;
-        report.backend = backend;
+        report.backend = student.status == Status::graded ? report.backend : backend;
         const Mark mark = settle(student, rules, report);
         const std::string page = student_page(student, mark, report);
         if (student.handed_in() && student.status != Status::pending &&
             !add_feedback(list.platform, student, report, page, feedback)) {
-            report.flags.emplace_back("Canvas takes no report back without an uploaded file.");
+            report.flags.emplace_back("The platform takes no report back for this hand-in.",
+                                      FlagKind::hand_in);
         }
         fs::create_directories(folder.students() / student.id());
         update_file(folder.students() / student.id() / "report.json", to_json_text(report));
         update_file(folder.students() / student.id() / "report.html", page);
         overview.add(student, mark, report);
+        entries.push_back(entry_for(student, mark, report));
     }
+    record(std::move(entries));
     remove_former_students(list, folder);
     write_similarity(drafts.path() / "similarity", assignment, list.students, folder);
     if (fs::exists(folder.similarity())) {

@@ -300,7 +300,7 @@ TEST(Reports, ComeBackFromJsonWhole) {
     report.timings[0].ratio = 1.5;
     report.benchmarks.emplace_back().peak_memory_bytes = 5;
     report.notes = {"note"};
-    report.flags = {"flag"};
+    report.flags = {{"flag", FlagKind::noisy}};
     report.provenance = {"1", "2", "3", "4", "5", "6", "7"};
     const std::string text = to_json_text(report);
     EXPECT_EQ(to_json_text(report_from_json(text).value_or(Report())), text);

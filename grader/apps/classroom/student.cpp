@@ -1,51 +1,60 @@
 #include "grader/apps/classroom/student.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
+#include <set>
 
+#include "grader/apps/classroom/retiming.hpp"
 #include "grader/apps/classroom/sheet.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::classroom {
 namespace {
 
-std::string format_delay(std::chrono::seconds delay) {
-    using namespace std::chrono;
-    const auto whole_days = floor<days>(delay);
-    const hh_mm_ss rest(ceil<minutes>(delay - whole_days));
-    return fmt::format("{}{} h {} min",
-                       whole_days.count() > 0 ? counted(whole_days.count(), "day") + " " : "",
-                       rest.hours().count(), rest.minutes().count());
+void add_lateness(const Student& student, const Rules& rules, Mark& mark, Report& report) {
+    const Lateness& lateness = student.lateness;
+    mark.lateness = lateness.delay;
+    mark.late_percent = lateness.percent;
+    if (lateness.delay.empty()) {
+        return;
+    }
+    if (lateness.delay == "yes") {
+        report.flags.emplace_back(
+            fmt::format("Late, says the platform{}.{}",
+                        student.extended_to ? ", but with an extension" : "",
+                        rules.late ? " Without a deadline and a time, nothing was taken off." : ""),
+            FlagKind::late);
+        return;
+    }
+    std::vector<std::string> costs;
+    if (lateness.days_spent > 0) {
+        costs.push_back(fmt::format("{} ({} left)", counted(lateness.days_spent, "late day"),
+                                    lateness.days_left));
+    }
+    if (lateness.percent > 0) {
+        costs.push_back(fmt::format("{:g} % of the marks", lateness.percent));
+    }
+    if (costs.empty()) {
+        report.flags.emplace_back(fmt::format("Late by {}.", lateness.delay), FlagKind::late);
+    } else {
+        report.notes.push_back(fmt::format("Handed in {} late, which costs {}.", lateness.delay,
+                                           fmt::join(costs, " and ")));
+    }
 }
 
-void weigh_lateness(const Student& student, const Rules& rules, Mark& mark, Report& report) {
-    const std::optional<Moment> due = student.extended_to ? student.extended_to : rules.terms.due;
-    if (!due || !student.submitted) {
-        if (student.hand_in.late) {
-            mark.lateness = "yes";
-            report.flags.push_back(fmt::format(
-                "Late, says the platform{}.{}",
-                student.extended_to ? ", but with an extension" : "",
-                rules.late ? " Without a deadline and a time, nothing was taken off." : ""));
-        }
-        return;
+/// What keeps the mark open although there is an automatic one.
+std::vector<std::string> doubts_about(const Student& student) {
+    const bool is_set_by_staff = std::ranges::any_of(
+        student.awards, [](const Award& award) { return award.mark.has_value(); });
+    std::vector<std::string> doubts =
+        is_set_by_staff ? std::vector<std::string>() : student.hand_in.doubts;
+    if (student.handed_in() && !student.lateness.doubt.empty()) {
+        doubts.push_back(student.lateness.doubt);
     }
-    const LatePolicy policy = rules.late.value_or(LatePolicy());
-    const std::chrono::seconds delay = *student.submitted - *due;
-    if (delay <= policy.grace) {
-        return;
-    }
-    mark.lateness = format_delay(delay);
-    mark.late_percent = policy.percent_for(delay);
-    if (mark.late_percent > 0) {
-        report.notes.push_back(fmt::format("Handed in {} late, which costs {:g} % of the marks.",
-                                           mark.lateness, mark.late_percent));
-    } else {
-        report.flags.push_back(fmt::format("Late by {}.", mark.lateness));
-    }
+    return doubts;
 }
 
 void add_awards(const Student& student, Mark& mark, Report& report) {
@@ -74,17 +83,31 @@ void remove_marks(Report& report) {
 
 }  // namespace
 
+std::vector<std::string> identities_of(const Student& student, Platform platform) {
+    std::set<std::string> identities = {lower_case(student.id())};
+    for (const std::string& alias : student.aliases) {
+        identities.insert(lower_case(alias));
+    }
+    if (platform == Platform::moodle) {
+        identities.erase(lower_case(student.id()));
+    }
+    return {identities.begin(), identities.end()};
+}
+
 Mark settle(const Student& student, const Rules& rules, Report& report) {
     report.automatic = {report.score, rules.practice ? 0 : rules.automatic_maximum};
     report.max_score = rules.maximum();
     report.provenance.solution = student.label;
     report.provenance.sha256 = student.sha256;
+    sum_up_noise(report);
     report.flags.insert(report.flags.end(), student.flags.begin(), student.flags.end());
     if (student.status != Status::graded) {
         report.verdict = Verdict::skipped;
         report.score = student.status == Status::missing ? std::optional(0.0) : std::nullopt;
         report.notes.push_back(student.problem);
-        report.flags.push_back(student.problem);
+        report.flags.emplace_back(student.problem, !report.score         ? FlagKind::open
+                                                   : student.handed_in() ? FlagKind::hand_in
+                                                                         : FlagKind::missing);
     }
     for (CaseResult& result : report.cases) {
         // Timed inputs come from the secret seed too, and a solution could print them.
@@ -99,27 +122,33 @@ Mark settle(const Student& student, const Rules& rules, Report& report) {
     Mark mark = {report.score};
     add_awards(student, mark, report);
     if (student.handed_in()) {
-        weigh_lateness(student, rules, mark, report);
+        add_lateness(student, rules, mark, report);
     }
-    if (mark.automatic) {
+    const std::vector<std::string> doubts = doubts_about(student);
+    for (const std::string& doubt : doubts) {
+        report.flags.emplace_back(doubt, FlagKind::open);
+    }
+    if (mark.automatic && doubts.empty()) {
         const double earned = std::max(0.0, *mark.automatic + mark.points);
         mark.score = std::round(earned * (100 - mark.late_percent)) / 100;
         if (*mark.score > rules.maximum()) {
-            report.flags.emplace_back("With the staff's points, the mark is above the maximum.");
+            report.flags.emplace_back("With the staff's points, the mark is above the maximum.",
+                                      FlagKind::points);
         }
-    } else if (student.status == Status::graded) {
+    } else if (!mark.automatic && student.status == Status::graded) {
         const auto open =
             std::ranges::find_if(report.cases, leaves_mark_open, &CaseResult::verdict);
-        report.flags.push_back(fmt::format(
-            "The mark is open: {}", open == report.cases.end() ? "" : excerpt(open->message, 200)));
+        report.flags.emplace_back(
+            fmt::format("The mark is open: {}",
+                        open == report.cases.end() ? "" : excerpt(open->message, 200)),
+            FlagKind::open);
+    }
+    for (Flag& flag : report.flags) {
+        // The staff have settled what kept it open.
+        flag.kind = flag.kind == FlagKind::open && mark.score ? FlagKind::hand_in : flag.kind;
     }
     report.score = mark.score;
     return mark;
-}
-
-std::string one_line(std::string text) {
-    std::ranges::replace_if(text, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, ' ');
-    return text;
 }
 
 }  // namespace strand::classroom

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grader/apps/classroom/intake.hpp"
+#include "grader/apps/classroom/lateness.hpp"
 #include "grader/apps/classroom/points.hpp"
 #include "grader/core/course/course_settings.hpp"
 #include "grader/core/report/report.hpp"
@@ -18,9 +19,14 @@ struct Student {
     fs::path replacement = {};  ///< A folder to grade instead.
     std::optional<std::size_t> roster_row = {};
     std::vector<std::string> aliases = {};  ///< The roster's id, logins and addresses.
+    /// What tells this student in the folders of other assignments too, in lower case.
+    std::vector<std::string> identities = {};
     std::optional<Moment> submitted = {};
     std::optional<Moment> extended_to = {};
+    bool time_is_older = false;  ///< `submitted` was given for an earlier solution.
+    Lateness lateness = {};
     std::vector<Award> awards = {};
+    bool is_carried_over = false;  ///< The hand-in is that of an earlier run.
 
     Status status = Status::missing;
     std::string problem = {};  ///< Why there is no result.
@@ -28,13 +34,18 @@ struct Student {
     std::string label = {};  ///< Where the solution was found.
     std::string sha256 = {};
     std::string result_key = {};
+    std::string why_checked = {};  ///< If this run replaces a result that stood.
 
     [[nodiscard]] const std::string& id() const { return hand_in.id; }
     [[nodiscard]] const std::string& name() const { return hand_in.name; }
     [[nodiscard]] bool handed_in() const {
-        return !hand_in.pieces.empty() || !hand_in.refusals.empty() || !replacement.empty();
+        return !hand_in.pieces.empty() || !hand_in.refusals.empty() || !replacement.empty() ||
+               is_carried_over;
     }
 };
+
+/// Moodle's participant numbers are not among them, since they differ between assignments.
+std::vector<std::string> identities_of(const Student& student, Platform platform);
 
 /// What holds for every mark of one run.
 struct Rules {
@@ -59,8 +70,5 @@ struct Mark {
 /// Works out the mark, and makes `report`, which holds the result if there is one, the student's:
 /// it then gives the final score, with notes that explain it.
 Mark settle(const Student& student, const Rules& rules, Report& report);
-
-/// `text` with a space for each control character.
-std::string one_line(std::string text);
 
 }  // namespace strand::classroom

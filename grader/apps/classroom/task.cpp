@@ -1,31 +1,29 @@
 #include "grader/apps/classroom/task.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <sys/prctl.h>
 
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <map>
 #include <memory>
-#include <set>
 #include <span>
 
+#include "grader/apps/classroom/conditions.hpp"
 #include "grader/apps/classroom/grading_folder.hpp"
-#include "grader/apps/classroom/student.hpp"
+#include "grader/apps/classroom/retiming.hpp"
 #include "grader/core/check/check.hpp"
 #include "grader/core/check/marks.hpp"
 #include "grader/core/check/timing.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/core/report/terminal.hpp"
-#include "grader/core/toolchain/configured.hpp"
-#include "grader/core/toolchain/machine.hpp"
 #include "grader/core/toolchain/trusted.hpp"
 #include "grader/harness/wire.hpp"
+#include "grader/support/encoding.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/parallel.hpp"
 #include "grader/support/resources.hpp"
-#include "grader/support/sha256.hpp"
 #include "grader/technologies/catalogue.hpp"
 
 namespace strand::classroom {
@@ -112,12 +110,39 @@ private:
 
     void time_each(std::span<const Job> jobs, std::vector<Untimed>& untimed) {
         const FileLock turn = take_turn("timing", "checking");
+        std::map<std::size_t, Report> noisy;
         for (std::size_t i = 0; i < jobs.size(); ++i) {
-            if (untimed[i].candidate) {
-                checker_.add_speed(*untimed[i].candidate, untimed[i].report);
-                finish(jobs[i], untimed[i].report);
+            if (!untimed[i].candidate) {
+                continue;
+            }
+            if (Report report = time(jobs[i], untimed[i]); marks_in_doubt(report) > 0) {
+                noisy[i] = std::move(report);
+            } else {
+                finish(jobs[i], report);
             }
         }
+        // After the others, since whatever disturbed them may have passed by then.
+        for (const auto& [i, first] : noisy) {
+            Terminal(STDERR_FILENO)
+                .print(fmt::format("{}: noisy, so timed again\n", one_line(jobs[i].student)));
+            Report second = time(jobs[i], untimed[i]);
+            keep_timings(workshop_.assignment(), first, is_narrower, second);
+            finish(jobs[i], second.score ? second : first);
+        }
+    }
+
+    Report time(const Job& job, const Untimed& untimed) {
+        Report report = untimed.report;
+        checker_.add_speed(*untimed.candidate, report);
+        if (const std::optional<Report> earlier = folder_.result(job.earlier)) {
+            keep_timings(
+                workshop_.assignment(), *earlier,
+                [&](const Timing& old, const Timing& now) {
+                    return job.times_alike || overlaps(old, now);
+                },
+                report);
+        }
+        return report;
     }
 
     void finish(const Job& job, const Report& report) {
@@ -145,7 +170,8 @@ void require_fit(const Task& task, const Workshop& workshop) {
             "answers and change your files. `strand doctor` says what is missing. In a container "
             "that you will throw away, pass --allow-no-isolation.");
     }
-    if (recipe_for(workshop.assignment(), task) != task.recipe) {
+    if (hash_of(conditions_for(workshop.assignment(), task.backend, task.timed, task.secret)) !=
+        task.conditions) {
         throw MachineError("the assignment or Strand changed during grading. Start it again.");
     }
     if (const auto obstacle = obstacle_to_timing(workshop.assignment(), workshop.plan());
@@ -165,40 +191,6 @@ int Task::jobs_at_once() const {
 
 int jobs_that_fit(int cores, std::size_t memory_bytes) {
     return static_cast<int>(std::clamp<std::size_t>(memory_bytes / memory_per_job, 1, cores));
-}
-
-std::string recipe_for(const Assignment& assignment, const Task& task) {
-    std::set<fs::path> files = {assignment.folder() / "assignment.toml"};
-    for (const auto& sources : {assignment.driver_sources, assignment.judge_sources}) {
-        for (const fs::path& source : sources) {
-            for (const auto& [file, contents] : with_includes(source, include_path(assignment))) {
-                files.insert(file);
-            }
-        }
-    }
-    for (const Case& one : assignment.cases) {
-        files.insert(one.files.begin(), one.files.end());
-    }
-    for (const Recipe& one : assignment.timed) {
-        files.insert(one.files.begin(), one.files.end());
-    }
-    // No paths, so that the course may be moved.
-    std::set<std::string> hashes = {sha256(fingerprint(public_headers(assignment)))};
-    // Of course.toml, what can change a verdict.
-    std::vector<std::string> keys = {"accept_without"};
-    for (const Technology* technology : assignment.technologies) {
-        keys.push_back(technology->names().front());
-    }
-    hashes.insert(sha256(read_check_settings(assignment.course_root).file.part(keys)));
-    for (const fs::path& file : files) {
-        hashes.insert(sha256(read_file(file, SIZE_MAX)));
-    }
-    if (task.timed && assignment.has_rung(assignment.speed.target)) {
-        hashes.insert(load_rung(assignment, assignment.speed.target).sha256());
-    }
-    return sha256(fmt::format("{} {} {} {} {} {}", configured::version, compiler_version(),
-                              task.backend, task.timed, fmt::join(hashes, " "),
-                              task.secret.value_or("")));
 }
 
 bool is_settled(const std::optional<Report>& result) {

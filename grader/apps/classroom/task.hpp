@@ -13,11 +13,15 @@ namespace strand::classroom {
 
 /// One solution to check, however many students handed it in.
 struct Job {
-    std::string key;      ///< Of its result in the grading folder.
-    std::string sha256;   ///< Of the solution there.
-    std::string student;  ///< One of them, to show progress by.
+    std::string key;           ///< Of its result in the grading folder.
+    std::string sha256;        ///< Of the solution there.
+    std::string student;       ///< One of them, to show progress by.
+    std::string earlier = {};  ///< In a regrade, the key of the result that stands.
+    bool times_alike = false;  ///< Nothing that bears on speed has changed since that one.
 
-    static auto fields(auto& self) { return std::tie(self.key, self.sha256, self.student); }
+    static auto fields(auto& self) {
+        return std::tie(self.key, self.sha256, self.student, self.earlier, self.times_alike);
+    }
 };
 
 struct Task {
@@ -30,8 +34,8 @@ struct Task {
     bool timed = false;
     bool allows_no_isolation = false;
     bool ends_with_parent = false;
-    int threads = 0;  ///< 0 is as many as the machine that performs it allows.
-    std::string recipe;
+    int threads = 0;         ///< 0 is as many as the machine that performs it allows.
+    std::string conditions;  ///< Their hash.
     std::vector<Job> jobs;
 
     [[nodiscard]] int jobs_at_once() const;
@@ -39,15 +43,12 @@ struct Task {
     static auto fields(auto& self) {
         return std::tie(self.course, self.assignment, self.folder, self.hidden, self.secret,
                         self.backend, self.timed, self.allows_no_isolation, self.ends_with_parent,
-                        self.threads, self.recipe, self.jobs);
+                        self.threads, self.conditions, self.jobs);
     }
 };
 
 /// How many solutions a machine, or a control group, of this size can check at once.
 int jobs_that_fit(int cores, std::size_t memory_bytes);
-
-/// A hash of all that a result depends on, but for the solution and the machine.
-std::string recipe_for(const Assignment& assignment, const Task& task);
 
 /// Whether a result stands. One whose mark is open is tried again.
 bool is_settled(const std::optional<Report>& result);

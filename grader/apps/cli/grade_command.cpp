@@ -1,4 +1,5 @@
 // `strand grade`, and the command that its further processes run.
+#include "grader/apps/classroom/download.hpp"
 #include "grader/apps/classroom/grade.hpp"
 #include "grader/apps/classroom/task.hpp"
 #include "grader/apps/cli/commands.hpp"
@@ -38,10 +39,25 @@ void add_grade(CommandLine& line) {
         ->required();
     add_value(grade, "--roster FILE", request.roster,
               "A CSV class list; a Canvas gradebook or Moodle worksheet is filled in");
-    grade.add_option("--column", request.column, "The assignment's heading in that gradebook")
-        ->needs("--roster");
+    grade.add_option("--column", request.column, "The assignment's heading in that gradebook");
+    add_value(grade, "--groups FILE", request.groups,
+              "Who works with whom: a platform's export, or the columns id and group");
+    add_value(grade, "--form NAME", request.form, "The form of the download, if Strand cannot tell")
+        ->check(CLI::IsMember(classroom::form_names()));
     add_value(grade, "--times FILE", request.times, "A CSV file with the columns id and submitted");
     add_value(grade, "--only ID", request.only, "Check this student anew, and nobody else");
+    add_value(grade, "--bank-from DIR", request.bank_from,
+              "An earlier assignment's grading folder, for the late days spent there");
+    add_value(grade, "--forget OPTION", request.forget,
+              "Drop an option that --out remembers from an earlier run")
+        ->check(CLI::IsMember(classroom::rememberable_options()));
+    grade
+        .add_flag("--regrade", request.regrade,
+                  "Show whose marks today's assignment and Strand would move; changes none")
+        ->excludes("--only");
+    grade.add_flag("--accept", request.accept, "Give the marks that --regrade has shown")
+        ->each([&regrade = request.regrade](const std::string&) { regrade = true; })
+        ->excludes("--only");
     add_no_timing(grade, request.no_timing);
     grade.add_flag("--practice", request.practice, "Give reports, but no marks");
     grade

@@ -1,7 +1,7 @@
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 
 strand_module(strand_course assignment.cpp check_settings.cpp course.cpp course_settings.cpp moment.cpp
-    skeleton.cpp sources.cpp toml_table.cpp)
+    skeleton.cpp sources.cpp toml_table.cpp version.cpp)
 # toml++ is used as headers alone, so that the program runs on nodes that lack its library.
 target_include_directories(strand_course SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(strand_course PUBLIC strand_judge strand_support)

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int newest_course_format = 1;
 constexpr int largest_count = 10'000'000;
+constexpr int most_late_days = 1000;
 constexpr double longest_extension_days = 1000;
 
 using Days = std::chrono::duration<double, std::chrono::days::period>;
@@ -37,7 +38,7 @@ double read_days(const TomlTable& table, const std::string& key) {
 }
 
 LatePolicy read_late_policy(const TomlTable& table) {
-    table.allow_only({"percent_per_day", "grace_minutes", "zero_after_days"});
+    table.allow_only({"percent_per_day", "grace_minutes", "zero_after_days", "bank_days"});
     return {table.number("percent_per_day", 0),
             std::chrono::minutes(table.integer("grace_minutes", 0, 0, largest_count)),
             number_if_any(table, "zero_after_days")};
@@ -45,7 +46,7 @@ LatePolicy read_late_policy(const TomlTable& table) {
 
 Terms read_terms(const TomlTable& table, const TomlTable& standing_extensions,
                  const std::string& zone) {
-    table.allow_only({"due", "weight", "writeup_points", "column", "extensions"});
+    table.allow_only({"due", "weight", "writeup_points", "column", "late_days", "extensions"});
     Terms terms = {.weight = number_if_any(table, "weight"),
                    .writeup_points = table.number("writeup_points", 0),
                    .column = table.text("column", "")};
@@ -101,7 +102,9 @@ CourseSettings read_course_settings(const std::filesystem::path& file,
                    "and install the package tzdata");
     }
     if (top.has("late")) {
-        settings.late = read_late_policy(top.table("late"));
+        const TomlTable late = top.table("late");
+        settings.late = read_late_policy(late);
+        settings.bank.days = static_cast<int>(late.integer("bank_days", 0, 0, most_late_days));
     }
     const TomlTable standing_extensions = top.table("extensions");
     for (const std::string& id : standing_extensions.keys()) {
@@ -112,6 +115,15 @@ CourseSettings read_course_settings(const std::filesystem::path& file,
     for (const std::string& name : all_terms.keys()) {
         settings.terms[name] =
             read_terms(all_terms.table(name), standing_extensions, settings.time_zone);
+        if (const TomlTable terms = all_terms.table(name); terms.has("late_days")) {
+            if (!top.table("late").has("bank_days")) {
+                terms.refuse(
+                    "late_days",
+                    "limits what is taken from the bank, so it needs `bank_days` under [late]");
+            }
+            settings.bank.limits[name] =
+                static_cast<int>(terms.integer("late_days", {}, 0, most_late_days));
+        }
     }
     return settings;
 }

@@ -2,6 +2,7 @@
 /// What `course.toml` says. docs/instructors/course-settings.md has the format.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -24,6 +25,16 @@ struct LatePolicy {
     [[nodiscard]] double percent_for(std::chrono::seconds delay) const;
 };
 
+/// Days by which each student may move deadlines, over the whole course.
+struct LateDays {
+    int days = 0;
+    std::map<std::string, int> limits = {};  ///< On single assignments.
+
+    [[nodiscard]] int most_for(const std::string& assignment) const {
+        return limits.contains(assignment) ? std::min(days, limits.at(assignment)) : days;
+    }
+};
+
 /// The terms on which one assignment is set in this course.
 struct Terms {
     std::optional<Moment> due = {};
@@ -39,6 +50,7 @@ struct CourseSettings {
     std::optional<std::string> seed = {};
     std::string time_zone = {};
     std::optional<LatePolicy> late = {};
+    LateDays bank = {};
     std::map<std::string, Terms> terms = {};  ///< By assignment.
     TomlTable slurm = {};                     ///< For whoever sends work there to read.
 };
