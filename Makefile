@@ -14,7 +14,13 @@ GOAL :=
 .PHONY: docs install package instructor configure-instructor
 .NOTPARALLEL:
 
+# An archive has no solution files, so that unpacking it replaces nobody's work. The grader starts
+# them too, but a student need not wait for its build. It also ends an update that was cut short.
 all:
+	@for skeleton in $(wildcard targets/*/skeleton.*); do \
+	    folder=skeletons/$$(basename "$${skeleton%/*}"); solution=$$folder/solution.$${skeleton##*.}; \
+	    test -e "$$solution" || test ! -w "$$folder" || cp "$$skeleton" "$$solution"; done
+	@test ! -d .update || test ! -x $(STRAND) || $(STRAND) list >/dev/null || true
 	@tools/setup.sh build
 	@$(BUILD) $(GOAL)
 
@@ -82,3 +88,5 @@ format:
 
 clean:
 	rm -rf build
+
+include tools/update.mk

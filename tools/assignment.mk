@@ -13,7 +13,7 @@ WHICH := $(if $(filter reference,$(ROLE)),--reference $(RUNG))
 PAGE = $(if $(findstring --html,$(ARGS)),,$(shell test -w . && echo --html bench.html))
 CASES = $(addprefix --case ,$(CASE))
 # Only CUDA needs more than the program itself.
-GOAL := $(if $(wildcard solution.cpp),strand)
+GOAL := $(if $(wildcard solution.cpp $(ROOT)/targets/$(NAME)/skeleton.cpp),strand)
 
 .PHONY: check bench watch hint strand
 
@@ -44,3 +44,5 @@ strand:
 ifeq ($(ROLE),skeletons)
 	@$(STRAND) prepare $(NAME)
 endif
+
+-include $(ROOT)/tools/update.mk

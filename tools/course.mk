@@ -23,3 +23,5 @@ docs: all
 
 test: all
 	@$(STRAND) verify $(ARGS)
+
+include tools/update.mk

@@ -59,7 +59,7 @@ void add_backend(CLI::App& command, std::string& backend);
 void add_no_timing(CLI::App& command, bool& no_timing);
 void add_allowed_quotes(CLI::App& command, std::vector<std::string>& files);
 
-/// The course that the user works in.
+/// The course that the user works in. A student's copy is first put in order.
 Course this_course();
 /// The assignment called `name`, or all if that is empty.
 std::vector<Assignment> chosen_assignments(const Course& course, const std::string& name);
@@ -153,6 +153,7 @@ void add_prepare(CommandLine& line);
 void add_run(CommandLine& line);
 void add_bench(CommandLine& line);
 void add_submit(CommandLine& line);
+void add_update(CommandLine& line);
 void add_sim(CommandLine& line);
 void add_overview(CommandLine& line);
 

@@ -2,19 +2,23 @@
 #include <fmt/ranges.h>
 
 #include "grader/apps/cli/commands.hpp"
+#include "grader/apps/release/bundle_record.hpp"
 #include "grader/core/toolchain/editor.hpp"
 
 namespace strand::cli {
 namespace {
 
-void describe(const Assignment& assignment) {
-    Terminal().print("{}: {}\n{}\nHandout: {}\nRungs: {}\n", assignment.name, assignment.title,
-                     assignment.summary, fs::proximate(assignment.handout()).string(),
+void describe(const Assignment& assignment, const std::string& due) {
+    Terminal().print("{}: {}\n{}\nHandout: {}\n{}Version: {}\nRungs: {}\n", assignment.name,
+                     assignment.title, assignment.summary,
+                     fs::proximate(assignment.handout()).string(),
+                     due.empty() ? "" : "Due: " + due + "\n", assignment.version,
                      fmt::join(assignment.ladder, ", "));
     Table marks = {{"marks", "for"}};
     for (const Stage& stage : assignment.stages) {
         marks.push_back({fmt::format("{:g}", stage.points),
-                         fmt::format("TODO {}: {}", marks.size(), stage.title)});
+                         fmt::format("TODO {}: {}{}", marks.size(), stage.title,
+                                     stage.given ? " (given)" : "")});
     }
     if (const SpeedMarks& speed = assignment.speed; speed.points > 0) {
         marks.push_back(
@@ -35,15 +39,28 @@ void describe(const Assignment& assignment) {
 }
 
 int list_command(const std::string& name) {
-    const std::vector<Assignment> assignments = chosen_assignments(this_course(), name);
+    const Course course = this_course();
+    const std::vector<Assignment> assignments = chosen_assignments(course, name);
+    std::map<std::string, std::string> deadlines;
+    try {
+        deadlines = deadlines_of(course);
+    } catch (const InputError& error) {
+        print_warnings({std::string("no deadlines are shown: ") + error.what()});
+    }
     if (!name.empty()) {
-        describe(assignments[0]);
+        describe(assignments[0], deadlines[name]);
         return 0;
     }
-    Table table = {{"assignment", "uses", "about"}};
+    const bool has_deadlines = !deadlines.empty();
+    Table table = {{"assignment", "uses", "due", "about"}};
     for (const Assignment& assignment : assignments) {
         table.push_back({assignment.name, fmt::to_string(fmt::join(assignment.uses, ", ")),
-                         assignment.summary});
+                         deadlines[assignment.name], assignment.summary});
+    }
+    for (auto& row : table) {
+        if (!has_deadlines) {
+            row.erase(row.begin() + 2);
+        }
     }
     Terminal().print(table);
     return 0;

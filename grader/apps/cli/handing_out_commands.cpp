@@ -68,12 +68,16 @@ int release_command(const ReleaseRequest& request) {
     is_archive ? require_place_for_zip(request.output) : require_place_for_folder(request.output);
 
     const Bundle bundle = make_bundle(course, assignments, request);
-    is_archive ? zip_package(under("strand", bundle.files), request.output)
+    is_archive ? zip_package(under("strand", without_solutions(bundle.files)), request.output)
                : write_package(bundle.files, request.output);
     print_warnings(bundle.warnings);
     Terminal().print("wrote {}: {}, {}\n", request.output,
                      counted(assignments.size(), "assignment"),
                      counted(bundle.files.size(), "file"));
+    Terminal().print("Students who have a copy take it in with `make update BUNDLE=...`.{}\n",
+                     is_archive ? ""
+                                : "\nA folder has fresh solution files, so they must not copy it "
+                                  "over theirs. A .zip from --out has none.");
     return 0;
 }
 

@@ -56,7 +56,7 @@ int execute(int count, char** arguments) {
         "3 the machine or the grader failed. `strand COMMAND --help` has examples.");
     for (const auto declare :
          {add_list, add_doctor, add_check, add_watch, add_hint, add_prepare, add_run, add_bench,
-          add_submit, add_sim, add_overview, add_instructor_commands}) {
+          add_submit, add_update, add_sim, add_overview, add_instructor_commands}) {
         declare(line);
     }
     try {

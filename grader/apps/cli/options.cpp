@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "grader/apps/cli/commands.hpp"
+#include "grader/apps/release/student_copy.hpp"
 #include "grader/core/report/html.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/technologies/mpi/cluster.hpp"
@@ -27,7 +28,9 @@ void add_allowed_quotes(CLI::App& command, std::vector<std::string>& files) {
 }
 
 Course this_course() {
-    return Course::find(technologies());
+    Course course = Course::find(technologies());
+    print_warnings(tend_copy(course));
+    return course;
 }
 
 std::vector<Assignment> chosen_assignments(const Course& course, const std::string& name) {

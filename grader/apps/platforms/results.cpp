@@ -122,6 +122,7 @@ private:
                 {"strand", origin.strand},
                 {"compiler", origin.compiler},
                 {"isolation", origin.isolation},
+                {"version", origin.version},
                 {"flags", texts_of(report_.flags)}};
     }
 

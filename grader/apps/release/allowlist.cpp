@@ -6,6 +6,7 @@
 
 #include "grader/apps/release/release.hpp"
 #include "grader/core/course/skeleton.hpp"
+#include "grader/core/course/version.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/markdown/markdown.hpp"
@@ -16,82 +17,25 @@ namespace {
 
 using Names = std::set<std::string, std::less<>>;
 
-const Names single_files = {".clang-format",
-                            ".gitignore",
-                            "CMakeLists.txt",
-                            "LICENSE",
-                            "Makefile",
-                            "environment.yml",
-                            "tools/assignment.mk",
-                            "tools/course.mk",
-                            "tools/build.sh",
-                            "tools/setup.sh",
-                            "docs/instructors/isolation.md",
-                            "docs/Doxyfile",
-                            "docs/site.css"};
+const Names single_files = {
+    ".clang-format",  ".gitignore",      "CMakeLists.txt",      "LICENSE",
+    "Makefile",       "environment.yml", "tools/assignment.mk", "tools/course.mk",
+    "tools/build.sh", "tools/setup.sh",  "tools/update.mk",     "docs/instructors/isolation.md",
+    "docs/Doxyfile",  "docs/site.css"};
 const Names code_folders = {"cmake", "datasets", "docs/students", "grader"};
 const Names code_extensions = {".cmake", ".cpp",  ".css", ".cu",  ".cuh", ".h",
                                ".hpp",   ".html", ".in",  ".inc", ".inl", ".txt"};
 /// These are taken whole: headers such as <cuda/atomic> have no extension, and samples are data.
 const Names whole_folders = {"include", "samples"};
-/// A file or folder with one of these words in its name serves only the tests.
-const Names test_words = {"test", "tests", "testing"};
-/// So do these folders of whole programs.
-const Names test_folders = {"misbehaving", "programs"};
 /// What a handout may bring along from its own folder, by naming it.
 const Names attachment_extensions = {".csv", ".dat", ".fa",  ".fq",  ".gz",
                                      ".jpg", ".png", ".svg", ".tsv", ".txt"};
-
-bool is_private(const fs::path& file) {
-    std::string name = file.filename();
-    if (name.starts_with('.') || name.ends_with('~') || test_folders.contains(name)) {
-        return true;
-    }
-    std::ranges::replace_if(name, [](char one) { return one == '-' || one == '.'; }, '_');
-    return std::ranges::any_of(split(name, '_'),
-                               [](std::string_view word) { return test_words.contains(word); });
-}
 
 bool is_code(const fs::path& file) {
     return code_extensions.contains(file.extension().string()) || is_within(file, "docs") ||
            std::ranges::any_of(whole_folders, [&](const fs::path& whole) {
                return std::ranges::count(file, whole) > 0;
            });
-}
-
-void add_assignment(const Assignment& assignment, FileSet& files) {
-    const fs::path& root = assignment.course_root;
-    const fs::path folder = assignment.folder().lexically_relative(root);
-    files[folder / "assignment.toml"] = read_file(root / folder / "assignment.toml");
-    const std::string& handout = files[folder / "README.md"] = read_file(assignment.handout());
-    files.merge(read_tree(root, folder, [&](const fs::path& file) {
-        const std::string name = file.filename();
-        return file.parent_path() == folder && name != "CMakeLists.txt" &&
-               attachment_extensions.contains(file.extension().string()) &&
-               handout.find(name) != std::string::npos;
-    }));
-    files.merge(program_sources(assignment));
-    for (const auto& [path, contents] : public_headers(assignment)) {
-        if (!is_private(path)) {
-            files["assignments" / path] = contents;
-        }
-    }
-
-    const auto add_samples = [&](const Recipe& recipe) {
-        for (const fs::path file : recipe.files) {
-            if (is_within(file, root / "datasets") || is_within(file, root / "assignments")) {
-                files[file.lexically_relative(root)] = read_file(file, SIZE_MAX);
-            }
-        }
-    };
-    std::ranges::for_each(assignment.cases, add_samples);
-    std::ranges::for_each(assignment.timed, add_samples);
-    std::ranges::for_each(assignment.benchmarks, add_samples);
-
-    // Never the file in skeletons/: someone may have solved the assignment there.
-    fs::path skeleton = assignment.skeleton().lexically_relative(root);
-    files[skeleton] = make_skeleton(assignment);
-    files[skeleton.replace_filename("Makefile")] = one_line_makefile;
 }
 
 /// Reduces each link to a file that stays behind to its text. The rest of the page stays as typed.
@@ -165,6 +109,43 @@ FileSet program_sources(const Assignment& assignment) {
     return files;
 }
 
+FileSet assignment_files(const Assignment& assignment) {
+    FileSet files;
+    const fs::path& root = assignment.course_root;
+    const fs::path folder = assignment.folder().lexically_relative(root);
+    files[folder / "assignment.toml"] = read_file(root / folder / "assignment.toml");
+    const std::string& handout = files[folder / "README.md"] = read_file(assignment.handout());
+    files.merge(read_tree(root, folder, [&](const fs::path& file) {
+        const std::string name = file.filename();
+        return file.parent_path() == folder && name != "CMakeLists.txt" &&
+               attachment_extensions.contains(file.extension().string()) &&
+               handout.find(name) != std::string::npos;
+    }));
+    files.merge(program_sources(assignment));
+    for (const auto& [path, contents] : public_headers(assignment)) {
+        if (!is_private(path)) {
+            files["assignments" / path] = contents;
+        }
+    }
+
+    const auto add_samples = [&](const Recipe& recipe) {
+        for (const fs::path file : recipe.files) {
+            if (is_within(file, root / "datasets") || is_within(file, root / "assignments")) {
+                files[file.lexically_relative(root)] = read_file(file, SIZE_MAX);
+            }
+        }
+    };
+    std::ranges::for_each(assignment.cases, add_samples);
+    std::ranges::for_each(assignment.timed, add_samples);
+    std::ranges::for_each(assignment.benchmarks, add_samples);
+
+    // Never the file in skeletons/: someone may have solved the assignment there.
+    fs::path skeleton = assignment.skeleton().lexically_relative(root);
+    files[skeleton] = make_skeleton(assignment);
+    files[skeleton.replace_filename("Makefile")] = one_line_makefile;
+    return files;
+}
+
 FileSet allowed_files(const Course& course, const std::vector<Assignment>& assignments) {
     const fs::path strand = strand_sources(course);
     FileSet files;
@@ -180,7 +161,7 @@ FileSet allowed_files(const Course& course, const std::vector<Assignment>& assig
         }));
     }
     for (const Assignment& assignment : assignments) {
-        add_assignment(assignment, files);
+        files.merge(assignment_files(assignment));
     }
     for (const auto& [path, contents] : files) {
         if (path.extension() == ".md") {

@@ -1,9 +1,13 @@
 // The student bundle.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <chrono>
 
+#include "grader/apps/release/bundle_record.hpp"
 #include "grader/apps/release/release.hpp"
+#include "grader/apps/release/student_copy.hpp"
 #include "grader/core/course/check_settings.hpp"
 #include "grader/support/errors.hpp"
 #include "grader/support/progress.hpp"
@@ -25,19 +29,19 @@ make check CASE={case:<12} # run one case or stage alone
 make hint                    # one more hint for the stage that fails
 make bench                   # measure it
 make submit                  # check it, and pack it with your write-up for handing in
+make update BUNDLE=FILE      # take in a corrected or later bundle; your work stays
 ```
 
 The first `make` takes a minute or two, and offers to install what your machine lacks.
 [Windows, a Mac, a cluster or a notebook](docs/students/your-machine.md) has the steps for those. `make` also
-leaves two files in the skeleton's folder: `./strand`, the grader, which handouts tell you to run
-there, and `compile_commands.json`, for [your editor](docs/students/README.md#your-editor).
+puts your solution file in the skeleton's folder, if it is not there yet. Beside it go `./strand`, the
+grader, which handouts tell you to run there, and `compile_commands.json`, for
+[your editor](docs/students/README.md#your-editor).
 
 In this folder, `make check` checks all your solutions; each fails until you have done its TODOs.
 `make docs` builds the handouts, the manual and the API as a site.
 
-| Handout | Your file | About |
-|---|---|---|
-{rows}
+{handouts}
 Save your write-up beside your solution, as `writeup.md` or `writeup.pdf`. Your own headers go there
 too. Changes to any other file are not handed in.
 
@@ -45,27 +49,58 @@ Marking uses the same cases as `make check`, and hidden ones of the same kinds w
 is marked on the course's machine, so the speed marks that you see are a guide. `./strand doctor`
 says what your machine can run, and `./strand --help` lists all commands.
 
-| Page | Topic |
-|---|---|
-| [students](docs/students/README.md) | watching, hints, single cases, the debugger, your editor |
-| [installing](docs/students/installing.md) | packages, and conda if you are not root |
-| [input-files](docs/students/input-files.md) | running on your own files |
-| [marking](docs/students/marking.md) | how correctness and speed become marks |
-| [reports](docs/students/reports.md) | verdicts, and the page with plots |
-| [simulator](docs/students/simulator.md) | what CUDA it runs, and where it differs from a GPU |
-)";
+{pages})";
 
-std::string readme_for(const std::string& course, const std::vector<Assignment>& assignments) {
-    const std::string heading = course.empty() ? "Strand" : course;
-    std::string rows;
+std::string readme_for(const Course& course, const std::vector<Assignment>& assignments) {
+    const std::string name = course.settings().name;
+    const std::string heading = name.empty() ? "Strand" : name;
+    const Index index = index_of(course, assignments);
+    return fmt::format(readme_template, fmt::arg("course", heading),
+                       fmt::arg("first", assignments.at(0).name),
+                       fmt::arg("case", assignments.at(0).cases.at(0).name),
+                       fmt::arg("handouts", index.handouts), fmt::arg("pages", index.pages));
+}
+
+void refuse_faults(const std::vector<Assignment>& assignments) {
+    std::vector<std::string> faults;
     for (const Assignment& assignment : assignments) {
-        rows += fmt::format(
-            "| [{0}](assignments/{1}/README.md) | `skeletons/{1}/solution{2}` | {3} |\n",
-            assignment.title, assignment.name, assignment.extension(), assignment.summary);
+        std::ranges::copy(faults_of(assignment), std::back_inserter(faults));
     }
-    return fmt::format(
-        readme_template, fmt::arg("course", heading), fmt::arg("first", assignments.at(0).name),
-        fmt::arg("case", assignments.at(0).cases.at(0).name), fmt::arg("rows", rows));
+    if (!faults.empty()) {
+        throw InputError(fmt::format("nothing can be handed out until these are mended:\n  {}",
+                                     fmt::join(faults, "\n  ")));
+    }
+}
+
+/// Each file is listed by the assignments that need it, or else by the frame. None lists what is
+/// in `skeletons/`, which is the student's.
+void add_records(const Course& course, const std::vector<Assignment>& assignments, FileSet& files) {
+    const std::int64_t now = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+    std::map<std::string, std::string> deadlines = deadlines_of(course);
+    std::multimap<fs::path, std::string> owners;
+    for (const Assignment& assignment : assignments) {
+        const FileSet own = assignment_files(assignment);
+        for (const auto& [path, contents] : files) {
+            if (own.contains(path) || is_within(path, fs::path("targets") / assignment.name)) {
+                owners.emplace(path, assignment.name);
+            }
+        }
+    }
+    for (const auto& [path, contents] : files) {
+        if (!owners.contains(path)) {
+            owners.emplace(path, "");
+        }
+    }
+    BundleRecords records;
+    for (const auto& [path, part] : owners) {
+        if (!is_within(path, "skeletons")) {
+            records.try_emplace(part, BundleRecord{now, deadlines[part]})
+                .first->second.digests[path] = digest_of(path, files.at(path));
+        }
+    }
+    for (const auto& [part, record] : records) {
+        files[record_path(part)] = to_toml(record);
+    }
 }
 
 void refuse_leaks(const Course& course, const FileSet& files,
@@ -106,7 +141,7 @@ FileSet files_for_students(const Course& course, const std::vector<Assignment>& 
         }
     }
     FileSet files = allowed_files(course, assignments);
-    files["README.md"] = readme_for(course.settings().name, assignments);
+    files["README.md"] = readme_for(course, assignments);
     if (const auto settings = public_course_settings(course.root(), technologies())) {
         files["course.toml"] = *settings;
     }
@@ -117,10 +152,21 @@ FileSet files_for_students(const Course& course, const std::vector<Assignment>& 
 Bundle make_bundle(const Course& course, const std::vector<Assignment>& assignments,
                    const BundleOptions& options) {
     Bundle bundle = {files_for_students(course, assignments, options.allowed_quotes), {}};
+    refuse_faults(assignments);
     for (const Assignment& assignment : assignments) {
         record_target(assignment, options, bundle);
+        const fs::path solution = assignment.skeleton().lexically_relative(course.root());
+        bundle.files[skeleton_kept_for(solution)] = bundle.files.at(solution);
     }
+    add_records(course, assignments, bundle.files);
     return bundle;
+}
+
+FileSet without_solutions(FileSet files) {
+    std::erase_if(files, [](const auto& file) {
+        return is_within(file.first, "skeletons") && file.first.stem() == "solution";
+    });
+    return files;
 }
 
 }  // namespace strand

@@ -1,4 +1,5 @@
 // A course folder to work in, which uses this program and so builds no grader of its own.
+#include "grader/apps/release/bundle_record.hpp"
 #include "grader/apps/release/package.hpp"
 #include "grader/apps/release/release.hpp"
 #include "grader/core/course/skeleton.hpp"
@@ -51,7 +52,8 @@ void copy_assignment(const Assignment& assignment, FileSet& files) {
             return is_within(file.first, folder / "specimens") ||
                    is_within(file.first, folder / "wrong");
         });
-        files[skeleton] = read_file(assignment.skeleton());
+        const fs::path kept = root / skeleton_kept_for(skeleton);
+        files[skeleton] = read_file(fs::exists(kept) ? kept : assignment.skeleton());
     }
     files[skeleton.replace_filename("Makefile")] = one_line_makefile;
 }
@@ -59,8 +61,8 @@ void copy_assignment(const Assignment& assignment, FileSet& files) {
 /// What goes with this program rather than with the assignments.
 FileSet course_frame(const fs::path& strand) {
     FileSet files = {{"Makefile", "include tools/course.mk\n"}, {"README.md", course_readme}};
-    for (const char* name :
-         {".clang-format", ".gitignore", "LICENSE", "tools/assignment.mk", "tools/course.mk"}) {
+    for (const char* name : {".clang-format", ".gitignore", "LICENSE", "tools/assignment.mk",
+                             "tools/course.mk", "tools/update.mk"}) {
         files[name] = read_file(strand / name);
     }
     files.merge(read_tree(strand, "docs", is_copied));
@@ -70,11 +72,6 @@ FileSet course_frame(const fs::path& strand) {
                    : file.filename() == "counters.hpp" && is_within(file, "grader/technologies");
     }));
     return files;
-}
-
-bool is_there(const fs::path& path) {
-    std::error_code absent;
-    return fs::exists(fs::symlink_status(path, absent));
 }
 
 }  // namespace

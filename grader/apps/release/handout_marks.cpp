@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "grader/apps/release/package.hpp"
 #include "grader/apps/release/release.hpp"
 #include "grader/support/markdown/markdown.hpp"
 #include "grader/support/text.hpp"
@@ -13,14 +14,6 @@ namespace {
 
 constexpr std::string_view marks_begin = "<!-- BEGIN MARKS";
 constexpr std::string_view marks_end = "<!-- END MARKS";
-
-std::string table_cell(std::string_view text) {
-    std::string cell;
-    for (const char character : trim(text)) {
-        cell += character == '|' ? "\\|" : std::string(1, character == '\n' ? ' ' : character);
-    }
-    return cell;
-}
 
 std::string workers_of(const Recipe& workload, const Assignment& assignment) {
     if (assignment.extension() == ".cu") {
@@ -70,7 +63,31 @@ std::string speed_section(const Assignment& assignment) {
     return text;
 }
 
-std::string marks_block(const Assignment& assignment) {
+std::string case_section(const Assignment& assignment) {
+    std::string rows;
+    for (const Stage& stage : assignment.stages) {
+        if (stage.given || !assignment.marks_case_by_case(stage.name)) {
+            continue;
+        }
+        double all = 0;
+        for (const Case& one : assignment.cases) {
+            all += one.stage == stage.name ? one.weight.value_or(1) : 0;
+        }
+        for (const Case& one : assignment.cases) {
+            if (one.stage == stage.name) {
+                rows += fmt::format("| `{}` | `{}` | {:.3g} |\n", stage.name, one.name,
+                                    stage.points * one.weight.value_or(1) / all);
+            }
+        }
+    }
+    return rows.empty() ? ""
+                        : "\nIn a stage that is marked case by case, each case earns its points "
+                          "once it and its hidden copies pass.\n\n"
+                          "| Stage | Case | Points |\n|---|---|--:|\n" +
+                              rows;
+}
+
+std::string marks_block(const Assignment& assignment, const std::string& cases) {
     std::string text = fmt::format(
         "{}: written by strand handout, from assignment.toml -->\n\n"
         "| TODO | Stage | Task | Points |\n|---|---|---|--:|\n",
@@ -90,7 +107,7 @@ std::string marks_block(const Assignment& assignment) {
     }
     text += fmt::format("| | | **Total** | **{:g}** |\n",
                         assignment.correctness_points() + assignment.speed.points);
-    return fmt::format("{}{}\n{} -->\n", text, is_timed ? speed_section(assignment) : "",
+    return fmt::format("{}{}{}\n{} -->\n", text, cases, is_timed ? speed_section(assignment) : "",
                        marks_end);
 }
 
@@ -99,7 +116,15 @@ std::string marks_block(const Assignment& assignment) {
 std::optional<std::string> with_current_marks(const Assignment& assignment,
                                               std::string_view handout) {
     return with_block(assignment.handout(), handout, marks_begin, marks_end,
-                      marks_block(assignment));
+                      marks_block(assignment, case_section(assignment)));
+}
+
+bool has_stale_marks(const Assignment& assignment) {
+    const std::string handout = read_file(assignment.handout());
+    // The first release did not list the cases, and what it wrote is still true.
+    return with_current_marks(assignment, handout).value_or(handout) != handout &&
+           with_block(assignment.handout(), handout, marks_begin, marks_end,
+                      marks_block(assignment, "")) != handout;
 }
 
 }  // namespace strand

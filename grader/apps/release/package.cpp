@@ -3,8 +3,17 @@
 #include <fmt/format.h>
 
 #include "grader/support/archive/archive.hpp"
+#include "grader/support/text.hpp"
 
 namespace strand {
+
+std::string table_cell(std::string_view text) {
+    std::string cell;
+    for (const char character : trim(text)) {
+        cell += character == '|' ? "\\|" : std::string(1, character == '\n' ? ' ' : character);
+    }
+    return cell;
+}
 
 FileSet under(const fs::path& folder, const FileSet& files) {
     FileSet moved;
@@ -17,6 +26,20 @@ FileSet under(const fs::path& folder, const FileSet& files) {
 fs::path real_folder(const fs::path& folder) {
     const fs::path real = fs::weakly_canonical(fs::absolute(folder));
     return real.has_filename() ? real : real.parent_path();
+}
+
+bool is_there(const fs::path& path) {
+    std::error_code absent;
+    return fs::exists(fs::symlink_status(path, absent));
+}
+
+fs::path first_free(const fs::path& folder, const std::string& stem, const std::string& extension) {
+    for (int number = 1;; ++number) {
+        if (fs::path path = folder / fmt::format("{}{}{}", stem, number, extension);
+            !is_there(path)) {
+            return path;
+        }
+    }
 }
 
 bool is_vacant(const fs::path& folder) {
@@ -35,15 +58,15 @@ void require_writable(const fs::path& folder, const fs::path& output) {
 void write_package(const FileSet& files, const fs::path& folder) {
     const fs::path real = real_folder(folder);
     // An empty folder may be someone's current one, or a mount, so it is filled and not replaced.
-    const bool is_there = fs::exists(real);
-    const TemporaryDirectory work(is_there ? real : real.parent_path());
+    const bool exists = fs::exists(real);
+    const TemporaryDirectory work(exists ? real : real.parent_path());
     const fs::path draft = work.path() / "draft";
     write_files(files, draft);
     for (const auto& [path, contents] : files) {
         const bool runs = contents.starts_with("#!") || contents.starts_with("\177ELF");
         fs::permissions(draft / path, runs ? fs::perms{0755} : fs::perms{0644});
     }
-    if (!is_there) {
+    if (!exists) {
         fs::rename(draft, real);
         return;
     }

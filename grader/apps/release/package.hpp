@@ -17,11 +17,18 @@ std::vector<fs::path> find_write_up(const fs::path& folder);
 FileSet files_to_hand_in(const Assignment& assignment, const Submission& submission,
                          const std::vector<fs::path>& write_up);
 
+/// `text` as one cell of a table in Markdown.
+std::string table_cell(std::string_view text);
+
 /// The same files, inside `folder`.
 FileSet under(const fs::path& folder, const FileSet& files);
 
 /// Absolute, with no links and no slash at its end.
 fs::path real_folder(const fs::path& folder);
+/// Whether anything has this name, even a link that leads nowhere.
+bool is_there(const fs::path& path);
+/// The first name in `folder` that is not taken, with 1, 2, ... between `stem` and `extension`.
+fs::path first_free(const fs::path& folder, const std::string& stem, const std::string& extension);
 /// Whether `folder` is new or empty.
 bool is_vacant(const fs::path& folder);
 /// Makes `folder` if need be. Throws InputError, naming `output`, if it cannot be written in.

@@ -27,14 +27,22 @@ FileSet read_tree(const fs::path& root, const fs::path& folder,
 /// from the top of the course.
 FileSet program_sources(const Assignment& assignment);
 
-/// The grader without its tests, the students' pages of the manual, and for each of `assignments`
-/// the handout, the driver, the judge and a skeleton made afresh.
+/// The handout, the driver, the judge, the samples and a skeleton made afresh.
+FileSet assignment_files(const Assignment& assignment);
+
+/// The grader without its tests, the students' pages of the manual, and the files of `assignments`.
 FileSet allowed_files(const Course& course, const std::vector<Assignment>& assignments);
 
 /// `handout` with its marks block written anew, or nothing if it has none. Throws InputError for
 /// an unmatched marker.
 std::optional<std::string> with_current_marks(const Assignment& assignment,
                                               std::string_view handout);
+
+/// Whether the handout has a marks block that says something else than `assignment.toml`.
+bool has_stale_marks(const Assignment& assignment);
+
+/// Why an assignment must not go out: stale marks, and each input that its judge refuses to make.
+std::vector<std::string> faults_of(const Assignment& assignment);
 
 struct BundleOptions {
     std::vector<std::string> allowed_quotes;  ///< Files that show part of an answer on purpose.
@@ -67,9 +75,14 @@ FileSet files_for_students(const Course& course, const std::vector<Assignment>& 
 /// What this machine cannot measure is explained in a warning.
 void record_target(const Assignment& assignment, const BundleOptions& options, Bundle& bundle);
 
-/// The files for students, and the record of each target rung.
+/// The files for students, and the records of the bundle and of each target rung. Throws InputError
+/// if an assignment has faults.
 Bundle make_bundle(const Course& course, const std::vector<Assignment>& assignments,
                    const BundleOptions& options);
+
+/// The files for an archive. It has no `solution` files, so that it can be unpacked over a copy;
+/// `make` or any command of Strand starts those that are missing.
+FileSet without_solutions(FileSet files);
 
 /// Copies `assignments` of `source` into `folder`, with their references if this user can read
 /// them. `folder` is new, empty or a course already; no file in it is ever changed. Returns the

@@ -8,8 +8,8 @@
 
 namespace strand {
 
-/// Adds the three folders of an assignment for `kind`: "threads", "mpi" or "cuda". Throws
-/// InputError for a name that is unfit or taken. A failure leaves the course as it was.
+/// Adds the three folders of an assignment for `kind`: "threads", "openmp", "mpi" or "cuda".
+/// Throws InputError for a name that is unfit or taken. A failure leaves the course as it was.
 Assignment scaffold_assignment(const Course& course, const std::string& name,
                                const std::string& kind);
 

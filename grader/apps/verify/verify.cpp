@@ -58,10 +58,10 @@ void compare_skeleton(const Assignment& assignment) {
 }
 
 void compare_marks(const Assignment& assignment) {
-    const std::string handout = read_file(assignment.handout());
-    const std::optional<std::string> current = with_current_marks(assignment, handout);
-    skip_if(!current, "it has no <!-- BEGIN MARKS --> block");
-    expect(current == handout, "{} differs from assignment.toml. Run `strand handout {}`.",
+    skip_if(!with_current_marks(assignment, read_file(assignment.handout())),
+            "it has no <!-- BEGIN MARKS --> block");
+    expect(!has_stale_marks(assignment),
+           "{} differs from assignment.toml. Run `strand handout {}`.",
            assignment.handout().string(), assignment.name);
 }
 

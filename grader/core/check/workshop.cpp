@@ -135,7 +135,8 @@ Report Workshop::blank_report(const Submission& submission) const {
                          .isolation = plan_.launcher && !plan_.launcher->is_confined()
                                           ? "none"
                                           : workspace_.sandbox().protection().name(),
-                         .accept_without = plan_.accept_without};
+                         .accept_without = plan_.accept_without,
+                         .version = assignment_.version};
     report.notes = plan_.notes;
     if (!plan_.accept_without.empty()) {
         report.notes.push_back(fmt::format(

@@ -10,6 +10,7 @@
 
 #include "grader/core/course/sources.hpp"
 #include "grader/core/course/toml_table.hpp"
+#include "grader/core/course/version.hpp"
 #include "grader/support/errors.hpp"
 #include "grader/support/text.hpp"
 
@@ -383,6 +384,7 @@ Assignment load_assignment(const fs::path& course_root, const std::string& name,
     for (const TomlTable& table : file.tables("peer")) {
         assignment.peers.push_back(read_peer(table, reader, assignment));
     }
+    assignment.version = version_of(version_parts(assignment));
     return assignment;
 }
 

@@ -129,6 +129,7 @@ struct Assignment {
     std::vector<Scaling> scalings;
     std::vector<Benchmark> benchmarks;
     std::vector<PackagedPeer> peers = {};
+    std::string version = {};  ///< As it was loaded. version.hpp says what that stands for.
 
     [[nodiscard]] fs::path folder() const { return course_root / "assignments" / name; }
     [[nodiscard]] fs::path handout() const { return folder() / "README.md"; }

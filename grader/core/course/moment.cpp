@@ -91,4 +91,10 @@ bool is_time_zone(const std::string& zone) {
     return !zone.empty() && absl::LoadTimeZone(zone, &loaded);
 }
 
+std::string format_moment(Moment moment, const std::string& zone) {
+    return absl::FormatTime("%Y-%m-%d %H:%M %Z",
+                            absl::FromUnixSeconds(moment.time_since_epoch().count()),
+                            load_zone(zone));
+}
+
 }  // namespace strand

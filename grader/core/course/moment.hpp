@@ -34,4 +34,7 @@ int days_begun(std::chrono::seconds delay);
 /// Whether this machine knows a zone such as "Europe/Helsinki".
 bool is_time_zone(const std::string& zone);
 
+/// "2027-02-01 23:59 EET", on the clocks of `zone`.
+std::string format_moment(Moment moment, const std::string& zone);
+
 }  // namespace strand

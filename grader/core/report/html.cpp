@@ -136,6 +136,7 @@ Table provenance_table(const Report& report) {
     const Provenance& from = report.provenance;
     Table table = {{"solution", from.solution},
                    {"SHA-256", from.sha256},
+                   {"assignment's version", from.version},
                    {"backend", report.backend},
                    {"machine", from.machine},
                    {"compiler", from.compiler},

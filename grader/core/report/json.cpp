@@ -78,6 +78,7 @@ void keys_of(const Keys& key, Provenance& value) {
     key.if_stored("command", value.command);
     key.if_stored("checks", value.checks);
     key.if_stored("accept_without", value.accept_without);
+    key.if_stored("version", value.version);
 }
 
 /// `flags` was released as a list of texts, so their kinds are a list of their own.

@@ -135,6 +135,7 @@ struct Provenance {
     std::string command = {};                      ///< Only for `strand bench`.
     std::vector<std::string> checks = {};          ///< The builds that the solution ran in.
     std::vector<std::string> accept_without = {};  ///< The course's setting.
+    std::string version = {};                      ///< Of the assignment.
 };
 
 struct Marks {

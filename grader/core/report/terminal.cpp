@@ -104,8 +104,9 @@ void Terminal::print_correctness(const Report& report) const {
     const Provenance& from = report.provenance;
     print(from.solution.empty()
               ? report.assignment + "\n"
-              : fmt::format("{}: {} (backend {}, isolation {})\n", report.assignment, from.solution,
-                            report.backend, from.isolation));
+              : fmt::format("{}: {} (backend {}, isolation {}{})\n", report.assignment,
+                            from.solution, report.backend, from.isolation,
+                            from.version.empty() ? "" : ", version " + from.version));
     if (!report.warnings.empty()) {
         print("\n" + indent(report.warnings, ""));
     }
