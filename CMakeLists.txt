@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Strand VERSION 0.1.0 LANGUAGES CXX)
+project(Strand VERSION 0.2.0 LANGUAGES CXX)
 
 option(STRAND_TESTS "Define the tests, which need GoogleTest and RapidCheck" OFF)
 option(STRAND_WERROR "Treat warnings as errors" $ENV{CI})
@@ -55,6 +55,7 @@ endforeach()
 if(STRAND_UNITY AND NOT is_whole_course)
     strand_join(strand_check strand_archive strand_bench strand_course strand_hand_in strand_run
         strand_sandbox strand_technologies strand_toolchain)
+    strand_join(strand_report strand_sim)
 endif()
 
 if(is_whole_course)

@@ -116,14 +116,10 @@ private:
     /// What an appeal needs.
     [[nodiscard]] Json record() const {
         const Provenance& origin = report_.provenance;
-        return {{"mark_open", !report_.score},
-                {"sha256", origin.sha256},
-                {"seed", origin.seed},
-                {"strand", origin.strand},
-                {"compiler", origin.compiler},
-                {"isolation", origin.isolation},
-                {"version", origin.version},
-                {"flags", texts_of(report_.flags)}};
+        return {{"mark_open", !report_.score}, {"sha256", origin.sha256},
+                {"seed", origin.seed},         {"strand", origin.strand},
+                {"compiler", origin.compiler}, {"isolation", origin.isolation},
+                {"version", origin.version},   {"flags", texts_of(report_.flags)}};
     }
 
     [[nodiscard]] Json for_gradescope() const {

@@ -127,7 +127,8 @@ TEST_F(Release, BundleHasAllThatBuildsAndNothingPrivate) {
            "eval \"$joined -fsyntax-only\"");
     expect(0, "bundle",
            R"(grep -rhoP '^#include "\K(grader|datasets)/[^"]*' grader datasets assignments |)"
-           " sort -u | grep -v configured.hpp | xargs ls >/dev/null");
+           R"( sed -E 's/(\.html|\.css)\.hpp$/\1/' | sort -u | grep -v configured.hpp |)"
+           " xargs ls >/dev/null");
 }
 
 TEST_F(Release, ALinkToWhatStaysBehindBecomesItsText) {

@@ -16,6 +16,11 @@
 
 namespace strand {
 
+struct RubricItem {
+    std::string name;
+    double points = 0;
+};
+
 struct LatePolicy {
     double percent_per_day = 0;  ///< Of the marks earned, for each day begun.
     std::chrono::minutes grace = {};
@@ -40,9 +45,12 @@ struct Terms {
     std::optional<Moment> due = {};
     /// Deadlines by a student's id, login or address. A later entry overrides an earlier one.
     std::vector<std::pair<std::string, Moment>> extended = {};
-    std::optional<double> weight = {};  ///< What full marks count in the course.
-    double writeup_points = 0;          ///< What teaching assistants may add.
-    std::string column = {};            ///< In the platform's gradebook.
+    std::optional<double> weight = {};    ///< What full marks count in the course.
+    double writeup_points = 0;            ///< What teaching assistants may add.
+    std::string column = {};              ///< In the platform's gradebook.
+    std::vector<RubricItem> rubric = {};  ///< If it has items, they add up to `writeup_points`.
+    std::vector<std::string> assistants = {};
+    double bonus_points = 0;  ///< By how much the staff may take a mark above the maximum.
 };
 
 struct CourseSettings {
