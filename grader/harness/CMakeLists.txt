@@ -1,4 +1,4 @@
-strand_library(strand_judge judge.cpp settings.cpp)
+strand_library(strand_judge judge.cpp settings.cpp spot_check.cpp)
 target_link_libraries(strand_judge PUBLIC strand_support)
 
 strand_library(strand_driver driver.cpp fault.cpp)
@@ -7,4 +7,6 @@ strand_library(strand_driver driver.cpp fault.cpp)
 file(GLOB headers CONFIGURE_DEPENDS *.hpp *.cuh)
 strand_stage_headers(strand_driver ${headers} idle_driver.cpp)
 
-strand_test(harness_test SOURCES harness_test.cpp simple_judge_test.cpp LIBRARIES strand_judge)
+strand_test(harness_test
+    SOURCES harness_test.cpp simple_judge_test.cpp spot_check_test.cpp
+    LIBRARIES strand_judge)

@@ -79,6 +79,12 @@ public:
         return std::nullopt;
     }
 
+    /// Says why a run that kept the rules may still have dodged one, where the counters cannot
+    /// prove it. That is flagged for the instructor, and costs no marks.
+    virtual Complaint find_doubt(const Input& /*input*/, const Counters& /*counters*/) {
+        return std::nullopt;
+    }
+
     /// A few smaller inputs that may show the same fault, boldest first.
     virtual std::vector<Input> shrink(const Input& /*input*/) { return {}; }
 
@@ -177,13 +183,17 @@ private:
             harness::write_text(request.destination, [&](std::ostream& out) {
                 render(input, output, request.spec.settings, out);
             });
-        } else if (const Complaint difference = compare(input, output)) {
+            return {};
+        }
+        if (const Complaint difference = compare(input, output)) {
             return {Outcome::wrong_answer, *difference};
-        } else if (const Complaint rule =
-                       check_rules(input, {request.counters.values, request.measurable})) {
+        }
+        const Counters counters = {request.counters.values, request.measurable};
+        if (const Complaint rule = check_rules(input, counters)) {
             return {Outcome::rule_broken, *rule};
         }
-        return {};
+        const Complaint doubt = find_doubt(input, counters);
+        return doubt ? Reply{.warnings = {*doubt}} : Reply();
     }
 };
 

@@ -22,10 +22,12 @@ struct CaseSpec {
     int workers = 1;
     bool timed = false;
     int repeat = 0;  ///< Timed cases: each repeat must get different content, and as much work.
+    /// Timed cases: mix this into the seed of the content. No earlier repeat's input betrays it.
+    std::uint64_t salt = 0;
 
     static auto fields(auto& self) {
         return std::tie(self.name, self.settings, self.files, self.seed, self.workers, self.timed,
-                        self.repeat);
+                        self.repeat, self.salt);
     }
 };
 
@@ -33,8 +35,10 @@ struct CaseSpec {
 struct Workload {
     double amount = 0;
     std::string unit;
+    /// What any solution must read or write. A time in which no memory could move it is flagged.
+    double least_bytes = 0;
 
-    static auto fields(auto& self) { return std::tie(self.amount, self.unit); }
+    static auto fields(auto& self) { return std::tie(self.amount, self.unit, self.least_bytes); }
 };
 
 namespace harness {
@@ -44,7 +48,7 @@ enum class Question : std::uint8_t {
     import,        ///< spec -> input file, workload, warnings
     solve,         ///< input file -> output file
     time_serial,   ///< input file -> seconds
-    assess,        ///< input and output files, counters -> outcome
+    assess,        ///< input and output files, counters -> outcome, doubts as warnings
     shrink,        ///< input file -> `count` files named by `destination` and a number
     describe,      ///< input file -> text
     render,        ///< input and output files, settings -> `destination`

@@ -24,7 +24,7 @@ void trim_pool(Input& input);
 /// A case of assignment.toml, with no layout yet.
 Input generate_originals(const CaseSpec& spec);
 
-/// With `copies` in the settings, lays out each fragment that often, in an order that is new in
+/// With `copies` in the settings, lays out so many new fragments for each, which differ in
 /// every repeat.
 void choose_layout(const CaseSpec& spec, Input& input);
 

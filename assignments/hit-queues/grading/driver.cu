@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "api.hpp"
+#include "fresh_reads.cpp"  // NOLINT(bugprone-suspicious-include): the driver is one file.
 #include "problem.hpp"
 
 namespace strand::aligner {
@@ -24,41 +25,26 @@ DeviceBuffer<T> poisoned(std::size_t size) {
     return buffer;
 }
 
-/// Both strands of every read, in the order of the layout.
-Lists<Base> lay_out_strings(const Input& input) {
-    Lists<Base> originals;
-    for (std::uint32_t id = 0; id < 2 * input.reads.size(); ++id) {
-        originals.push_back(input.string(id));
-    }
-    if (input.layout.empty()) {
-        return originals;
-    }
+Lists<Base> both_strands(const Lists<Base>& reads) {
     Lists<Base> strings;
-    strings.items.reserve(originals.items.size() *
-                          divide_up(input.laid_out_reads(), input.reads.size()));
-    for (std::uint32_t read = 0; read < input.laid_out_reads(); ++read) {
-        strings.push_back(originals[2 * input.original_of(read)]);
-        strings.push_back(originals[2 * input.original_of(read) + 1]);
+    strings.items.reserve(2 * reads.items.size());
+    for (std::uint32_t read = 0; read < reads.size(); ++read) {
+        strings.push_back(reads[read]);
+        strings.push_back(reverse_complement(reads[read]));
     }
     return strings;
 }
 
-Lists<Hit> lay_out_hits(const Input& input) {
-    Lists<Hit> hits;
-    for (std::uint32_t read = 0; read < input.laid_out_reads(); ++read) {
-        hits.push_back(input.hits[input.original_of(read)]);
-        for (Hit& hit : std::span(hits.items).subspan(hits.starts[read])) {
-            hit.string_id = 2 * read + hit.string_id % 2;
-        }
-    }
-    return hits;
+Sizes sizes_of(const Input& input) {
+    return {input.genome.items.size(), 2 * input.reads.items.size(), input.hits.size(),
+            input.hits.starts.back()};
 }
 
 /// Owns what a Sequences shows.
 class DeviceSequences {
 public:
     DeviceSequences(const Input& input, Context& context) {
-        const Lists<Base> strings = lay_out_strings(input);
+        const Lists<Base> strings = both_strands(input.reads);
         context.time_apart("upload", [&] {
             genome_ = upload(input.genome.items);
             record_starts_ = upload(input.genome.starts);
@@ -69,10 +55,6 @@ public:
 
     [[nodiscard]] Sequences view() const {
         return {genome_.span(), record_starts_.span(), string_bases_.span(), string_starts_.span()};
-    }
-
-    [[nodiscard]] Sizes sizes(const Lists<Hit>& hits) const {
-        return {genome_.size(), string_bases_.size(), hits.size(), hits.starts.back()};
     }
 
 private:
@@ -129,8 +111,10 @@ Output run_best_scores(const Input& input, Context& context) {
 /// Stages 3 and 5 get the driver's own queues, so they need nothing of stage 2.
 Output run_scorer(const Input& input, Context& context) {
     const bool mates = input.task == Task::score_mates;
+    // Before the upload: what runs ahead of the clock must find no input on the device.
+    std::unique_ptr<Scorer> scorer = make_scorer(sizes_of(input), input.options);
     const DeviceSequences sequences(input, context);
-    const Lists<Hit> hits = lay_out_hits(input);
+    const Lists<Hit>& hits = input.hits;
     const std::uint32_t count = hits.items.size();
     auto string_ids = upload_column(hits.items, &Hit::string_id);
     auto seeds = upload_column(hits.items, &Hit::seed);
@@ -147,7 +131,6 @@ Output run_scorer(const Input& input, Context& context) {
                              mate_locations.data(), best.scores.data(), best.sinks.data(),
                              second.scores.data(),  second.sinks.data()};
 
-    const std::unique_ptr<Scorer> scorer = make_scorer(sequences.sizes(hits), input.options);
     context.measure([&] {
         scorer->load(sequences.view());
         if (mates) {
@@ -156,6 +139,7 @@ Output run_scorer(const Input& input, Context& context) {
             scorer->score_hits(view, count);
         }
     });
+    scorer.reset();  // The sequences must outlive it.
 
     Output output;
     if (mates) {
@@ -172,8 +156,9 @@ Output run_scorer(const Input& input, Context& context) {
 }
 
 Output run_aligner(const Input& input, Context& context) {
+    std::unique_ptr<Aligner> aligner = make_aligner(sizes_of(input), input.options);
     const DeviceSequences sequences(input, context);
-    const Lists<Hit> hits = lay_out_hits(input);
+    const Lists<Hit>& hits = input.hits;
     std::vector<Candidate> host_list;
     host_list.reserve(hits.items.size());
     for (const Hit& hit : hits.items) {
@@ -190,10 +175,10 @@ Output run_aligner(const Input& input, Context& context) {
     const Candidates candidates{list.span(), starts.span(), suffix_array.span()};
     DeviceBuffer<BestTwo> results = poisoned<BestTwo>(hits.size());
 
-    const std::unique_ptr<Aligner> aligner = make_aligner(sequences.sizes(hits), input.options);
     Output output;
     context.measure(
         [&] { output.count = aligner->align(sequences.view(), candidates, results.span()); });
+    aligner.reset();
     context.time_apart("download", [&] { output.results = results.to_host(); });
     return output;
 }
@@ -207,6 +192,7 @@ Output run_case(Input& input, Context& context) {
     if (input.task == Task::best_scores) {
         return run_best_scores(input, context);
     }
+    lay_out(input);
     return input.task == Task::align ? run_aligner(input, context) : run_scorer(input, context);
 }
 

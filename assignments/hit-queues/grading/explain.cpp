@@ -46,16 +46,6 @@ std::string spell_with_strand(Alignment alignment) {
                : fmt::format("{} on strand {}", spell(alignment), alignment.strand);
 }
 
-/// The hits as the solution gets them, with the string ids of the originals.
-std::vector<Hit> laid_out_hits(const Input& input) {
-    std::vector<Hit> hits;
-    for (std::uint32_t read = 0; read < input.laid_out_reads(); ++read) {
-        const std::span<const Hit> own = input.hits[input.original_of(read)];
-        hits.insert(hits.end(), own.begin(), own.end());
-    }
-    return hits;
-}
-
 /// The index of the first difference between two lists of one length.
 template <class T, class Same = std::equal_to<>>
 std::optional<std::size_t> first_difference(const std::vector<T>& a, const std::vector<T>& b,
@@ -122,7 +112,7 @@ Complaint explain_hits(const Input& input, const Output& expected, const Output&
     if (!slot) {
         return std::nullopt;
     }
-    const Hit hit = laid_out_hits(input)[*slot];
+    const Hit hit = input.hits.items[*slot];
     const Interval record = serial::record_at(input.genome, hit.location);
     return fmt::format(
         "Slot {} ({} on diagonal {}, in record [{}, {})) has {}, expected {}.{}", *slot,
@@ -181,11 +171,10 @@ Complaint explain_results(const Input& input, const Output& expected, const Outp
     }
     const BestTwo& right = expected.results[*read];
     const BestTwo& got = output.results[*read];
-    const std::uint32_t original = input.original_of(*read);
     const std::string where =
         fmt::format("Read {}{} ({})", *read,
-                    input.read_names.empty() ? "" : ", " + printable(input.read_names[original]),
-                    counted(input.hits[original].size(), "candidate"));
+                    input.read_names.empty() ? "" : ", " + printable(input.read_names[*read]),
+                    counted(input.hits[*read].size(), "candidate"));
     if (got.best != right.best) {
         std::string cause = likely_cause(right.best, got.best);
         if (input.options.paired) {

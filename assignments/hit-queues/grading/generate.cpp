@@ -64,6 +64,13 @@ Lists<Base> make_genome(Random& random, const Settings& settings) {
     return genome;
 }
 
+Variation errors_from(const Settings& settings) {
+    return {.substitutions = settings.real("substitutions", 0.02),
+            .gaps = settings.real("gaps", 0.005),
+            .longest_gap = settings.integer("longest_gap", 4, 1),
+            .shift = settings.integer("shift", 0)};
+}
+
 /// Cuts reads out of a genome, with a sequencer's errors.
 class Sequencer {
 public:
@@ -78,9 +85,7 @@ public:
           genome_(genome),
           shortest_(settings.integer("shortest", 40, 0, max_read_length)),
           longest_(settings.integer("longest", 70, shortest_, max_read_length)),
-          substitutions_(settings.real("substitutions", 0.02)),
-          gaps_(settings.real("gaps", 0.005)),
-          longest_gap_(settings.integer("longest_gap", 4, 1)),
+          errors_(errors_from(settings)),
           unknown_(settings.real("read_n", 0)),
           foreign_(settings.real("foreign", 0)),
           at_ends_(settings.real("at_ends", 0)),
@@ -125,8 +130,8 @@ private:
         const bool foreign = random_.chance(foreign_);
         Bases bases;
         for (std::int64_t position = start; std::ssize(bases) < length; ++position) {
-            if (random_.chance(gaps_)) {
-                const std::size_t gap = random_.between(1, longest_gap_);
+            if (random_.chance(errors_.gaps)) {
+                const std::size_t gap = random_.between(1, errors_.longest_gap);
                 if (random_.chance(0.5)) {
                     position += gap;
                 } else {
@@ -135,7 +140,7 @@ private:
             }
             const bool inside = position >= 0 && position < std::ssize(genome_.items);
             Base base = inside && !foreign ? genome_.items[position] : random_.below(4);
-            if (random_.chance(substitutions_)) {
+            if (random_.chance(errors_.substitutions)) {
                 base = (base + 1 + random_.below(3)) % 4;
             }
             bases.push_back(random_.chance(unknown_) ? base_n : base);
@@ -148,9 +153,7 @@ private:
     const Lists<Base>& genome_;
     std::int64_t shortest_;
     std::int64_t longest_;
-    double substitutions_;
-    double gaps_;
-    std::int64_t longest_gap_;
+    Variation errors_;
     double unknown_;
     double foreign_;
     double at_ends_;
@@ -260,7 +263,10 @@ void choose_layout(const CaseSpec& spec, Input& input) {
     for (std::size_t index = 0; index < input.layout.size(); ++index) {
         input.layout[index] = index % fragments;
     }
-    Random(spec.seed, "layout " + std::to_string(spec.repeat)).shuffle(input.layout);
+    Random random(spec.seed ^ spec.salt, "layout " + std::to_string(spec.repeat));
+    random.shuffle(input.layout);
+    input.variation = errors_from(spec.settings);
+    input.variation.seed = random.next();
 }
 
 }  // namespace strand::aligner

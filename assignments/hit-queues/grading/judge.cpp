@@ -1,12 +1,15 @@
 #include "grader/harness/judge.hpp"
 
 #include <map>
+#include <numeric>
 #include <string>
 
 #include "cases.hpp"
 #include "explain.hpp"
+#include "fresh_reads.hpp"
 #include "peers/exchange.hpp"
 #include "serial.hpp"
+#include "timed_answers.hpp"
 
 namespace strand::aligner {
 namespace {
@@ -36,8 +39,9 @@ public:
             output.report = expected_report(input.drill, input.options);
             return output;
         }
-        return input.layout.empty() ? serial::solve_originals(input)
-                                    : serial::lay_out(input, solved(input).output);
+        Input whole = input;
+        lay_out(whole);
+        return serial::solve_originals(whole);
     }
 
     Complaint check_shape(const Input& input, const Output& output) override {
@@ -45,7 +49,8 @@ public:
     }
 
     Complaint compare(const Input& input, const Output& output) override {
-        return explain_difference(input, solve(input), output);
+        return input.layout.empty() ? explain_difference(input, solve(input), output)
+                                    : compare_fresh_reads(input, output, spot_check_);
     }
 
     Complaint check_rules(const Input& input, const Counters& counters) override {
@@ -62,18 +67,28 @@ public:
     }
 
     Workload workload(const Input& input) override {
+        const double bytes = static_cast<double>(input.reads.items.size()) * copies_in(input);
         if (input.task != Task::score_hits) {
-            return {static_cast<double>(input.laid_out_reads()), "reads"};
+            return {static_cast<double>(input.laid_out_reads()), "reads", bytes};
         }
         double cells = 0;
         for (const Hit& hit : input.hits.items) {
             cells += band_width * input.reads[hit.string_id / 2].size();
         }
-        return {cells * copies_in(input), "cells"};
+        return {cells * copies_in(input), "cells", bytes};
     }
 
     double serial_seconds(const Input& input) override {
-        return solved(input).seconds * copies_in(input);
+        if (input.layout.empty()) {
+            return Judge::serial_seconds(input);
+        }
+        std::vector<std::size_t> first(std::min(input.layout.size(), 4 * sample_size(input)));
+        std::iota(first.begin(), first.end(), 0);
+        Input part = input;
+        lay_out(part, first);
+        const Stopwatch watch;
+        serial::solve_originals(part);
+        return watch.seconds() * input.laid_out_reads() / part.reads.size();
     }
 
     std::optional<Export> export_input(const Input& input, const fs::path& folder) override {
@@ -87,14 +102,10 @@ public:
     }
 
 private:
-    struct Solved {
-        Output output;
-        double seconds = 0;
-    };
-
-    /// The repeats of a timed case differ only in layout, so the rest is made once.
+    /// The repeats of a timed case have the same originals, which are made once.
     const Input& originals_of(CaseSpec spec) {
         spec.repeat = 0;
+        spec.salt = 0;
         const auto [entry, is_new] = originals_.try_emplace(wire::to_bytes(spec));
         if (is_new) {
             entry->second = generate_originals(spec);
@@ -102,24 +113,8 @@ private:
         return entry->second;
     }
 
-    /// Likewise it is solved once.
-    const Solved& solved(const Input& input) {
-        const Options& options = input.options;
-        const std::string key = wire::to_bytes(input.reads) + wire::to_bytes(input.hits) +
-                                wire::to_bytes(std::vector<int>{
-                                    static_cast<int>(input.task), static_cast<int>(options.scheme),
-                                    options.paired, options.threshold, options.max_fragment});
-        const auto [entry, is_new] = solved_.try_emplace(key);
-        if (is_new) {
-            const Stopwatch watch;
-            entry->second.output = serial::solve_originals(input);
-            entry->second.seconds = watch.seconds();
-        }
-        return entry->second;
-    }
-
     std::map<std::string, Input> originals_;
-    std::map<std::string, Solved> solved_;
+    SpotCheck spot_check_;
 };
 
 }  // namespace

@@ -2,13 +2,17 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <set>
 #include <sstream>
 
 #include "cases.hpp"
 #include "datasets/test_files.hpp"
 #include "explain.hpp"
+#include "fresh_reads.hpp"
 #include "grader/technologies/cuda/counters.hpp"
+#include "seeds.hpp"
 #include "serial.hpp"
+#include "timed_answers.hpp"
 
 namespace strand::aligner {
 namespace {
@@ -133,7 +137,8 @@ TEST(Rules, AreJudgedFromTheCounters) {
         counters.add(cuda_counter::bytes_to_host, fetched);
         return broken_rule(input, counters);
     };
-    EXPECT_EQ(broken_rule(input, {}), std::nullopt);
+    EXPECT_EQ(broken_rule(input, {.values = {}, .measurable = {cuda_counter::launches.name}}),
+              std::nullopt);
     EXPECT_EQ(judged(30, 128, 80), std::nullopt);
     EXPECT_THAT(judged(0, 0, 0), Optional(HasSubstr("Rule 1")));
     EXPECT_THAT(judged(30, 128, 9000), Optional(HasSubstr("Rule 1")));
@@ -141,18 +146,67 @@ TEST(Rules, AreJudgedFromTheCounters) {
     EXPECT_THAT(judged(2, 128, 4), Optional(HasSubstr("Rule 3")));
 }
 
-TEST(Layout, IsNewInEveryRepeatAndHoldsTheSameReads) {
-    CaseSpec spec;
-    spec.settings.values = {{"count", "20"}, {"copies", "3"}, {"reads", "paired"}};
-    Input first = generate_originals(spec);
-    Input second = first;
-    choose_layout(spec, first);
-    spec.repeat = 1;
-    choose_layout(spec, second);
-    EXPECT_NE(first.layout, second.layout);
-    EXPECT_THAT(first.layout, ::testing::UnorderedElementsAreArray(second.layout));
-    const Output originals = serial::solve_originals(first);
-    EXPECT_EQ(serial::lay_out(first, originals).count, 3 * originals.count);
+/// A timed case in small.
+Input timed_input(Values settings, int repeat = 0) {
+    settings.insert({{"count", "200"},
+                     {"copies", "4"},
+                     {"genome_bases", "200000"},
+                     {"shortest", "150"},
+                     {"longest", "150"},
+                     {"substitutions", "0.01"},
+                     {"gaps", "0.001"}});
+    CaseSpec spec{.name = "", .settings = {settings}, .files = {}, .repeat = repeat};
+    Input input = generate_originals(spec);
+    choose_layout(spec, input);
+    return input;
+}
+
+TEST(Layout, HasNewReadsWithinARepeatAndAcrossRepeats) {
+    std::set<Bases> seen;
+    for (const int repeat : {0, 1}) {
+        Input input = timed_input({}, repeat);
+        lay_out(input);
+        ASSERT_EQ(input.reads.size(), 800);
+        for (std::uint32_t read = 0; read < input.reads.size(); ++read) {
+            seen.insert(input.string(2 * read));
+        }
+    }
+    EXPECT_GE(seen.size(), 1590);  // Two reads without errors may start at one place.
+}
+
+TEST(Layout, HasTheHitsOfTheWholeSearchButForAFew) {
+    Input input = timed_input(
+        {{"reads", "paired"}, {"shortest_fragment", "250"}, {"longest_fragment", "450"}});
+    lay_out(input);
+    Input searched = input;
+    find_hits(searched);
+    const auto as_set = [](const Input& one) {
+        std::set<std::array<std::uint32_t, 4>> hits;
+        for (const Hit& hit : one.hits.items) {
+            hits.insert({hit.string_id, hit.seed, hit.row, hit.location});
+        }
+        return hits;
+    };
+    EXPECT_TRUE(std::ranges::includes(as_set(searched), as_set(input)));
+    EXPECT_GE(as_set(input).size(), searched.hits.items.size() * 98 / 100);
+    EXPECT_GE(serial::solve_originals(input).count, 780);
+}
+
+TEST(Layout, ShowsOneWrongResultAfterARightAnswer) {
+    for (const Values& settings : {Values{}, Values{{"task", "hits"}, {"hits_each", "2"}}}) {
+        const Input input = timed_input(settings);
+        Input whole = input;
+        lay_out(whole);
+        Output output = serial::solve_originals(whole);
+        SpotCheck spot_check;
+        EXPECT_EQ(explain_shape(input, output), std::nullopt);
+        EXPECT_EQ(compare_fresh_reads(input, output, spot_check), std::nullopt);
+        ++output.count;
+        EXPECT_THAT(compare_fresh_reads(input, output, spot_check), Optional(HasSubstr("count")));
+        --output.count;
+        ++(output.results.empty() ? output.alignments[401] : output.results[401].best).sink;
+        EXPECT_THAT(compare_fresh_reads(input, output, spot_check), Optional(HasSubstr("sink")));
+    }
 }
 
 TEST(Shrink, EndsInOneHitOfOneBase) {

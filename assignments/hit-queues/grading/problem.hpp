@@ -57,6 +57,15 @@ inline Bases reverse_complement(std::span<const Base> bases) {
     return result;
 }
 
+/// How the reads that a layout stands for come about.
+struct Variation {
+    std::uint64_t seed = 0;
+    double substitutions = 0;  ///< For each base, as is the next.
+    double gaps = 0;
+    std::int64_t longest_gap = 1;
+    std::int64_t shift = 0;  ///< How far a hit for the scorer may lie from the read's diagonal.
+};
+
 struct Input {
     Task task = Task::align;
     Options options;
@@ -75,9 +84,10 @@ struct Input {
     std::vector<std::string> record_names;    ///< Only from a user's files.
     std::vector<std::string> read_names;
 
-    /// A timed input is too large to solve serially, so the solution gets copies: its fragment i (a
-    /// read, or a pair) is fragment `layout[i]` here. Empty if each is used once, in order.
+    /// A timed input is too large to search and to send, so the driver makes it: its fragment i (a
+    /// read, or a pair) is cut near fragment `layout[i]` here. Empty if `reads` are the input.
     std::vector<std::uint32_t> layout;
+    Variation variation;
 
     [[nodiscard]] std::uint32_t reads_per_fragment() const { return options.paired ? 2 : 1; }
 
@@ -86,13 +96,13 @@ struct Input {
         return layout.empty() ? reads.size() : layout.size() * reads_per_fragment();
     }
 
-    /// Which of `reads` the solution gets as its read number `read`.
+    /// Which of `reads` is the original of the solution's read number `read`.
     [[nodiscard]] std::uint32_t original_of(std::uint32_t read) const {
         const std::uint32_t step = reads_per_fragment();
         return layout.empty() ? read : layout[read / step] * step + read % step;
     }
 
-    /// How many hits the solution gets.
+    /// How many hits the solution gets. For Task::align with a layout, about how many.
     [[nodiscard]] std::uint32_t laid_out_hit_count() const {
         std::uint32_t count = 0;
         for (std::uint32_t read = 0; read < laid_out_reads(); ++read) {
@@ -109,7 +119,8 @@ struct Input {
     static auto fields(auto& self) {
         return std::tie(self.task, self.options, self.drill, self.scored_reads, self.string_ids,
                         self.scores, self.genome, self.reads, self.hits, self.anchors,
-                        self.suffix_array, self.record_names, self.read_names, self.layout);
+                        self.suffix_array, self.record_names, self.read_names, self.layout,
+                        self.variation);
     }
 };
 

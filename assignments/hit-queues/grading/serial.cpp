@@ -60,18 +60,6 @@ void align_pair(const Input& input, std::uint32_t pair, std::vector<BestTwo>& re
     results.push_back({best.mate, second.mate});
 }
 
-/// Counts the fragments, single reads or pairs, in which every read reaches the threshold.
-std::uint32_t count_aligned(const Input& input, std::span<const BestTwo> results) {
-    const auto reaches = [&](const BestTwo& result) {
-        return result.best.score >= input.options.threshold;
-    };
-    std::uint32_t count = 0;
-    for (std::size_t read = 0; read < results.size(); read += input.reads_per_fragment()) {
-        count += std::ranges::all_of(results.subspan(read, input.reads_per_fragment()), reaches);
-    }
-    return count;
-}
-
 Output align_all(const Input& input) {
     Output output;
     for (std::uint32_t read = 0; read < input.reads.size(); read += input.reads_per_fragment()) {
@@ -207,30 +195,22 @@ BestTwo score_mate(const Input& input, const Hit& hit, Alignment anchor) {
             make_alignment(second.score, second.sink, mate)};
 }
 
+std::uint32_t count_aligned(const Input& input, std::span<const BestTwo> results) {
+    const auto reaches = [&](const BestTwo& result) {
+        return result.best.score >= input.options.threshold;
+    };
+    std::uint32_t count = 0;
+    for (std::size_t read = 0; read < results.size(); read += input.reads_per_fragment()) {
+        count += std::ranges::all_of(results.subspan(read, input.reads_per_fragment()), reaches);
+    }
+    return count;
+}
+
 Output solve_originals(const Input& input) {
     if (input.task == Task::best_scores) {
         return find_best_scores(input);
     }
     return input.task == Task::align ? align_all(input) : score_all(input);
-}
-
-Output lay_out(const Input& input, const Output& originals) {
-    if (input.layout.empty()) {
-        return originals;
-    }
-    Output output;
-    for (std::uint32_t read = 0; read < input.laid_out_reads(); ++read) {
-        const std::uint32_t original = input.original_of(read);
-        if (input.task == Task::align) {
-            output.results.push_back(originals.results[original]);
-        } else {
-            output.alignments.insert(
-                output.alignments.end(), originals.alignments.begin() + input.hits.starts[original],
-                originals.alignments.begin() + input.hits.starts[original + 1]);
-        }
-    }
-    output.count = count_aligned(input, output.results);
-    return output;
 }
 
 }  // namespace strand::aligner::serial

@@ -30,10 +30,10 @@ Interval window_of(const Input& input, const Hit& hit, Alignment anchor);
 /// What Scorer::score_mates finds for one hit.
 BestTwo score_mate(const Input& input, const Hit& hit, Alignment anchor);
 
+/// Counts the fragments, single reads or pairs, in which every read reaches the threshold.
+std::uint32_t count_aligned(const Input& input, std::span<const BestTwo> results);
+
 /// The answer for each read of `input.reads` once, whatever its layout.
 Output solve_originals(const Input& input);
-
-/// Turns the answer of solve_originals() into the answer for the reads as they are laid out.
-Output lay_out(const Input& input, const Output& originals);
 
 }  // namespace strand::aligner::serial

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_set>
 #include <utility>
 
 #include "datasets/baskets.hpp"
@@ -37,9 +38,8 @@ Transactions make_transactions(Random& random, const Settings& settings, std::si
     return market_baskets(random, count, item_count, static_cast<double>(mean_size));
 }
 
-Transactions make_patterns(Random& random, const Settings& settings,
+Transactions make_patterns(Random& random, const Settings& settings, std::size_t count,
                            const Transactions& transactions, std::uint32_t item_count) {
-    const std::size_t count = settings.integer("patterns", 0, 0, 10'000'000);
     const std::int64_t least = settings.integer("least", 1, 0, 1000);
     const std::size_t most =
         settings.integer("most", std::max<std::int64_t>(least, 4), least, 1000);
@@ -53,6 +53,28 @@ Transactions make_patterns(Random& random, const Settings& settings,
         }
     }
     return patterns;
+}
+
+/// `count` different sets out of those that `draw(number)` gives. If they are too rare, the last
+/// ones come as they are.
+template <class Draw>
+Transactions distinct_sets(std::size_t count, Draw draw) {
+    constexpr int most_rounds = 30;
+    Transactions sets;
+    std::unordered_set<std::uint64_t> seen(2 * count);
+    for (int round = 1; sets.size() < count; ++round) {
+        const Transactions drawn = draw(count - sets.size());
+        for (std::size_t index = 0; index < drawn.size(); ++index) {
+            std::uint64_t fingerprint = 0;
+            for (const item_t item : drawn[index]) {
+                fingerprint += Random(item).next();
+            }
+            if (seen.insert(fingerprint).second || round == most_rounds) {
+                sets.push_back(drawn[index]);
+            }
+        }
+    }
+    return sets;
 }
 
 Input make_input(const CaseSpec& spec) {
@@ -71,20 +93,22 @@ Input make_input(const CaseSpec& spec) {
         "chunk", input.task == Task::mine ? 0 : std::max<std::int64_t>(count, 1), 1);
     input.min_support = parse_min_support(settings.text("min_support", "1"), count);
 
-    Random random(spec.seed);
-    Transactions transactions = make_transactions(random, settings, count, input.item_count);
-    input.patterns = as_lists(make_patterns(random, settings, transactions, input.item_count));
+    Random random = spec.timed
+                        ? Random(spec.seed ^ spec.salt, "repeat " + std::to_string(spec.repeat))
+                        : Random(spec.seed);
+    const auto sets = [&](std::size_t number, auto draw) {
+        return spec.timed && input.task != Task::mine ? distinct_sets(number, draw) : draw(number);
+    };
+    Transactions transactions = sets(count, [&](std::size_t number) {
+        return make_transactions(random, settings, number, input.item_count);
+    });
+    input.patterns =
+        as_lists(sets(settings.integer("patterns", 0, 0, 10'000'000), [&](std::size_t number) {
+            return make_patterns(random, settings, number, transactions, input.item_count);
+        }));
     input.transactions = as_lists(std::move(transactions));
+    input.disguise = spec.timed ? random.next() | 1 : 0;
     return input;
-}
-
-/// A number that differs between any two timed cases, and is not 0.
-std::uint64_t family_of(const CaseSpec& spec) {
-    std::string label = std::to_string(spec.workers);
-    for (const auto& [key, value] : spec.settings.values) {
-        label.append(" ").append(key).append("=").append(value);
-    }
-    return Random(spec.seed, label).next() | 1;
 }
 
 datasets::TransactionOptions reader_options(const Settings& settings) {
@@ -140,31 +164,12 @@ ItemLists with_items(const ItemLists& sets, item_t first, item_t last) {
 
 }  // namespace
 
-Input InputMaker::make(const CaseSpec& spec) {
+Input generate_input(const CaseSpec& spec) {
     if (!spec.files.empty()) {
         return benchmark_from_file(spec);
     }
-    if (!spec.timed) {
-        return make_input(spec);
-    }
-    if (timed_.family != family_of(spec)) {
-        timed_ = make_input(spec);
-        timed_.family = family_of(spec);
-    }
-    // A repeat draws its last few transactions anew, so no two have the same answer.
-    Input input = timed_;
-    ItemLists& transactions = input.transactions;
-    const std::size_t fresh = std::min<std::size_t>(transactions.size(), 256);
-    input.shared_transactions = transactions.size() - fresh;
-    transactions.offsets.resize(input.shared_transactions + 1);
-    transactions.items.resize(transactions.offsets.back());
-    Random random(spec.seed, "repeat " + std::to_string(spec.repeat));
-    const Transactions more = make_transactions(random, spec.settings, fresh, input.item_count);
-    for (std::size_t index = 0; index < fresh; ++index) {
-        transactions.push_back(more[index]);
-    }
-    input.disguise = random.next() | 1;
-    if (input.task == Task::mine) {
+    Input input = make_input(spec);
+    if (spec.timed && input.task == Task::mine) {
         refuse_if_foreseen(input);
     }
     return input;
@@ -260,7 +265,6 @@ std::vector<Input> smaller_inputs(const Input& input) {
     const auto variant = [&]() -> Input& {
         Input& copy = smaller.emplace_back(input);
         copy.rule = Rule::none;
-        copy.family = copy.shared_transactions = 0;
         return copy;
     };
     // Either half of the sets goes; of a few sets, any one.

@@ -12,14 +12,9 @@
 
 namespace strand::itemsets {
 
-/// Makes the cases of assignment.toml, which explains their settings.
-class InputMaker {
-public:
-    Input make(const CaseSpec& spec);
-
-private:
-    Input timed_;  // What the repeats of the latest timed case share.
-};
+/// Makes a case of assignment.toml, which explains the settings. The repeats of a timed case have
+/// nothing in common, and none holds a pattern or a transaction twice if that can be helped.
+Input generate_input(const CaseSpec& spec);
 
 /// A count such as "2877", or a percentage of `transactions` such as "7%", which is rounded up.
 /// \throws InputError if it is neither, or is 0.

@@ -1,9 +1,9 @@
 #include "grader/harness/judge.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "explain.hpp"
+#include "grader/harness/spot_check.hpp"
 #include "inputs.hpp"
 #include "messages.hpp"
 #include "serial.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 class ItemsetJudge final : public Judge<Input, Output> {
 public:
-    Input generate(const CaseSpec& spec) override { return maker_.make(spec); }
+    Input generate(const CaseSpec& spec) override { return generate_input(spec); }
 
     Input import(const CaseSpec& spec, std::vector<std::string>& warnings) override {
         return import_input(spec, warnings);
@@ -41,7 +41,7 @@ public:
 
     Complaint compare(const Input& input, const Output& output) override {
         if (input.task != Task::mine) {
-            return explain_supports(input, expected_supports(input), output.supports);
+            return compare_supports(input, output.supports);
         }
         if (output.refusal == Refusal::candidates) {
             refuse(input, output.refusal);
@@ -71,9 +71,11 @@ public:
 
     Workload workload(const Input& input) override {
         const auto transactions = static_cast<double>(input.transactions.size());
-        return input.task == Task::mine
-                   ? Workload{transactions, "transactions"}
-                   : Workload{transactions * static_cast<double>(input.patterns.size()), "tests"};
+        const auto patterns = static_cast<double>(input.patterns.size());
+        const auto row_bytes = static_cast<double>(row_bytes_for(input.item_count));
+        return input.task == Task::mine ? Workload{transactions, "transactions"}
+                                        : Workload{transactions * patterns, "tests",
+                                                   (transactions + patterns) * row_bytes};
     }
 
     /// Beating count_supports() would prove little, so counting is compared with one core that
@@ -107,17 +109,28 @@ public:
     }
 
 private:
-    std::vector<support_t> expected_supports(const Input& input) {
-        const std::size_t shared = input.shared_transactions;
-        std::vector<support_t> supports = count_quickly(input, shared, input.transactions.size());
-        if (input.family != 0) {
-            if (!shared_supports_.contains(input.family)) {
-                shared_supports_[input.family] = count_quickly(input, 0, shared);
+    Complaint compare_supports(const Input& input, const std::vector<support_t>& supports) {
+        constexpr std::size_t patterns_sampled = 2048;
+        const std::size_t rows = input.transactions.size();
+        const auto count_all = [&] {
+            return explain_supports(input, count_quickly(input, 0, rows), supports);
+        };
+        const auto count_some = [&](std::span<const std::size_t> chosen) {
+            Input part = input;
+            part.patterns = {};
+            std::vector<support_t> got;
+            for (const std::size_t pattern : chosen) {
+                part.patterns.push_back(input.patterns[pattern]);
+                got.push_back(supports[pattern]);
             }
-            std::ranges::transform(supports, shared_supports_[input.family], supports.begin(),
-                                   std::plus());
-        }
-        return supports;
+            // The likely cause of a difference shows only in all of them.
+            return explain_supports(part, count_quickly(part, 0, rows), got) ? count_all()
+                                                                             : std::nullopt;
+        };
+        return input.disguise == 0
+                   ? count_all()
+                   : spot_check_.check(input.disguise, {supports.begin(), supports.end()},
+                                       patterns_sampled, count_some);
     }
 
     /// Timing mines one input many times, so the latest answer is kept.
@@ -129,10 +142,9 @@ private:
         return mined_levels_;
     }
 
-    InputMaker maker_;
     Input mined_;
     std::vector<Level> mined_levels_;
-    std::map<std::uint64_t, std::vector<support_t>> shared_supports_;
+    SpotCheck spot_check_;
 };
 
 }  // namespace

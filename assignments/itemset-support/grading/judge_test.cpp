@@ -33,7 +33,7 @@ ItemLists lists_of(const std::vector<std::vector<item_t>>& sets) {
 }
 
 Input make(std::map<std::string, std::string> settings, std::uint64_t seed = 1) {
-    return InputMaker().make(
+    return generate_input(
         {.name = "", .settings = {std::move(settings)}, .files = {}, .seed = seed});
 }
 
@@ -157,17 +157,24 @@ TEST(Itemsets, RepeatsOfATimedCaseDifferButAreCountedRight) {
     spec.settings = {
         {{"items", "19"}, {"transactions", "2500"}, {"patterns", "30"}, {"least", "0"}}};
     spec.timed = true;
-    InputMaker maker;
-    const Input first = maker.make(spec);
+    const Input first = generate_input(spec);
     spec.repeat = 1;
-    const Input second = maker.make(spec);
+    const Input second = generate_input(spec);
 
     const Supports expected = count_supports(second.patterns, second.transactions);
     EXPECT_NE(expected, count_supports(first.patterns, first.transactions));
     EXPECT_EQ(count_quickly(second, 0, 2500), expected);
-    EXPECT_EQ(first.family, second.family);
-    EXPECT_EQ(count_quickly(first, 0, first.shared_transactions),
-              count_quickly(second, 0, second.shared_transactions));
+    for (const auto member : {&Input::patterns, &Input::transactions}) {
+        const ItemLists& sets = second.*member;
+        std::set<std::vector<item_t>> different;
+        std::size_t kept = 0;
+        for (std::size_t index = 0; index < sets.size(); ++index) {
+            different.emplace(sets[index].begin(), sets[index].end());
+            kept += std::ranges::equal(sets[index], (first.*member)[index]) ? 1 : 0;
+        }
+        EXPECT_EQ(different.size(), sets.size());
+        EXPECT_LE(kept, 1);
+    }
 
     const PackedInput packed(second);
     EXPECT_EQ(packed.in_input_order(count_rows(packed.patterns.view(), packed.transactions.view())),

@@ -94,17 +94,13 @@ struct Input {
     std::string names;  ///< A user's file: the name of each item, one a line.
     bool from_file = false;
 
-    /// Repeats of a timed case share their patterns and their first `shared_transactions`, so the
-    /// judge counts those once. The driver renames the items and shuffles the rows by `disguise`.
-    std::uint64_t family = 0;
-    std::uint64_t shared_transactions = 0;
+    /// Not 0 in a timed case, where the driver renames the items and shuffles the rows by it.
     std::uint64_t disguise = 0;
 
     static auto fields(auto& self) {
         return std::tie(self.task, self.item_count, self.transactions, self.patterns,
                         self.chunk_rows, self.feed, self.use, self.rule, self.ranks,
-                        self.min_support, self.names, self.from_file, self.family,
-                        self.shared_transactions, self.disguise);
+                        self.min_support, self.names, self.from_file, self.disguise);
     }
 };
 

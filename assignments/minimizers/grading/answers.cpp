@@ -110,22 +110,33 @@ std::string explain_block(const Layout& layout, std::size_t place) {
         reads.begin, reads.end - 1);
 }
 
+std::uint64_t right_digest(const Input& input, std::size_t place) {
+    const Reads block = lay_out_block(input.reads, input.layout, place);
+    const Range all = {0, block.size()};
+    return digest(solve_serially(block, all, input.parameters), all);
+}
+
 }  // namespace
 
 Output right_answer(const Input& input) {
     Output output;
-    output.lists = solve_serially(input.reads, {0, input.reads.size()}, input.parameters);
-    if (!input.layout.empty()) {
-        Column digests;
-        for (const Range block : input.layout.blocks) {
-            digests.push_back(digest(output.lists, block));
-        }
-        for (const std::uint32_t block : input.layout.order) {
-            output.digests.push_back(digests[block]);
-        }
-        output.lists = {};
+    if (input.layout.empty()) {
+        output.lists = solve_serially(input.reads, {0, input.reads.size()}, input.parameters);
+    }
+    for (std::size_t place = 0; place < input.layout.order.size(); ++place) {
+        output.digests.push_back(right_digest(input, place));
     }
     return output;
+}
+
+Finding compare_blocks(const Input& input, const Output& output,
+                       std::span<const std::size_t> places) {
+    for (const std::size_t place : places) {
+        if (output.digests[place] != right_digest(input, place)) {
+            return explain_block(input.layout, place);
+        }
+    }
+    return std::nullopt;
 }
 
 Finding check_lists_shape(const Input& input, const Output& output) {

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <ostream>
+#include <span>
 #include <string>
 
 #include "minimizers/grading/messages.hpp"
@@ -21,6 +22,10 @@ Finding check_lists_shape(const Input& input, const Output& output);
 
 /// The first difference from the right answer and its likely cause. The shape must be right.
 Finding compare_lists(const Input& input, const Output& output);
+
+/// The same for an input with a layout, looking only at these `places` of its order.
+Finding compare_blocks(const Input& input, const Output& output,
+                       std::span<const std::size_t> places);
 
 /// Writes a line for each list: every value and a space, or "-1 " if there is none.
 void write_lists(const MinimizerLists& lists, std::ostream& out);

@@ -47,22 +47,21 @@ Lengths draw_lengths(const Settings& settings, Random& random) {
     return datasets::uniform_lengths(random, count, settings.integer("shortest", longest), longest);
 }
 
-/// Real reads, of which a timed case changes one base in 16, anew for every repeat.
-Sequences sample_reads(const CaseSpec& spec, Random& content) {
+Sequences sample_reads(const CaseSpec& spec) {
     Sequences sample = datasets::read_sequences(spec.files.front()).sequences;
     const auto count = static_cast<std::int64_t>(sample.size());
     sample.offsets.resize(spec.settings.integer("reads", count, 0, count) + 1);
     sample.letters.resize(sample.offsets.back());
-    for (std::size_t left = spec.timed ? sample.letters.size() / 16 : 0; left > 0; --left) {
-        const std::uint64_t position = content.below(sample.letters.size());
-        sample.letters[position] = content.below(4);
-    }
     return sample;
 }
 
 Sequences make_reads(const CaseSpec& spec, Random& shape, Random& content) {
     if (!spec.files.empty()) {
-        return sample_reads(spec, content);
+        Sequences sample = sample_reads(spec);
+        if (spec.timed) {
+            sample.letters = datasets::random_genome(content, sample.letters.size());
+        }
+        return sample;
     }
     const Lengths lengths = draw_lengths(spec.settings, shape);
     return spec.settings.choice("content", {"random", "repeats"}) == "repeats"
@@ -86,7 +85,7 @@ Sequences longest_first(const Sequences& reads) {
     return sorted;
 }
 
-/// Cuts `reads` into blocks, and repeats each as often as it takes to reach `bases`.
+/// Cuts `reads` into blocks, and repeats the lengths of each as often as it takes to reach `bases`.
 Layout repeat_to(const Reads& reads, std::uint64_t bases) {
     constexpr std::uint32_t block_count = 8;
     const std::uint64_t copies = (bases + reads.values.size() - 1) / reads.values.size();
@@ -123,7 +122,7 @@ Input generate_input(const CaseSpec& spec) {
     input.workers = static_cast<int>(settings.integer("parts", spec.workers, 1, 1024));
 
     Random shape(spec.seed, "shape");
-    Random content(spec.seed, fmt::format("content {}", spec.repeat));
+    Random content(spec.seed ^ spec.salt, fmt::format("content {}", spec.repeat));
     const Lengths stubs =
         datasets::uniform_lengths(shape, settings.integer("stubs", 0), 0, input.parameters.k - 1);
     append(input.reads, datasets::random_reads(content, stubs));
@@ -133,6 +132,7 @@ Input generate_input(const CaseSpec& spec) {
 
     if (settings.has("repeat_to") && !input.reads.values.empty()) {
         input.layout = repeat_to(input.reads, settings.integer("repeat_to", 0, 1, max_bases));
+        input.layout.seed = content.next();
         if (!sorted) {
             content.shuffle(input.layout.order);
         }
@@ -227,8 +227,8 @@ std::string describe_input(const Input& input) {
         text += fmt::format("{} workers, ", input.workers);
     }
     if (!input.layout.empty()) {
-        return text + fmt::format("{} in copies of {}", counted(total_bases(input), "base"),
-                                  counted(reads.size(), "read"));
+        return text + fmt::format("{} in {}", counted(total_bases(input), "random base"),
+                                  counted(total_reads(input), "read"));
     }
     text +=
         fmt::format("{}, {}", counted(reads.size(), "read"), counted(total_bases(input), "base"));
@@ -251,6 +251,11 @@ std::uint64_t total_bases(const Input& input) {
         total += input.reads.offsets[end] - input.reads.offsets[begin];
     }
     return total;
+}
+
+std::uint64_t total_reads(const Input& input) {
+    const Layout& layout = input.layout;
+    return input.reads.size() * (layout.empty() ? 1 : layout.order.size() / layout.blocks.size());
 }
 
 std::string spell(std::span<const base_t> bases) {

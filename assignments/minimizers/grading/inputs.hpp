@@ -32,6 +32,9 @@ std::string describe_input(const Input& input);
 /// How many bases the solution gets.
 std::uint64_t total_bases(const Input& input);
 
+/// How many reads it gets.
+std::uint64_t total_reads(const Input& input);
+
 /// Bases as letters.
 std::string spell(std::span<const base_t> bases);
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <set>
 #include <sstream>
 
 #include "grader/support/errors.hpp"
@@ -162,6 +163,21 @@ TEST(Layout, ChangesContentButNotWork) {
     EXPECT_EQ(lay_out(input.reads, input.layout).values.size(), 12000U);
     EXPECT_EQ(next.reads.offsets, input.reads.offsets);
     EXPECT_THAT(compare_lists(next, right_answer(input)), Optional(HasSubstr("are wrong")));
+}
+
+TEST(Layout, HoldsNoStretchTwiceWithinARepeatOrAcrossRepeats) {
+    constexpr std::size_t stretch = 30;
+    std::set<std::string> seen;
+    for (const int repeat : {0, 1}) {
+        const Input input = generated({{"reads", "16"}, {"repeat_to", "30000"}}, repeat);
+        const Reads reads = lay_out(input.reads, input.layout);
+        EXPECT_EQ(reads.size(), total_reads(input));
+        const std::string bases = spell(reads.values);
+        for (std::size_t start = 0; start + stretch <= bases.size(); ++start) {
+            ASSERT_TRUE(seen.insert(bases.substr(start, stretch)).second);
+        }
+        EXPECT_THAT(bases, HasSubstr(spell(lay_out_block(input.reads, input.layout, 5).values)));
+    }
 }
 
 TEST(Layout, DigestsSeeValuesOrderAndRowsButNotPlace) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "grader/harness/judge.hpp"
+#include "grader/harness/spot_check.hpp"
 #include "grader/support/text.hpp"
 #include "minimizers/grading/inputs.hpp"
 #include "minimizers/grading/serial.hpp"
@@ -31,12 +32,26 @@ public:
     }
 
     Complaint compare(const Input& input, const Output& output) override {
-        return rubric_.stages.contains(input.task) ? rubric_.stages.at(input.task)(input, output)
-                                                   : compare_lists(input, output);
+        constexpr std::uint64_t most_bases_solved = 16'000'000;
+        constexpr std::size_t blocks_sampled = 32;
+        if (rubric_.stages.contains(input.task)) {
+            return rubric_.stages.at(input.task)(input, output);
+        }
+        if (input.layout.empty() || total_bases(input) <= most_bases_solved) {
+            return compare_lists(input, output);
+        }
+        return spot_check_.check(
+            input.layout.seed.value_or(0) ^ std::hash<std::string>()(describe_input(input)),
+            output.digests, blocks_sampled,
+            [&](auto places) { return compare_blocks(input, output, places); });
     }
 
     Complaint check_rules(const Input& input, const Counters& counters) override {
         return rubric_.check_rules(input, counters);
+    }
+
+    Complaint find_doubt(const Input& input, const Counters& counters) override {
+        return rubric_.find_doubt != nullptr ? rubric_.find_doubt(input, counters) : std::nullopt;
     }
 
     std::vector<Input> shrink(const Input& input) override { return smaller_inputs(input); }
@@ -49,14 +64,17 @@ public:
     }
 
     Workload workload(const Input& input) override {
-        return {static_cast<double>(total_bases(input)), "bases"};
+        const auto bases = static_cast<double>(total_bases(input));
+        return {bases, "bases", bases};
     }
 
-    /// solve() goes through each block of a layout once, however many copies there are.
+    /// A layout's time is scaled up from that of the reads whose lengths it repeats.
     double serial_seconds(const Input& input) override {
         const std::size_t copies =
             input.layout.empty() ? 1 : input.layout.order.size() / input.layout.blocks.size();
-        return Judge::serial_seconds(input) * static_cast<double>(copies);
+        const Stopwatch watch;
+        solve_serially(input.reads, {0, input.reads.size()}, input.parameters);
+        return watch.seconds() * static_cast<double>(copies);
     }
 
     std::optional<Export> export_input(const Input& input, const fs::path& folder) override {
@@ -74,6 +92,7 @@ public:
 
 private:
     Rubric rubric_;
+    SpotCheck spot_check_;
 };
 
 std::size_t longest_read(const Reads& reads) {

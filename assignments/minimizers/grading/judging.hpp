@@ -19,6 +19,8 @@ struct Rubric {
     std::map<std::string, Finding (*)(const Input&, const Output&)> stages;
     /// Names the handout's rule that a right answer broke.
     Finding (*check_rules)(const Input&, const Counters&) = nullptr;
+    /// Says why a rule may have been dodged. It may be null.
+    Finding (*find_doubt)(const Input&, const Counters&) = nullptr;
 };
 
 /// The body of a judge's main().

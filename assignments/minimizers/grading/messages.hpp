@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -12,13 +13,15 @@
 
 namespace strand::minimizers {
 
-/// How a driver makes a large input from a few reads, which the judge can solve in no time.
+/// How a driver makes a large input. Its reads are as long as those of `Input::reads`, over and
+/// over, but their bases are random: no read comes twice, so remembering one gains nothing.
 struct Layout {
     std::vector<Range> blocks;
-    std::vector<std::uint32_t> order;  ///< The input is these blocks, one after the other.
+    std::vector<std::uint32_t> order;        ///< The input is these blocks, one after the other.
+    std::optional<std::uint64_t> seed = {};  ///< Of the bases. Without it, they are copied.
 
     [[nodiscard]] bool empty() const { return order.empty(); }
-    static auto fields(auto& self) { return std::tie(self.blocks, self.order); }
+    static auto fields(auto& self) { return std::tie(self.blocks, self.order, self.seed); }
 };
 
 /// One case.

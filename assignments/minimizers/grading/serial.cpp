@@ -1,8 +1,37 @@
 #include "minimizers/grading/serial.hpp"
 
 #include <algorithm>
+#include <cstring>
+
+#include "datasets/random.hpp"
 
 namespace strand::minimizers {
+namespace {
+
+/// Adds the reads of entry `place` of the layout's order to `all`.
+void append_block(const Reads& reads, const Layout& layout, std::size_t place, Reads& all) {
+    const auto [begin, end] = layout.blocks[layout.order[place]];
+    const offset_t first = all.values.size();
+    for (std::size_t read = begin; read < end; ++read) {
+        all.offsets.push_back(all.offsets.back() + reads[read].size());
+    }
+    if (!layout.seed) {
+        all.values.insert(all.values.end(), reads.values.data() + reads.offsets[begin],
+                          reads.values.data() + reads.offsets[end]);
+        return;
+    }
+    // Each draw gives a word of bases. The last may reach past the block, and is cut back.
+    constexpr std::uint64_t two_bits_a_byte = 0x0303'0303'0303'0303;
+    datasets::Random random(*layout.seed, std::to_string(place));
+    all.values.resize(all.offsets.back() + sizeof(std::uint64_t));
+    for (offset_t base = first; base < all.offsets.back(); base += sizeof(std::uint64_t)) {
+        const std::uint64_t word = random.next() & two_bits_a_byte;
+        std::memcpy(&all.values[base], &word, sizeof word);
+    }
+    all.values.resize(all.offsets.back());
+}
+
+}  // namespace
 
 MinimizerLists solve_serially(const Reads& reads, Range range, Parameters parameters) {
     const auto [k, modulus] = parameters;
@@ -38,18 +67,18 @@ Reads lay_out(const Reads& reads, const Layout& layout) {
         base_count += reads.offsets[end] - reads.offsets[begin];
     }
     Reads all;
-    all.values.resize(base_count);
+    all.values.reserve(base_count + sizeof(std::uint64_t));
     all.offsets.reserve(read_count + 1);
-    for (const std::uint32_t block : layout.order) {
-        const auto [begin, end] = layout.blocks[block];
-        const offset_t from = reads.offsets[begin];
-        const offset_t to = all.offsets.back();
-        std::copy_n(reads.values.data() + from, reads.offsets[end] - from, all.values.data() + to);
-        for (std::size_t read = begin; read < end; ++read) {
-            all.offsets.push_back(reads.offsets[read + 1] - from + to);
-        }
+    for (std::size_t place = 0; place < layout.order.size(); ++place) {
+        append_block(reads, layout, place, all);
     }
     return all;
+}
+
+Reads lay_out_block(const Reads& reads, const Layout& layout, std::size_t place) {
+    Reads block;
+    append_block(reads, layout, place, block);
+    return block;
 }
 
 std::uint64_t digest(const MinimizerLists& lists, Range range) {

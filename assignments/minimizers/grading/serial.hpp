@@ -24,6 +24,9 @@ Range uneven_part(std::size_t read_count, std::size_t part, std::size_t parts);
 /// The large input that `layout` makes of `reads`.
 Reads lay_out(const Reads& reads, const Layout& layout);
 
+/// Only the reads of entry `place` of its order.
+Reads lay_out_block(const Reads& reads, const Layout& layout, std::size_t place);
+
 /// A fingerprint of the lists in `range` that does not depend on what comes before them.
 std::uint64_t digest(const MinimizerLists& lists, Range range);
 

@@ -54,7 +54,7 @@ public:
     Input generate(const CaseSpec& spec) override {
         const Settings& settings = spec.settings;
         settings.allow_only({"task", "prefix_length", "text", "length", "alphabet", "unit",
-                             "period", "gap", "copies", "substitutions"});
+                             "period", "gap", "copies", "substitutions", "scramble"});
         const Task task =
             spec.timed ? sorting_task(settings)
                        : task_named(settings.choice("task", {"fastest", "pairs", "comparison",
@@ -147,7 +147,8 @@ public:
     }
 
     Workload workload(const Input& input) override {
-        return {static_cast<double>(input.text.size()), "bases"};
+        const auto size = static_cast<double>(input.text.size());
+        return {size, "bases", size * (1 + sizeof(std::uint32_t))};
     }
 
     /// The serial sort is linear, so a long text's time is scaled up from its start. That flatters

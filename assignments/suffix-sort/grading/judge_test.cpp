@@ -118,7 +118,9 @@ TEST(Rules, ApplyOnlyWhereTheCountersShowThemBroken) {
         return explain_broken_rule(input, counters);
     };
     constexpr double most_read = 100.0 * 4096 * 12 * 12;
-    EXPECT_EQ(explain_broken_rule(input, {}), std::nullopt);
+    EXPECT_EQ(
+        explain_broken_rule(input, {.values = {}, .measurable = {cuda_counter::launches.name}}),
+        std::nullopt);
     EXPECT_EQ(explain(6144, 32, most_read), std::nullopt);
     EXPECT_THAT(explain(6145, 32, most_read), Optional(HasSubstr("Rule 1")));
     EXPECT_THAT(explain(6144, 1, most_read), Optional(HasSubstr("Rule 2")));
@@ -148,6 +150,26 @@ TEST(Texts, GiveEachTimedRepeatAnotherAnswer) {
     const Letters second = maker.make(spec);
     EXPECT_EQ(second.size(), 999);
     EXPECT_FALSE(is_suffix_array(second, by_definition(first)));
+}
+
+TEST(Texts, KeepTheirRepeatsWhenScrambledButNotTheirPattern) {
+    CaseSpec spec{.name = "",
+                  .settings = {{{"text", "strains"},
+                                {"length", "2000"},
+                                {"copies", "2"},
+                                {"scramble", "yes"}}},
+                  .files = {testing::source_directory() / "datasets/samples/lambda.fa.gz"},
+                  .timed = true};
+    const Letters first = TextMaker().make(spec);
+    EXPECT_EQ(shared_letters(first, 8, 1008), 992);
+    spec.salt = 1;
+    const Letters second = TextMaker().make(spec);
+    // Were the bases only exchanged for each other, four pairs would occur.
+    std::set<std::pair<int, int>> pairs;
+    for (std::size_t place = 0; place < first.size(); ++place) {
+        pairs.emplace(first[place], second[place]);
+    }
+    EXPECT_EQ(pairs.size(), 16);
 }
 
 }  // namespace

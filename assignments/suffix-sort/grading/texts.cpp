@@ -69,6 +69,26 @@ void disguise(Letters& text, Random random) {
     std::ranges::rotate(text, text.begin() + random.below(text.size()));
 }
 
+/// Exchanges each base in a way that depends on the eight before it. A repeat stays one, but for
+/// its first eight bases, while the order of the suffixes has nothing in common with the old one.
+void scramble(Letters& text, Random random) {
+    constexpr std::size_t contexts = std::size_t{1} << (2 * 8);
+    std::vector<std::array<std::uint8_t, 4>> exchanges(contexts, {'A', 'C', 'G', 'T'});
+    for (auto& exchange : exchanges) {
+        random.shuffle(exchange);
+    }
+    std::array<std::uint8_t, 256> codes{};
+    for (std::size_t base = 0; base < bases.size(); ++base) {
+        codes[static_cast<std::uint8_t>(bases[base])] = base;
+    }
+    std::size_t context = 0;
+    for (std::uint8_t& letter : text) {
+        const std::uint8_t code = codes[letter];
+        letter = exchanges[context][code];
+        context = (4 * context + code) % contexts;
+    }
+}
+
 }  // namespace
 
 Letters read_text(const std::vector<std::string>& files, std::uint64_t max_letters) {
@@ -88,8 +108,12 @@ Letters read_text(const std::vector<std::string>& files, std::uint64_t max_lette
 
 Letters TextMaker::make(const CaseSpec& spec) {
     Letters text = original(spec);
+    const Random random(spec.seed ^ spec.salt, "repeat " + std::to_string(spec.repeat));
+    if (spec.settings.choice("scramble", {"no", "yes"}) == "yes") {
+        scramble(text, random);
+    }
     if (spec.repeat > 0) {
-        disguise(text, Random(spec.seed, "repeat " + std::to_string(spec.repeat)));
+        disguise(text, random);
     }
     return text;
 }
@@ -105,7 +129,7 @@ Letters TextMaker::original(const CaseSpec& spec) {
         return genome_prefix(spec.files, size("length", max_text_size, 0));
     }
 
-    Random random(spec.seed);
+    Random random(spec.seed ^ spec.salt);
     const std::uint64_t length = size("length", 0, 0);
     const std::string alphabet = letters_of(settings, "alphabet", bases);
     if (kind == "strains") {

@@ -26,6 +26,8 @@ datasets::Letters read_text(const std::vector<std::string>& files, std::uint64_t
 /// | `periodic`  | `unit` over and over; without one, `period` random letters                   |
 /// | `gapped`    | random, around a run of `gap` N                                              |
 /// | `fibonacci` | ACAACACAAC...                                                                |
+///
+/// With `scramble = "yes"`, each repeat of a timed case gets other letters with the same repeats.
 class TextMaker {
 public:
     datasets::Letters make(const CaseSpec& spec);

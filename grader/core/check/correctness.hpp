@@ -15,6 +15,7 @@ struct CorrectnessOptions {
     bool shows_source = true;  ///< Show them beside the solution's lines too.
     /// See that `baseline`, if it is here, passes where the submission fails.
     bool tries_known_good = true;
+    bool inspects = true;  ///< Look for ways in which it reaches into the driver or the tools.
     int parallel_runs = 2 * usable_cores();
 };
 

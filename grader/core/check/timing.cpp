@@ -10,6 +10,7 @@
 #include "grader/core/check/target.hpp"
 #include "grader/support/progress.hpp"
 #include "grader/support/resources.hpp"
+#include "grader/support/sha256.hpp"
 
 namespace strand {
 namespace {
@@ -144,20 +145,24 @@ private:
         order.timed = true;
         // Whoever goes second finds the caches and the clock speed as the other left them.
         const bool target_first = repeat % 2 == 0;
+        Attempt theirs;
         if (target_first) {
-            run_target(order);
+            theirs = run_target(order);
         }
         RunOrder limited = order;
         limited.interval_seconds = 2 + 1.25 * speed_.zero_at * slowest_target_seconds_;
-        Attempt attempt = workshop_.attempt(submission_, limited);
+        Attempt attempt = submission_.run(limited);
         if (attempt.verdict == Verdict::timeout) {
             cut_off_ = true;
             attempt.grader_seconds = *limited.interval_seconds;
         }
         // Also after a failure, which is the solution's only if the target gets through.
         if (!target_first) {
-            run_target(order);
+            theirs = run_target(order);
         }
+        // The judge sees the target's answer first, so that it can hold the other against it.
+        accept_target(order, std::move(theirs));
+        attempt = workshop_.assess(submission_, order, std::move(attempt));
         if (attempt.verdict != Verdict::pass && !cut_off_) {
             return attempt;
         }
@@ -175,11 +180,19 @@ private:
         return *serial_seconds_;
     }
 
-    void run_target(const RunOrder& order) {
-        Attempt attempt = target_ ? workshop_.attempt(*target_, order) : Attempt();
+    Attempt run_target(const RunOrder& order) {
+        Attempt attempt = target_ ? target_->run(order) : Attempt();
         if (!target_) {
             attempt.grader_seconds =
                 serial_seconds() / expected_speedup(workshop_, name_, input_.workers);
+        }
+        slowest_target_seconds_ = std::max(slowest_target_seconds_, attempt.grader_seconds);
+        return attempt;
+    }
+
+    void accept_target(const RunOrder& order, Attempt attempt) {
+        if (target_) {
+            attempt = workshop_.assess(*target_, order, std::move(attempt));
         }
         if (attempt.verdict != Verdict::pass) {
             throw MachineError(
@@ -187,7 +200,6 @@ private:
                             "Run `strand verify`.\n{}",
                             name_of(attempt.verdict), attempt.message));
         }
-        slowest_target_seconds_ = std::max(slowest_target_seconds_, attempt.grader_seconds);
         theirs_.push_back(std::move(attempt));
     }
 
@@ -293,11 +305,13 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
         return (budget_seconds - watch.seconds()) / static_cast<double>(left--);
     };
     for (const TimedCase& recipe : recipes) {
-        CaseSpec spec = spec_for(recipe, seed);
+        // Inputs betray the seeds that they were made from, so none is made from `seed` itself.
+        CaseSpec spec = spec_for(recipe, seed_from(std::to_string(seed)));
         spec.workers = std::min(spec.workers, usable_cores());
         spec.timed = true;
         const auto generate = [&](int repeat) {
             spec.repeat = repeat;
+            spec.salt = seed_from(fmt::format("{}/{}/{}", seed, recipe.name, repeat));
             return workshop.prepare(harness::Question::generate, spec);
         };
         if (!hold(Duel(workshop, recipe.name, program, target, spec.workers, generate),

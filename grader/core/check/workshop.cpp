@@ -66,7 +66,10 @@ PreparedInput Workshop::prepare(harness::Question question, const CaseSpec& spec
 }
 
 Attempt Workshop::attempt(Session& session, const RunOrder& order) {
-    Attempt attempt = session.run(order);
+    return assess(session, order, session.run(order));
+}
+
+Attempt Workshop::assess(const Session& session, const RunOrder& order, Attempt attempt) {
     if (attempt.verdict != Verdict::pass) {
         return attempt;
     }
@@ -98,6 +101,7 @@ Attempt Workshop::attempt(Session& session, const RunOrder& order) {
                                   : Verdict::wrong_answer;
             attempt.message = excerpt(reply.text);
         }
+        attempt.doubts = reply.warnings;
     } catch (const MachineError& error) {
         attempt.verdict = Verdict::grader_error;
         attempt.message = error.what();

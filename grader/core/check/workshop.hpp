@@ -54,6 +54,8 @@ public:
 
     /// Runs, and has the judge assess the output. A judge that fails gives `grader_error`.
     Attempt attempt(Session& session, const RunOrder& order);
+    /// The second half of that, for the session's last run.
+    Attempt assess(const Session& session, const RunOrder& order, Attempt attempt);
 
     /// Whether code that is known to be good fails in `build`, but not in the main one. Throws
     /// MachineError if it fails in both.

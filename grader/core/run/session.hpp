@@ -30,6 +30,7 @@ struct Attempt : Diagnosis {
     double delivery_seconds = 0;  ///< From the end of the interval until the output was all there.
     std::size_t peak_memory_bytes = 0;
     Findings findings;
+    std::vector<std::string> doubts;  ///< The judge's, about whether the rules were kept.
 };
 
 /// Builds and starts a driver that is known to be good. Throws MachineError if that fails.

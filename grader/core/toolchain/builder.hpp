@@ -23,6 +23,7 @@ struct Program {
     std::string remark = {};          ///< On whose fault the errors are, if that needs saying.
     fs::path executable = {};
     std::shared_ptr<TemporaryDirectory> folder = {};
+    fs::path object = {};  ///< The submission alone. Empty for a reference.
 };
 
 /// All const members may be called from several threads. A step that fails gives a verdict only if

@@ -72,10 +72,16 @@ struct Build {
     bool pretends_devices = false;       ///< It can give a case as many devices as that asks for.
     bool makes_tally = false;            ///< On a `profile` case.
     std::string timeout_advice = {};
-    std::vector<Counter> counters = {};  ///< What every untimed run must measure.
+    std::vector<Counter> counters = {};  ///< What every run must measure.
     /// Each process gets one of each, for its folder.
     std::vector<std::function<std::unique_ptr<Monitor>(const fs::path&, const Launch&)>> monitors =
         {};
+};
+
+/// Functions that a solution has no honest use for. One that links with them is flagged.
+struct OffLimits {
+    std::string prefix;  ///< Of their names, as C++ spells them.
+    std::string effect;  ///< As in "hides messages from the rules".
 };
 
 struct Plan {
@@ -96,6 +102,8 @@ struct Plan {
 
     std::optional<std::string> obstacle_to_timing;
     std::string timed_device = "cpu";  ///< One timing at a time runs on it.
+    double most_bytes_per_second = 0;  ///< More than its memory or caches can move. 0 if unknown.
+    std::vector<OffLimits> off_limits;
     std::optional<Counter> worker_seconds;
     std::optional<Counter> message_bytes;
 

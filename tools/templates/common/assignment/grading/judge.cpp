@@ -51,7 +51,7 @@ public:
         const bool is_range = settings.choice("task", {"all", "range"}) == "range";
         const auto largest = settings.integer("largest", largest_number, 1, largest_number);
         // Each repeat of a timed case gets other numbers, so remembering answers gains nothing.
-        datasets::Random random(spec.seed, std::to_string(spec.repeat));
+        datasets::Random random(spec.seed ^ spec.salt, std::to_string(spec.repeat));
         std::vector<Number> numbers(settings.integer("count", 0, 0, most_numbers));
         for (Number& number : numbers) {
             number = random.between(1, largest);
