@@ -41,6 +41,8 @@ struct Hello {
 struct CaseHeader {
     std::int32_t workers = 1;
     std::int32_t timed = 0;
+    /// Which way a probe steers what a solution leaves to chance. With 0, it does not.
+    std::int32_t schedule = 0;
 };
 
 struct Measurements {

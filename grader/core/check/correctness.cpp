@@ -60,7 +60,7 @@ void add_example(const Examination& exam, Report& report) {
     }
 }
 
-/// Leaks, notes and tallies of the runs that passed.
+/// Notes, and the leaks and tallies of the runs that passed.
 void add_minor_findings(const Examination& exam, Report& report) {
     std::optional<CaseResult> leaks;
     std::set<std::string> noted_places;
@@ -68,6 +68,12 @@ void add_minor_findings(const Examination& exam, Report& report) {
         const bool hidden = exam.trials[i].blank.hidden;
         for (const auto& [place, attempt] : exam.runs[i]) {
             const Findings& found = attempt.findings;
+            // A note may well be what explains a wrong answer.
+            for (const auto& [where, text] : found.notes) {
+                if (!hidden && !ends_stage(attempt.verdict) && noted_places.insert(where).second) {
+                    report.notes.push_back(text);
+                }
+            }
             if (attempt.verdict != Verdict::pass) {
                 continue;
             }
@@ -75,11 +81,6 @@ void add_minor_findings(const Examination& exam, Report& report) {
                 leaks = {"no-leaks", leak_stage, found.leak->verdict, found.leak->message};
                 if (hidden && is_failure(leaks->verdict)) {
                     leaks->message = "The solution does not free all its memory in a hidden case.";
-                }
-            }
-            for (const auto& [where, text] : found.notes) {
-                if (!hidden && noted_places.insert(where).second) {
-                    report.notes.push_back(text);
                 }
             }
             if (const bool shown = exam.options.shows_source; found.tally) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <set>
 
 #include "grader/support/interrupt.hpp"
@@ -13,7 +14,11 @@ namespace strand {
 namespace {
 
 /// A sanitizer can say more about these than a plain run has.
-bool is_worth_a_closer_look(Verdict verdict) {
+bool is_worth_a_closer_look(Verdict verdict, const Plan& plan) {
+    // Between processes, a number that arrives damaged may first show as a deadlock or a huge size.
+    if (verdict == Verdict::deadlock || verdict == Verdict::limit_exceeded) {
+        return plan.launcher != nullptr;
+    }
     return verdict == Verdict::pass || verdict == Verdict::wrong_answer ||
            verdict == Verdict::crash || verdict == Verdict::memory_error ||
            verdict == Verdict::rule_broken;
@@ -37,7 +42,11 @@ const Runs::value_type& most_telling(const Runs& runs) {
         const Verdict verdict = run.second.verdict;
         const bool is_cause = verdict == Verdict::race || verdict == Verdict::memory_error ||
                               verdict == Verdict::deadlock || verdict == Verdict::crash;
-        return is_cause && run.first > 0 ? 0 : is_failure(verdict) ? 1 : 2;
+        if (is_cause && run.first > 0) {
+            // A race explains all else. Of a bad access, the later sanitizer knows more.
+            return verdict == Verdict::race ? INT_MIN : -static_cast<int>(run.first);
+        }
+        return is_failure(verdict) ? 1 : 2;
     };
     return *std::ranges::min_element(runs, {}, rank);
 }
@@ -82,9 +91,10 @@ void Examination::for_each(const Batches& batches,
 
 void Examination::run_all(Role role) {
     const auto is_due = [&](std::size_t i) {
-        return role == Role::main ? trials[i].runs
-                                  : !trials[i].large && runs[i].contains(0) &&
-                                        is_worth_a_closer_look(runs[i].at(0).verdict);
+        return role == Role::main
+                   ? trials[i].runs
+                   : !trials[i].large && runs[i].contains(0) &&
+                         is_worth_a_closer_look(runs[i].at(0).verdict, workshop.plan());
     };
     Batches batches;
     for (std::size_t place = 0; place < builds.size(); ++place) {
@@ -191,6 +201,7 @@ RunOrder Examination::order_for(const Trial& trial, const Build& build) const {
                                         : trial.large || build.is_slow   ? Patience::large
                                                                          : Patience::small);
     order.wants_tally = trial.profile && options.counts;
+    order.tries_schedules = !trial.large && build.role == Role::main;
     return order;
 }
 

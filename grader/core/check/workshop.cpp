@@ -66,7 +66,39 @@ PreparedInput Workshop::prepare(harness::Question question, const CaseSpec& spec
 }
 
 Attempt Workshop::attempt(Session& session, const RunOrder& order) {
-    return assess(session, order, session.run(order));
+    Attempt first = assess(session, order, session.run(order));
+    if (!order.tries_schedules || !first.findings.freedom) {
+        return first;
+    }
+    // A forced schedule may share the work out unfairly, so only the first run is held to the
+    // rules.
+    const auto is_right = [](const Attempt& run) {
+        return run.verdict == Verdict::pass || run.verdict == Verdict::rule_broken;
+    };
+    const Freedom& freedom = *first.findings.freedom;
+    if (!is_right(first) && (!is_fault(first.verdict) || first.verdict == Verdict::timeout)) {
+        return first;
+    }
+    RunOrder forced = order;
+    forced.limits.seconds *= 3;  // Holding workers back takes time that is not the solution's.
+    for (const std::string& schedule : freedom.schedules) {
+        ++forced.schedule;
+        Attempt other = assess(session, forced, session.run(forced));
+        if (leaves_mark_open(other.verdict) && is_right(first)) {
+            return other;
+        }
+        if (!leaves_mark_open(other.verdict) && is_right(other) != is_right(first)) {
+            Attempt failed = is_right(other) ? first : other;
+            failed.verdict = Verdict::race;
+            failed.message = fmt::format(
+                "{}, and the result depends on the order: it is {} {}, but {} in another legal "
+                "order. {}\nWhat went wrong then: {}",
+                freedom.cause, is_right(other) ? "right" : "wrong", schedule,
+                is_right(other) ? "wrong" : "right", freedom.advice, failed.message);
+            return failed;
+        }
+    }
+    return first;
 }
 
 Attempt Workshop::assess(const Session& session, const RunOrder& order, Attempt attempt) {

@@ -53,6 +53,7 @@ public:
     PreparedInput prepare(harness::Question question, const CaseSpec& spec);
 
     /// Runs, and has the judge assess the output. A judge that fails gives `grader_error`.
+    /// A result that differs between legal schedules is a `race`.
     Attempt attempt(Session& session, const RunOrder& order);
     /// The second half of that, for the session's last run.
     Attempt assess(const Session& session, const RunOrder& order, Attempt attempt);

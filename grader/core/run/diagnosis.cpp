@@ -52,6 +52,19 @@ std::string locate_in_submission(std::string_view addresses, const Symbolizer& s
     return "";
 }
 
+std::string name_places(std::string_view text, const Symbolizer& symbolizer) {
+    constexpr int most_places = 4;
+    std::string named;
+    for (int i = 0; i < most_places && text.find(harness::place_prefix) != npos; ++i) {
+        const std::size_t next = text.find(harness::place_prefix);
+        named += text.substr(0, next);
+        text.remove_prefix(next);
+        const std::string place = take_place(text, symbolizer);
+        named += place.empty() ? "an unknown line" : place;
+    }
+    return named.append(text);
+}
+
 std::optional<Diagnosis> diagnose_todo(std::string_view output) {
     const std::size_t end = output.find(todo_end);
     const std::size_t start = end == npos ? npos : output.rfind(todo_start, end);
@@ -69,7 +82,6 @@ std::optional<Diagnosis> diagnose_todo(std::string_view output) {
 }
 
 std::optional<Diagnosis> diagnose_fault(std::string_view output, const Symbolizer& symbolizer) {
-    constexpr int most_places = 4;
     const std::size_t start = output.find(harness::fault_prefix);
     if (start == npos) {
         return std::nullopt;
@@ -85,13 +97,6 @@ std::optional<Diagnosis> diagnose_fault(std::string_view output, const Symbolize
     std::string message = take_place(rest, symbolizer);
     const bool names_places = rest.find(harness::place_prefix) != npos;
     message = message.empty() || names_places ? "" : message + ": ";
-    for (int i = 0; i < most_places && rest.find(harness::place_prefix) != npos; ++i) {
-        const std::size_t next = rest.find(harness::place_prefix);
-        message += rest.substr(0, next);
-        rest.remove_prefix(next);
-        const std::string place = take_place(rest, symbolizer);
-        message += place.empty() ? "an unknown line" : place;
-    }
     // The standard library's own checks end in an abort.
     const bool bad_index =
         output.find("Assertion '__n < ") != npos || output.find("Assertion '__idx < ") != npos;
@@ -100,9 +105,10 @@ std::optional<Diagnosis> diagnose_fault(std::string_view output, const Symbolize
             Verdict::memory_error,
             printable(message) +
                 "An index is past the end of a vector, array or "
-                "span. Is a bound one too high, or has it not been given its size yet?"};
+                "span. Is a bound one too high, or has it not been given its size yet? "
+                "resize() gives one, and reserve() does not."};
     }
-    return Diagnosis{*verdict, printable(message.append(rest))};
+    return Diagnosis{*verdict, printable(message + name_places(rest, symbolizer))};
 }
 
 Diagnosis diagnose_limit(Exceeded exceeded, const Limits& limits) {

@@ -38,6 +38,9 @@ std::string_view own_output(std::string_view output);
 /// They are in hexadecimal, with commas between.
 std::string locate_in_submission(std::string_view addresses, const Symbolizer& symbolizer);
 
+/// `text` with file and line for its first few places, as driver_protocol.hpp defines them.
+std::string name_places(std::string_view text, const Symbolizer& symbolizer);
+
 /// `text` with the temporary folders cut from the paths in it.
 std::string shorten_paths(std::string_view text);
 

@@ -46,12 +46,21 @@ struct Aftermath {
     bool wants_tally = false;
 };
 
+/// A solution left the order of some events to chance, and its probe can force others.
+struct Freedom {
+    std::string cause;   ///< What left it open, and where.
+    std::string advice;  ///< What to do if the result depends on it.
+    /// Each as in "when higher ranks go first". All are legal, so all must give the right answer.
+    std::vector<std::string> schedules;
+};
+
 struct Findings {
     std::optional<Diagnosis> fault = {};
     std::optional<Diagnosis> leak = {};  ///< Set, if only to a pass, when leaks were looked for.
     /// What costs no marks: its place, and its text.
     std::vector<std::pair<std::string, std::string>> notes = {};
     std::shared_ptr<const Tally> tally = {};
+    std::optional<Freedom> freedom = {};
 };
 
 enum class Motion {

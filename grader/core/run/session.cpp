@@ -149,7 +149,7 @@ void Session::converse(const RunOrder& order, Attempt& attempt) {
         driver_->begin(limits_, spin_seconds_for(order));
     };
     limit_to(order.limits.seconds);
-    const harness::CaseHeader header = {order.workers, order.timed ? 1 : 0};
+    const harness::CaseHeader header = {order.workers, order.timed ? 1 : 0, order.schedule};
     driver_->send(wire::to_bytes(std::uint64_t{sizeof header}) + wire::to_bytes(header));
     driver_->send_file(order.input);
     driver_->expect(Signal::ready);
@@ -185,6 +185,7 @@ void Session::examine(const RunOrder& order, std::optional<Broken::Why> broken, 
         const Findings found = monitor->examine(aftermath);
         all.fault = all.fault ? all.fault : found.fault;
         all.leak = all.leak ? all.leak : found.leak;
+        all.freedom = all.freedom ? all.freedom : found.freedom;
         all.tally = all.tally ? all.tally : found.tally;
         all.notes.insert(all.notes.end(), found.notes.begin(), found.notes.end());
     }

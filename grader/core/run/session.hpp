@@ -19,6 +19,9 @@ struct RunOrder {
     /// If set, replaces the time limit from the start of the marked interval to its end.
     std::optional<double> interval_seconds = {};
     bool wants_tally = false;
+    int schedule = 0;  ///< From 1, one of Freedom::schedules.
+    /// Whether Workshop::attempt() runs those too, if the solution leaves something to chance.
+    bool tries_schedules = false;
 };
 
 /// How a run went. `pass` means only that an output came back.
