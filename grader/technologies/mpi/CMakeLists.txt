@@ -8,7 +8,12 @@ configure_file(configured.hpp.in ${PROJECT_BINARY_DIR}/generated/grader/technolo
 target_sources(strand_technologies PRIVATE board_monitor.cpp cluster.cpp technology.cpp)
 
 strand_library(strand_mpi_probe
-    driver/collectives.cpp driver/monitor.cpp driver/point_to_point.cpp driver/team.cpp)
+    driver/buffer.cpp driver/call.cpp driver/collective.cpp driver/collective_calls.cpp
+    driver/communicators.cpp driver/datatypes.cpp driver/handles.cpp driver/loans.cpp
+    driver/messages.cpp driver/one_sided.cpp driver/page.cpp driver/point_to_point.cpp
+    driver/requests.cpp driver/schedule.cpp driver/shadow.cpp driver/signature.cpp
+    driver/team.cpp driver/traffic.cpp)
+strand_stage_headers(strand_mpi_probe include/mpi.h)
 target_link_libraries(strand_mpi_probe PUBLIC MPI::MPI_CXX)
 add_dependencies(strand_technologies strand_mpi_probe)
 

@@ -1,12 +1,15 @@
 // `uses = ["mpi"]`: a rank for each worker, under Open MPI on this node.
 #include "grader/core/toolchain/commands.hpp"
 #include "grader/core/toolchain/machine.hpp"
+#include "grader/support/locations.hpp"
 #include "grader/technologies/mpi/board_monitor.hpp"
 #include "grader/technologies/mpi/configured.hpp"
 #include "grader/technologies/mpi/counters.hpp"
 
 namespace strand::mpi {
 namespace {
+
+constexpr const char* typed_header_folder = "include/grader/technologies/mpi/include";
 
 /// Settings go in variables, since Open MPI 4 and 5 each ignore those that they do not know.
 Arguments mpi_variables(const fs::path& folder) {
@@ -85,7 +88,12 @@ public:
                                each_of(configured::library_folders, "-L") + Arguments{"-lmpi"};
             build.linker_options +=
                 Arguments{"--undefined=MPI_Init"} + each_of(configured::library_folders, "-rpath=");
-            build.counters.push_back(mpi_counter::bytes);
+            build.counters.insert(build.counters.end(),
+                                  {mpi_counter::bytes, mpi_counter::work_seconds});
+            // Timed code stays as it is, and so do the compiler's messages about it.
+            if (build.role == Role::closer_look || build.is_slow) {
+                build.compiler += {"-isystem", runtime_directory() / typed_header_folder};
+            }
             build.monitors.emplace_back([](const fs::path& folder, const Launch& launch) {
                 return std::make_unique<BoardMonitor>(folder, launch.processes);
             });

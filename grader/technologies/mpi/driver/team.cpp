@@ -1,28 +1,16 @@
 // Starts and ends MPI, and keeps the ranks in step between cases.
-#include <array>
 #include <chrono>
 #include <string>
 #include <thread>
 
-#include "grader/harness/fault.hpp"
-#include "grader/technologies/mpi/driver/monitor.hpp"
+#include "grader/technologies/mpi/driver/collective.hpp"
 
-namespace strand::harness {
+namespace strand::harness::mpi {
 namespace {
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the signature is MPI's.
 void on_mpi_error(MPI_Comm* /*communicator*/, int* code, ...) {
-    std::array<char, MPI_MAX_ERROR_STRING> text{};
-    int length = 0;
-    int error_class = 0;
-    check_mpi(PMPI_Error_string(*code, text.data(), &length));
-    check_mpi(PMPI_Error_class(*code, &error_class));
-    fail(Fault::crash,
-         "An MPI call failed on rank " + std::to_string(rank_in(MPI_COMM_WORLD)) + ": " +
-             text.data() +
-             (error_class == MPI_ERR_TRUNCATE
-                  ? ". More was sent than the receiver asked for: compare both counts and types."
-                  : ". Check the call's arguments."));
+    fail_with(*code);
 }
 
 class MpiTeam final : public Team {
@@ -33,6 +21,7 @@ public:
         MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
         check_mpi(PMPI_Comm_create_errhandler(on_mpi_error, &handler));
         check_mpi(PMPI_Comm_set_errhandler(MPI_COMM_WORLD, handler));
+        check_mpi(PMPI_Comm_set_errhandler(MPI_COMM_SELF, handler));
         check_mpi(PMPI_Errhandler_free(&handler));
         check_mpi(PMPI_Comm_dup(MPI_COMM_WORLD, &own_));
         open_board();
@@ -56,12 +45,16 @@ public:
         }
     }
 
-    void meet() override { check_mpi(PMPI_Barrier(own_)); }
+    void meet() override {
+        const WorkPause pause;
+        check_mpi(PMPI_Barrier(own_));
+    }
 
     void meet_after_solution() override {
+        end_work();
         // Posing as a collective exposes a rank that skipped one of the solution's.
         const Call returned(RankStatus::none, RankStatus::none, "", nullptr);
-        returned.agree(MPI_COMM_WORLD);
+        Collective{MPI_COMM_WORLD}.join(returned);
         meet();
     }
 
@@ -113,18 +106,18 @@ int refuse(const std::string& call) {
 }
 
 }  // namespace
-}  // namespace strand::harness
+}  // namespace strand::harness::mpi
 
 int MPI_Init(int* /*argc*/, char*** /*argv*/) {
-    return strand::harness::refuse(__func__);
+    return strand::harness::mpi::refuse(__func__);
 }
 
 int MPI_Init_thread(int* /*argc*/, char*** /*argv*/, int /*required*/, int* /*provided*/) {
-    return strand::harness::refuse(__func__);
+    return strand::harness::mpi::refuse(__func__);
 }
 
 int MPI_Finalize() {
-    return strand::harness::refuse(__func__);
+    return strand::harness::mpi::refuse(__func__);
 }
 
 int MPI_Abort(MPI_Comm /*communicator*/, int code) {

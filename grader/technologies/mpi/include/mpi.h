@@ -1,0 +1,67 @@
+// Stands in front of MPI's own header in builds that are never timed. MPI takes every buffer as a
+// void*; here each call first tells the checker what its pointers point to.
+#pragma once
+
+// clang-format off
+#include_next <mpi.h>
+// clang-format on
+
+extern "C++" {
+#include "grader/technologies/mpi/driver/typed_call.hpp"
+}
+
+#define MPI_Send(...) strand_typed(MPI_Send)(__VA_ARGS__)
+#define MPI_Ssend(...) strand_typed(MPI_Ssend)(__VA_ARGS__)
+#define MPI_Bsend(...) strand_typed(MPI_Bsend)(__VA_ARGS__)
+#define MPI_Rsend(...) strand_typed(MPI_Rsend)(__VA_ARGS__)
+#define MPI_Isend(...) strand_typed(MPI_Isend)(__VA_ARGS__)
+#define MPI_Issend(...) strand_typed(MPI_Issend)(__VA_ARGS__)
+#define MPI_Ibsend(...) strand_typed(MPI_Ibsend)(__VA_ARGS__)
+#define MPI_Irsend(...) strand_typed(MPI_Irsend)(__VA_ARGS__)
+#define MPI_Send_init(...) strand_typed(MPI_Send_init)(__VA_ARGS__)
+#define MPI_Ssend_init(...) strand_typed(MPI_Ssend_init)(__VA_ARGS__)
+#define MPI_Bsend_init(...) strand_typed(MPI_Bsend_init)(__VA_ARGS__)
+#define MPI_Rsend_init(...) strand_typed(MPI_Rsend_init)(__VA_ARGS__)
+#define MPI_Recv(...) strand_typed(MPI_Recv)(__VA_ARGS__)
+#define MPI_Irecv(...) strand_typed(MPI_Irecv)(__VA_ARGS__)
+#define MPI_Recv_init(...) strand_typed(MPI_Recv_init)(__VA_ARGS__)
+#define MPI_Mrecv(...) strand_typed(MPI_Mrecv)(__VA_ARGS__)
+#define MPI_Imrecv(...) strand_typed(MPI_Imrecv)(__VA_ARGS__)
+#define MPI_Sendrecv(...) strand_typed(MPI_Sendrecv)(__VA_ARGS__)
+#define MPI_Sendrecv_replace(...) strand_typed(MPI_Sendrecv_replace)(__VA_ARGS__)
+#define MPI_Bcast(...) strand_typed(MPI_Bcast)(__VA_ARGS__)
+#define MPI_Ibcast(...) strand_typed(MPI_Ibcast)(__VA_ARGS__)
+#define MPI_Scatter(...) strand_typed(MPI_Scatter)(__VA_ARGS__)
+#define MPI_Iscatter(...) strand_typed(MPI_Iscatter)(__VA_ARGS__)
+#define MPI_Scatterv(...) strand_typed(MPI_Scatterv)(__VA_ARGS__)
+#define MPI_Iscatterv(...) strand_typed(MPI_Iscatterv)(__VA_ARGS__)
+#define MPI_Gather(...) strand_typed(MPI_Gather)(__VA_ARGS__)
+#define MPI_Igather(...) strand_typed(MPI_Igather)(__VA_ARGS__)
+#define MPI_Gatherv(...) strand_typed(MPI_Gatherv)(__VA_ARGS__)
+#define MPI_Igatherv(...) strand_typed(MPI_Igatherv)(__VA_ARGS__)
+#define MPI_Allgather(...) strand_typed(MPI_Allgather)(__VA_ARGS__)
+#define MPI_Iallgather(...) strand_typed(MPI_Iallgather)(__VA_ARGS__)
+#define MPI_Allgatherv(...) strand_typed(MPI_Allgatherv)(__VA_ARGS__)
+#define MPI_Iallgatherv(...) strand_typed(MPI_Iallgatherv)(__VA_ARGS__)
+#define MPI_Alltoall(...) strand_typed(MPI_Alltoall)(__VA_ARGS__)
+#define MPI_Ialltoall(...) strand_typed(MPI_Ialltoall)(__VA_ARGS__)
+#define MPI_Alltoallv(...) strand_typed(MPI_Alltoallv)(__VA_ARGS__)
+#define MPI_Ialltoallv(...) strand_typed(MPI_Ialltoallv)(__VA_ARGS__)
+#define MPI_Reduce(...) strand_typed(MPI_Reduce)(__VA_ARGS__)
+#define MPI_Ireduce(...) strand_typed(MPI_Ireduce)(__VA_ARGS__)
+#define MPI_Allreduce(...) strand_typed(MPI_Allreduce)(__VA_ARGS__)
+#define MPI_Iallreduce(...) strand_typed(MPI_Iallreduce)(__VA_ARGS__)
+#define MPI_Reduce_scatter(...) strand_typed(MPI_Reduce_scatter)(__VA_ARGS__)
+#define MPI_Reduce_scatter_block(...) strand_typed(MPI_Reduce_scatter_block)(__VA_ARGS__)
+#define MPI_Scan(...) strand_typed(MPI_Scan)(__VA_ARGS__)
+#define MPI_Iscan(...) strand_typed(MPI_Iscan)(__VA_ARGS__)
+#define MPI_Exscan(...) strand_typed(MPI_Exscan)(__VA_ARGS__)
+#define MPI_Iexscan(...) strand_typed(MPI_Iexscan)(__VA_ARGS__)
+#define MPI_Put(...) strand_typed(MPI_Put)(__VA_ARGS__)
+#define MPI_Rput(...) strand_typed(MPI_Rput)(__VA_ARGS__)
+#define MPI_Get(...) strand_typed(MPI_Get)(__VA_ARGS__)
+#define MPI_Rget(...) strand_typed(MPI_Rget)(__VA_ARGS__)
+#define MPI_Accumulate(...) strand_typed(MPI_Accumulate)(__VA_ARGS__)
+#define MPI_Get_accumulate(...) strand_typed(MPI_Get_accumulate)(__VA_ARGS__)
+#define MPI_Fetch_and_op(...) strand_typed(MPI_Fetch_and_op)(__VA_ARGS__)
+#define MPI_Compare_and_swap(...) strand_typed(MPI_Compare_and_swap)(__VA_ARGS__)
