@@ -72,7 +72,7 @@ std::string_view explain(int signal) {
                    "ends without returning its value.";
         default:
             return "The solution touched memory that is not its own (segmentation fault). Check "
-                   "indices and pointers, and that every function returns its value.";
+                   "indices and pointers.";
     }
 }
 

@@ -197,8 +197,8 @@ std::optional<std::size_t> first_difference(const Column& expected, const Column
 
 Finding compare_columns(const std::string& name, const Column& expected, const Column& got) {
     if (expected.size() != got.size()) {
-        return fmt::format("{} has size {}, but should have size {}.", name, got.size(),
-                           expected.size());
+        return fmt::format("{} has size {}, but should have size {}.{}", name, got.size(),
+                           expected.size(), got.empty() ? reserve_advice : "");
     }
     if (const auto index = first_difference(expected, got)) {
         // Signed, so that a number that went below zero reads as such.

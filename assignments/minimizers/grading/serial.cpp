@@ -107,7 +107,8 @@ std::optional<std::string> offsets_fault(std::span<const offset_t> offsets, std:
     if (offsets.size() != rows + 1) {
         return "The array of offsets has size " + to_string(offsets.size()) +
                ", but should have size " + to_string(rows + 1) +
-               ": a leading 0, then one for every read, also for a read whose row is empty.";
+               ": a leading 0, then one for every read, also for a read whose row is empty." +
+               (offsets.size() <= 1 && rows > 0 ? reserve_advice : "");
     }
     if (offsets.front() != 0) {
         return entry(0) + ", but must be 0: offsets count from the start of their own values.";
@@ -117,6 +118,9 @@ std::optional<std::string> offsets_fault(std::span<const offset_t> offsets, std:
         return "Read " + to_string(index - 1) + " ends before it starts: " + entry(index - 1) +
                " and " + entry(index) +
                ". Was one never written, or not moved by the number of values before its part?";
+    }
+    if (value_count == 0 && offsets.back() > 0) {
+        return entry(rows) + ", but the array of values is empty." + reserve_advice;
     }
     if (offsets.back() != value_count) {
         return entry(rows) + ", but the last offset must be the number of values, " +

@@ -12,6 +12,12 @@
 
 namespace strand::minimizers {
 
+/// For an array that is still as it was made, but should have been filled.
+inline constexpr const char* reserve_advice =
+    " If you wrote into it after reserve(), call resize() instead: reserve() makes room, but "
+    "leaves "
+    "the size as it was.";
+
 /// The lists of the reads in `range`. Every answer is compared with this one.
 MinimizerLists solve_serially(const Reads& reads, Range range, Parameters parameters);
 

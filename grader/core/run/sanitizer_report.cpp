@@ -84,6 +84,7 @@ std::vector<Paragraph> paragraphs_of(std::string_view report) {
 
 std::optional<Diagnosis> diagnose_sanitizer(std::string_view output) {
     constexpr std::string_view undefined = ": runtime error: ";
+    constexpr std::string_view no_return = "without returning a value";
     std::size_t start = output.find(undefined);
     // As in "==7==ERROR: AddressSanitizer: SEGV".
     for (const std::string_view line : split(output.substr(0, start), '\n')) {
@@ -100,7 +101,13 @@ std::optional<Diagnosis> diagnose_sanitizer(std::string_view output) {
     const std::vector<Paragraph> paragraphs = paragraphs_of(report);
 
     Diagnosis diagnosis;
-    if (report.starts_with(undefined)) {
+    if (report.starts_with(undefined) && mentions(between(report, undefined, "\n"), no_return)) {
+        diagnosis = {Verdict::crash,
+                     first_place(paragraphs) +
+                         "This function reaches its end without a `return`, though it is declared "
+                         "to return a value. Add one: a thread's function ends with `return "
+                         "nullptr;`."};
+    } else if (report.starts_with(undefined)) {
         const std::string_view what = between(report, undefined, "\n");
         const bool is_access =
             mentions(what, "out of bounds") || mentions(what, "insufficient space");

@@ -42,10 +42,12 @@ Build host_build(Role role) {
     // A skeleton's helpers are unused until its TODOs are done.
     const Arguments flags = {"-std=c++20", "-march=native", "-Wall", "-Wno-unused-function",
                              "-fmax-errors=5"};
+    // A function that lacks its `return` stops there, and does not run on into other code.
+    const Arguments trap = {"-fsanitize=return", "-fsanitize-undefined-trap-on-error"};
     return {.role = role,
             .name = "plain",
             .remedy = "run `make` to install what is missing",
-            .compiler = cxx() + flags + optimisation(role),
+            .compiler = cxx() + flags + trap + optimisation(role),
             .language = {"-x", "c++"},
             .linker = cxx() + Arguments{"-no-pie"}};
 }

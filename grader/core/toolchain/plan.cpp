@@ -17,6 +17,7 @@ Build address_sanitizer() {
                                                        "-fno-sanitize-recover=all"});
     // Without it, the stack of an allocation ends inside the standard library.
     build.compiler.emplace_back("-fno-omit-frame-pointer");
+    build.compiler.emplace_back("-fno-sanitize-undefined-trap-on-error");
     build.purpose = "bad accesses and undefined behaviour";
     // Libraries keep memory until the end, so leaks are not reported.
     build.variables = {
