@@ -6,6 +6,10 @@ strand_module(strand_classroom
 target_sources(strand_classroom PRIVATE
     carry_over.cpp conditions.cpp late_bank.cpp lateness.cpp ledger.cpp moves.cpp options.cpp
     released_folder.cpp results.cpp retiming.cpp summary.cpp)
+# The staff's points, and a term's totals.
+target_sources(strand_classroom PRIVATE
+    graded.cpp marking_sheets.cpp staff_points.cpp term.cpp term_page.cpp totals.cpp)
+strand_embed(strand_classroom term_page.html term_table.html)
 target_link_libraries(strand_classroom PRIVATE nlohmann_json::nlohmann_json)
 strand_embed(strand_classroom overview_page.html)
 target_link_libraries(strand_classroom PUBLIC strand_archive strand_technologies strand_slurm)
@@ -17,6 +21,9 @@ if(STRAND_TESTS)
     strand_test(faults_test SOURCES faults_test.cpp programs/overseer.cpp LIBRARIES strand_classroom)
     strand_test(marks_test SOURCES marks_test.cpp test_class.cpp
         LIBRARIES strand_classroom LibArchive::LibArchive)
+    strand_test(bookkeeping_test SOURCES points_test.cpp test_class.cpp totals_test.cpp
+        LIBRARIES strand_classroom LibArchive::LibArchive)
+    add_dependencies(bookkeeping_test strand)
     add_dependencies(marks_test strand)
     add_dependencies(classroom_test strand)
     add_dependencies(faults_test strand)

@@ -196,20 +196,4 @@ void ClassList::measure_delays(const Terms& terms, const CourseSettings& setting
     }
 }
 
-void ClassList::add_awards(std::vector<Award> awards) {
-    for (Award& award : awards) {
-        Student& student = at(award.id, award.place + ": ");
-        for (const Award& earlier : student.awards) {
-            if (earlier.mark && award.mark) {
-                throw InputError(fmt::format("{}: this student's mark is also set at {}. Keep one.",
-                                             award.place, earlier.place));
-            }
-            if (earlier.points == award.points && earlier.reason == award.reason) {
-                student.flags.emplace_back("The same points were given twice, for one reason.");
-            }
-        }
-        student.awards.push_back(std::move(award));
-    }
-}
-
 }  // namespace strand::classroom

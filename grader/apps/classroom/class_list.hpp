@@ -25,8 +25,6 @@ public:
     void add_extensions(const Terms& terms);
     /// Works out how late each hand-in is. All times and extensions must have been added.
     void measure_delays(const Terms& terms, const CourseSettings& settings);
-    /// Throws InputError for an unknown id, and for a mark that is set twice.
-    void add_awards(std::vector<Award> awards);
 
     /// By id, or else by a login or address in the roster. Null if nobody fits.
     [[nodiscard]] Student* find(const std::string& id);

@@ -8,6 +8,7 @@
 #include "grader/apps/classroom/carry_over.hpp"
 #include "grader/apps/classroom/dispatch.hpp"
 #include "grader/apps/classroom/late_bank.hpp"
+#include "grader/apps/classroom/marking_sheets.hpp"
 #include "grader/apps/classroom/publish.hpp"
 #include "grader/apps/classroom/results.hpp"
 #include "grader/apps/classroom/summary.hpp"
@@ -218,7 +219,7 @@ private:
         if (options_->practice) {
             return;
         }
-        list_.add_awards(read_awards(folder_.points()));
+        give_awards(read_awards(folder_.points(), rules_.terms.rubric), list_);
         list_.add_extensions(rules_.terms);
         if (!options_->times.empty()) {
             const Roster times(options_->times);
@@ -384,9 +385,10 @@ private:
                                                     : settings_.name + ": " + assignment_.name,
                              list_.warnings));
         return fmt::format(
-            "{}{}Wrote grades.csv, class.html, {}students/ and similarity/ in {}\n{}",
+            "{}{}{}Wrote grades.csv, class.html, {}students/ and similarity/ in {}\n{}",
             summary_of(list_, overview, task_.jobs.size()),
             summary_of(moves, "Marks that have moved", "changes.csv"),
+            rules_.practice ? "" : write_marking_sheets(list_, rules_.terms, folder_),
             fs::exists(folder_.feedback()) ? "feedback.zip, " : "", options_->out, gradebook);
     }
 

@@ -63,6 +63,9 @@ struct Overview {
                                       const std::vector<std::string>& warnings) const;
 };
 
+/// A relative path as the address of a link.
+std::string address_of(const fs::path& path);
+
 /// The verdict, or the status if there is none.
 std::string_view outcome_of(const Standing& standing);
 

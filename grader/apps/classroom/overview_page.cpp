@@ -20,12 +20,7 @@ constexpr std::size_t bands = 10;
 constexpr std::size_t most_cases_shown = 15;
 
 Markup link_to(const Student& student) {
-    std::string address;
-    for (const char byte : student.id()) {
-        const auto code = static_cast<unsigned char>(byte);
-        address += std::isalnum(code) != 0 ? std::string(1, byte) : fmt::format("%{:02X}", code);
-    }
-    return Markup::trusted("<a href=\"students/" + address + "/report.html\">") +
+    return Markup::trusted("<a href=\"students/" + address_of(student.id()) + "/report.html\">") +
            Markup(student.id()) + Markup::trusted("</a>");
 }
 
@@ -127,6 +122,16 @@ std::vector<Fields> ranking(const std::vector<Standing>& standings) {
 }
 
 }  // namespace
+
+std::string address_of(const fs::path& path) {
+    std::string address;
+    for (const char byte : path.string()) {
+        const auto code = static_cast<unsigned char>(byte);
+        address += std::isalnum(code) != 0 || byte == '/' ? std::string(1, byte)
+                                                          : fmt::format("%{:02X}", code);
+    }
+    return address;
+}
 
 std::string Overview::to_page(const std::string& title,
                               const std::vector<std::string>& warnings) const {

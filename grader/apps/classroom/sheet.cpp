@@ -185,4 +185,8 @@ std::string format_marks(std::optional<double> marks) {
     return marks ? fmt::format("{:.10g}", std::round(*marks * 100) / 100 + 0.0) : "";
 }
 
+std::string plain_text(std::string cell) {
+    return cell.starts_with('\'') && cell.find_first_of("=+-@") == 1 ? cell.erase(0, 1) : cell;
+}
+
 }  // namespace strand::classroom

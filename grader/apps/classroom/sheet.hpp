@@ -90,4 +90,7 @@ std::string csv_text(std::string text);
 /// Marks with at most two decimals; empty for none.
 std::string format_marks(std::optional<double> marks);
 
+/// The text that csv_text() made `cell` of.
+std::string plain_text(std::string cell);
+
 }  // namespace strand::classroom

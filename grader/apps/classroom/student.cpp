@@ -57,21 +57,6 @@ std::vector<std::string> doubts_about(const Student& student) {
     return doubts;
 }
 
-void add_awards(const Student& student, Mark& mark, Report& report) {
-    for (const Award& award : student.awards) {
-        if (award.mark) {
-            mark.automatic = award.mark;
-            report.notes.push_back(fmt::format("The staff set the automatic mark to {}: {}",
-                                               format_marks(award.mark), award.reason));
-        }
-        if (!award.mark || award.points != 0) {
-            mark.points += award.points;
-            report.notes.push_back(
-                fmt::format("From the staff, {:+g}: {}", award.points, award.reason));
-        }
-    }
-}
-
 void remove_marks(Report& report) {
     report.stages.clear();
     for (Timing& timing : report.timings) {
@@ -119,8 +104,11 @@ Mark settle(const Student& student, const Rules& rules, Report& report) {
         remove_marks(report);
         return {};
     }
-    Mark mark = {report.score};
-    add_awards(student, mark, report);
+    const StaffPoints staff = weigh_awards(student.awards, rules.terms, report.score,
+                                           rules.automatic_maximum, student.handed_in());
+    Mark mark = {staff.automatic, staff.points};
+    report.notes.insert(report.notes.end(), staff.notes.begin(), staff.notes.end());
+    report.flags.insert(report.flags.end(), staff.flags.begin(), staff.flags.end());
     if (student.handed_in()) {
         add_lateness(student, rules, mark, report);
     }
@@ -128,13 +116,9 @@ Mark settle(const Student& student, const Rules& rules, Report& report) {
     for (const std::string& doubt : doubts) {
         report.flags.emplace_back(doubt, FlagKind::open);
     }
-    if (mark.automatic && doubts.empty()) {
+    if (mark.automatic && doubts.empty() && !staff.is_open) {
         const double earned = std::max(0.0, *mark.automatic + mark.points);
         mark.score = std::round(earned * (100 - mark.late_percent)) / 100;
-        if (*mark.score > rules.maximum()) {
-            report.flags.emplace_back("With the staff's points, the mark is above the maximum.",
-                                      FlagKind::points);
-        }
     } else if (!mark.automatic && student.status == Status::graded) {
         const auto open =
             std::ranges::find_if(report.cases, leaves_mark_open, &CaseResult::verdict);

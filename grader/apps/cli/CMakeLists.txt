@@ -6,7 +6,8 @@ add_executable(strand
     watch_command.cpp)
 target_link_libraries(strand PRIVATE strand_bench strand_hand_in CLI11::CLI11)
 if(STRAND_INSTRUCTOR)
-    target_sources(strand PRIVATE authoring_commands.cpp grade_command.cpp handing_out_commands.cpp)
+    target_sources(strand PRIVATE authoring_commands.cpp grade_command.cpp handing_out_commands.cpp
+        totals_command.cpp)
     target_link_libraries(strand PRIVATE strand_classroom strand_platforms strand_site strand_verify)
 endif()
 target_compile_definitions(strand PRIVATE STRAND_INSTRUCTOR=$<BOOL:${STRAND_INSTRUCTOR}>)

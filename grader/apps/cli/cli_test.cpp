@@ -108,6 +108,8 @@ TEST_F(Cli, HelpShowsEveryCommandAndFlagThatWasReleased) {
         {"bench", solution + input +
                       "--hostfile --launcher --json --html --only --rung --peer --full --out"},
         {"submit", "NAME --solution --write-up --out --no-timing --backend"},
+        {"update", "BUNDLE"},
+        {"totals", "DIR --out --weight --roster --column --behind"},
         {"init", "DIR NAME --from --empty"},
         {"sim", "FILE ARGS --json"},
         {"overview", "--reference --no-timing --backend"},

@@ -164,6 +164,7 @@ void add_verify(CommandLine& line);
 void add_release(CommandLine& line);
 void add_docs(CommandLine& line);
 void add_grade(CommandLine& line);
+void add_totals(CommandLine& line);
 void add_export(CommandLine& line);
 void add_autograde(CommandLine& line);
 void add_skeleton(CommandLine& line);

@@ -132,9 +132,9 @@ TEST_F(Format1, GradingFolder) {
     EXPECT_EQ(marks_.own_seed(), "0123456789abcdef0123456789abcdef");
     const std::string hash = marks_.result("example").value_or(Report()).provenance.sha256;
     EXPECT_THAT(marks_.kept(assignment(), hash).files.at("solution.cu"), HasSubstr("A solution"));
-    EXPECT_THAT(
-        classroom::read_awards(marks_.points()),
-        ElementsAre(FieldsAre("123", HasSubstr("staff.csv:2"), 7.5, 55, "Checked by hand")));
+    EXPECT_THAT(classroom::read_awards(marks_.points()),
+                ElementsAre(FieldsAre("123", marks_.points() / "staff.csv", 2, 7.5, 55,
+                                      "Checked by hand", ::testing::IsEmpty())));
     expect_newer_to_be_refused(marks_.root() / "grading.toml",
                                [&] { std::ignore = marks_.claim("sums"); });
 }

@@ -28,12 +28,12 @@ void add_unbuilt(CommandLine& line, const std::string& name) {
 void add_instructor_commands(CommandLine& line) {
     if constexpr (STRAND_INSTRUCTOR != 0) {
         for (const auto add : {add_init, add_new, add_verify, add_release, add_docs, add_grade,
-                               add_export, add_autograde, add_skeleton, add_handout}) {
+                               add_totals, add_export, add_autograde, add_skeleton, add_handout}) {
             add(line);
         }
     } else {
-        for (const char* name : {"init", "new", "verify", "release", "docs", "grade", "export",
-                                 "autograde", "skeleton", "handout"}) {
+        for (const char* name : {"init", "new", "verify", "release", "docs", "grade", "totals",
+                                 "export", "autograde", "skeleton", "handout"}) {
             add_unbuilt(line, name);
         }
     }

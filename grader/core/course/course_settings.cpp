@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "grader/core/course/check_settings.hpp"
 #include "grader/core/course/toml_table.hpp"
+#include "grader/support/csv.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -44,12 +46,53 @@ LatePolicy read_late_policy(const TomlTable& table) {
             number_if_any(table, "zero_after_days")};
 }
 
+/// Each name becomes that of a file.
+std::vector<std::string> read_assistants(const TomlTable& table) {
+    const std::vector<std::string> names = table.texts("assistants");
+    for (const std::string& name : names) {
+        if (name.empty() || name.find_first_of(".~_") == 0 || name != printable(name) ||
+            name.find_first_of("/\\\n") != std::string::npos ||
+            std::ranges::count(names, csv::lower_case(name), csv::lower_case) > 1) {
+            table.refuse("assistants", "must hold different names, each fit for a file");
+        }
+    }
+    return names;
+}
+
+void read_rubric(const TomlTable& table, Terms& terms) {
+    // The other columns of a sheet.
+    std::set<std::string> taken = {"",     "id",     "name",    "points",
+                                   "mark", "reason", "comment", "comments"};
+    double sum = 0;
+    for (const TomlTable& item : table.tables("rubric")) {
+        item.allow_only({"name", "points"});
+        terms.rubric.push_back({std::string(trim(item.text("name"))), item.number("points")});
+        if (!taken.insert(csv::lower_case(terms.rubric.back().name)).second) {
+            item.refuse("name",
+                        "is that of another item, or of a sheet's own column. Choose another");
+        }
+        sum += terms.rubric.back().points;
+    }
+    if (terms.rubric.empty()) {
+        return;
+    }
+    if (sum == 0 || (table.has("writeup_points") && std::abs(sum - terms.writeup_points) > 1e-6)) {
+        table.refuse("rubric",
+                     "must add up to more than 0, and to `writeup_points` if that is given");
+    }
+    terms.writeup_points = sum;
+}
+
 Terms read_terms(const TomlTable& table, const TomlTable& standing_extensions,
                  const std::string& zone) {
-    table.allow_only({"due", "weight", "writeup_points", "column", "late_days", "extensions"});
+    table.allow_only({"due", "weight", "writeup_points", "column", "late_days", "extensions",
+                      "rubric", "assistants", "bonus_points"});
     Terms terms = {.weight = number_if_any(table, "weight"),
                    .writeup_points = table.number("writeup_points", 0),
-                   .column = table.text("column", "")};
+                   .column = table.text("column", ""),
+                   .assistants = read_assistants(table),
+                   .bonus_points = table.number("bonus_points", 0)};
+    read_rubric(table, terms);
     if (!table.has("due")) {
         if (table.has("extensions")) {
             table.refuse("due", "is missing, so nothing can be extended. Add the deadline");
@@ -86,8 +129,8 @@ CourseSettings read_course_settings(const std::filesystem::path& file,
                                     const Catalogue& catalogue) {
     const TomlTable top(file);
     top.require_format(newest_course_format);
-    std::vector<std::string> keys = {"format", "name",       "seed",        "time_zone",
-                                     "late",   "extensions", "assignments", "slurm"};
+    std::vector<std::string> keys = {"format",     "name",        "seed",  "time_zone", "late",
+                                     "extensions", "assignments", "slurm", "assistants"};
     std::ranges::copy(check_settings_keys(catalogue), std::back_inserter(keys));
     top.allow_only(keys);
     CourseSettings settings = {.name = top.text("name", ""),
@@ -110,11 +153,15 @@ CourseSettings read_course_settings(const std::filesystem::path& file,
     for (const std::string& id : standing_extensions.keys()) {
         read_days(standing_extensions, id);  // One date cannot serve every assignment.
     }
+    const std::vector<std::string> assistants = read_assistants(top);
     const TomlTable all_terms = top.table("assignments");
     all_terms.allow_only(assignments);
     for (const std::string& name : all_terms.keys()) {
         settings.terms[name] =
             read_terms(all_terms.table(name), standing_extensions, settings.time_zone);
+        if (!all_terms.table(name).has("assistants")) {
+            settings.terms[name].assistants = assistants;
+        }
         if (const TomlTable terms = all_terms.table(name); terms.has("late_days")) {
             if (!top.table("late").has("bank_days")) {
                 terms.refuse(
