@@ -28,6 +28,8 @@ dependencies:
   - openssl
   - tomlplusplus>=3.3
   - zlib
+  # Group staff.
+  - yaml
   # Group test.
   - gmock
   - gtest

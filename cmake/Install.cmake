@@ -66,7 +66,7 @@ install(FILES ${PROJECT_BINARY_DIR}/install/manual DESTINATION share/doc/strand 
 # These libraries are compiled into the program, so their notices go along.
 foreach(library
         libabsl-dev libarchive-dev libboost-context-dev libcli11-dev libcmark-gfm-dev
-        libkainjow-mustache-dev libtomlplusplus-dev nlohmann-json3-dev)
+        libkainjow-mustache-dev libtomlplusplus-dev libyaml-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${library}/copyright RENAME ${library}.copyright
         DESTINATION share/doc/strand/libraries COMPONENT program OPTIONAL)
 endforeach()

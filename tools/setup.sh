@@ -33,6 +33,7 @@ readonly requirements=(
     "build   zlib1g-dev                  header   zlib.h"
     "staff   libcmark-gfm-dev            optional cmark-gfm.h"
     "staff   libcmark-gfm-extensions-dev optional cmark-gfm-core-extensions.h"
+    "staff   libyaml-dev                 header   yaml.h"
     "test    libgtest-dev                header   gtest/gtest.h"
     "test    libgmock-dev                header   gmock/gmock.h"
     "test    librapidcheck-dev           header   rapidcheck/gtest.h"

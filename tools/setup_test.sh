@@ -21,7 +21,7 @@ declare -A build_files=(
     [zlib1g-dev]=include/zlib.h [libarchive-dev]=include/archive.h
     [libabsl-dev]=include/absl/time/time.h [libkainjow-mustache-dev]=include/kainjow/mustache.hpp
     [libomp-dev]=installed/libomp-dev/archer [libcmark-gfm-dev]=include/cmark-gfm.h
-    [libcmark-gfm-extensions-dev]=include/cmark-gfm-core-extensions.h
+    [libcmark-gfm-extensions-dev]=include/cmark-gfm-core-extensions.h [libyaml-dev]=include/yaml.h
 )
 declare -A other_files=(
     [libgtest-dev]=include/gtest/gtest.h [libgmock-dev]=include/gmock/gmock.h
@@ -286,12 +286,12 @@ expect 3 "*does not offer: libthrust-dev*environment.yml*" "update"
 run ORIGIN=Ubuntu "$setup" build
 expect 0 "*multiverse*" "update;enable universe;enable multiverse;update;$install libthrust-dev"
 
-machine bundle libcmark-gfm-dev libcmark-gfm-extensions-dev
+machine bundle libcmark-gfm-dev libcmark-gfm-extensions-dev libyaml-dev
 mkdir "$M/strand/targets"
 run "$setup" build
 expect 0 "" ""
 run "$(command -v make)" -C "$M/strand" instructor
-expect 0 "*" "update;$install libcmark-gfm-dev libcmark-gfm-extensions-dev;configure*"
+expect 0 "*" "update;$install libcmark-gfm-dev libcmark-gfm-extensions-dev libyaml-dev;configure*"
 run STRAND_SETUP=conda "$setup" build
 expect 0 "*from conda-forge*" "micromamba create gxx"
 

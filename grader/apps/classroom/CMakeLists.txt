@@ -14,6 +14,16 @@ target_link_libraries(strand_classroom PRIVATE nlohmann_json::nlohmann_json)
 strand_embed(strand_classroom overview_page.html)
 target_link_libraries(strand_classroom PUBLIC strand_archive strand_technologies strand_slurm)
 
+# Who handed in what, and when.
+target_sources(strand_classroom PRIVATE canvas.cpp gathering.cpp gradescope.cpp labels.cpp matching.cpp)
+if(STRAND_INSTRUCTOR)
+    # Static where it can be, since a cluster's nodes will not have it.
+    find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
+    find_library(YAML NAMES libyaml.a yaml REQUIRED)
+    target_include_directories(strand_classroom SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
+    target_link_libraries(strand_classroom PRIVATE ${YAML})
+endif()
+
 if(STRAND_TESTS)
     find_package(LibArchive REQUIRED)
     strand_test(classroom_test SOURCES grade_test.cpp readers_test.cpp test_class.cpp
@@ -27,4 +37,7 @@ if(STRAND_TESTS)
     add_dependencies(marks_test strand)
     add_dependencies(classroom_test strand)
     add_dependencies(faults_test strand)
+    strand_test(downloads_test SOURCES downloads_test.cpp test_class.cpp
+        LIBRARIES strand_classroom LibArchive::LibArchive)
+    add_dependencies(downloads_test strand)
 endif()

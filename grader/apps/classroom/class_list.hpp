@@ -2,7 +2,9 @@
 /// Joins all that is known of the students: hand-ins, roster, times, extensions and points.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,14 +15,14 @@ namespace strand::classroom {
 
 class ClassList {
 public:
-    /// Everyone who handed something in or is on the roster, which may be null.
+    /// Everyone who handed something in or is on the roster, which may be null, as may
+    /// `groups`. Throws InputError if it is in doubt how they are to be read.
     ClassList(Download download, const Roster* roster, const Roster* groups = nullptr);
 
-    /// Adds, as they are, those whose id nobody has. Pointers to students do not survive it.
-    void add_formers(std::vector<HandIn> formers);
-    /// Lets a folder in `folder` stand in for what the student of its name handed in.
+    /// Lets a folder in `folder` stand in for what the student or group of its name handed in.
     void add_replacements(const fs::path& folder);
-    /// Takes the times of those who have none yet. Throws InputError for one that is unreadable.
+    /// Takes the times of those who have none yet, and the platform's extensions. Throws InputError
+    /// for a time that is unreadable.
     void add_times(const Roster& times, const std::string& zone);
     void add_extensions(const Terms& terms);
     /// Works out how late each hand-in is. All times and extensions must have been added.
@@ -43,11 +45,16 @@ public:
     std::vector<std::string> warnings;  ///< For the instructor, and about no single student.
 
 private:
-    void match(const Roster& roster);
     void sort_and_index();
+    [[nodiscard]] std::string describe() const;
+    void measure_delay(const std::vector<Student*>& group, Moment due,
+                       const CourseSettings& settings);
 
-    IdIndex ids_;
-    IdIndex aliases_;
+    RosterIndex index_;
+    std::map<std::string, std::vector<std::size_t>> groups_;
+    /// By id: extensions that the platform gave in words that cannot be read.
+    std::map<std::string, std::string> unread_deadlines_;
+    std::set<std::string> extended_by_course_;
 };
 
 }  // namespace strand::classroom

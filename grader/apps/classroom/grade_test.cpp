@@ -113,8 +113,8 @@ TEST_F(Grade, AClassOf200FromAFolderCanvasAndMoodle) {
     EXPECT_THAT(grade_class(course, pupils, Platform::canvas), HasSubstr("Checked now: 0 "));
     EXPECT_EQ(grades({"late"}).at("1010"), "yes");
     EXPECT_THAT(read_file(out() / "gradebook.csv"),
-                AllOf(HasSubstr("Zoë Åberg,1000,A,4.50,30\n=1+1,1001,A,4.50,10\n"),
-                      HasSubstr(",1006,A,4.50,\n"), HasSubstr(",1013,A,4.50,\n")));
+                AllOf(HasSubstr("Zoë Åberg,1000,A,30\n=1+1,1001,A,10\n"), HasSubstr(",1006,A,\n"),
+                      HasSubstr(",1013,A,\n")));
     const fs::path canvas = unpacked(out() / "feedback.zip");
     EXPECT_THAT(read_file(canvas / "student_1000_50001_report.txt"), HasSubstr("60 / 60"));
     EXPECT_EQ(read_file(unpacked(canvas / "student_1010_50013_report.zip") / "report.html"),

@@ -6,244 +6,320 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <map>
 #include <set>
 #include <span>
 
 #include "grader/apps/classroom/file_names.hpp"
+#include "grader/apps/classroom/gathering.hpp"
 #include "grader/apps/classroom/sheet.hpp"
-#include "grader/core/report/json.hpp"
-#include "grader/support/archive/archive.hpp"
-#include "grader/support/sha256.hpp"
+#include "grader/support/encoding.hpp"
 
 namespace strand::classroom {
 namespace {
 
-// For all that one student hands in. docs/instructors/grading.md states them.
-constexpr std::uintmax_t most_bytes = std::uintmax_t{256} << 20;
-constexpr std::uintmax_t most_entries = 10'000;
-constexpr int most_archives = 50;
-constexpr int deepest_nesting = 4;
-
-constexpr std::uintmax_t largest_document = std::uintmax_t{32} << 20;
-constexpr std::uintmax_t largest_other_file = std::uintmax_t{2} << 20;
 constexpr std::size_t most_documents = 20;
 constexpr std::size_t most_listed = 6;
 
-std::string listed(const std::vector<std::string>& items, std::string_view separator) {
+template <class Items>
+std::string listed(const Items& all, std::string_view separator = ", ") {
+    const std::vector<std::string> items(all.begin(), all.end());
     const std::size_t shown = std::min(items.size(), most_listed);
-    return as_utf8(
+    return one_line(
         fmt::format("{}{}", fmt::join(std::span(items).first(shown), separator),
                     shown < items.size() ? fmt::format(" and {} more", items.size() - shown) : ""));
 }
 
-/// Copies a hand-in into one tree of plain files, in which each archive has become a folder.
-class Gatherer {
+/// The file's name in lower case, and without the marks of a copy.
+std::string plain_name(const fs::path& file) {
+    return without_copy_suffix(lower_case(file.filename().string()));
+}
+
+bool is_named_solution(const fs::path& file) {
+    return first_stem(plain_name(file)) == "solution";
+}
+
+/// Whether a solution may be inside, in a form that only a person can get at. Canvas and Moodle
+/// make pages of what was typed into their forms, be it code or a link.
+bool may_hide_solution(const fs::path& file) {
+    const std::string name = plain_name(file);
+    return is_named_solution(file) || has_archive_name(file) || is_header(file) ||
+           name == "text.html" || name == "link.html" || name == "onlinetext.html";
+}
+
+/// An archive without an extension, a folder and a name that was lost may hold anything.
+bool may_hold_code(const fs::path& file) {
+    return is_source(file) || is_header(file) || has_archive_name(file) || !file.has_extension();
+}
+
+class SolutionFinder {
 public:
-    Gatherer(fs::path scratch, std::vector<std::string> refusals)
-        : scratch_(std::move(scratch)), refusals_(std::move(refusals)) {
-        fs::create_directories(tree());
-    }
+    SolutionFinder(const Assignment& assignment, const Gathered& gathered, bool is_joined)
+        : assignment_(assignment),
+          gathered_(gathered),
+          is_joined_(is_joined),
+          skeleton_(read_file(assignment.skeleton())) {}
 
-    [[nodiscard]] fs::path tree() const { return scratch_ / "tree"; }
-    /// By their path in the tree.
-    [[nodiscard]] const std::set<fs::path>& files() const { return files_; }
-    [[nodiscard]] const std::vector<std::string>& refusals() const { return refusals_; }
-    /// Whether a part of the solution may be among what this user cannot read.
-    [[nodiscard]] bool has_unreadable() const { return has_unreadable_; }
-    /// Whether a limit stopped the search.
-    [[nodiscard]] bool gave_up() const { return entries_ > most_entries || bytes_ > most_bytes; }
-
-    void gather(const fs::path& source, const fs::path& name, int nesting = 0) {
-        if (gave_up()) {
+    /// Throws InputError if a file of the solution is too large, or no text.
+    void find(Intake& intake) const {
+        const std::vector<fs::path> sources = candidates();
+        const std::vector<fs::path> best = distinct(best_of_each_hand_in(sources));
+        const std::vector<fs::path> documents =
+            write_ups(best.empty() ? "" : best[0].parent_path());
+        for (const fs::path& document : documents) {
+            intake.documents.push_back(gathered_.tree / document);
+        }
+        if (best.size() != 1 || may_have_lost_solution(best[0])) {
+            explain_lack(best, intake);
             return;
         }
-        ++entries_;
-        try {
-            const fs::file_status status = fs::symlink_status(source);
-            const bool is_folder = fs::is_directory(status);
-            if (!is_folder && !fs::is_regular_file(status)) {
-                refuse(name.empty() ? source.filename() : name, "is a link or a device");
-            } else if (::access(source.c_str(), is_folder ? R_OK | X_OK : R_OK) != 0) {
-                refuse(name, "cannot be read");
-                has_unreadable_ = has_unreadable_ || !is_document(name);
-            } else if (is_folder) {
-                gather_folder(source, name, nesting);
-            } else if (name.has_filename() && !is_litter(name)) {
-                gather_file(source, name, nesting);
-            }
-        } catch (const fs::filesystem_error& error) {
-            if (!is_bad_name(error.code())) {
-                throw;
-            }
-            refuse(name, fmt::format("cannot be read ({})", error.code().message()));
+        Submission submission = load(best[0]);
+        if (const std::string lacking = header_out_of_reach(submission, best[0].parent_path());
+            !lacking.empty()) {
+            intake.status = Status::refused;
+            intake.problem = one_line(lacking);
+            return;
         }
+        if (!gathered_.refusals.empty()) {
+            intake.remarks.push_back(fmt::format("Left out: {}.", refusals()));
+        }
+        const std::set<fs::path> unused = not_used(best[0], submission, documents);
+        if (std::ranges::any_of(unused, is_source) &&
+            (!is_named_solution(best[0]) || text_of(best[0]) == skeleton_)) {
+            intake.remarks.push_back(
+                fmt::format("Of {} source files, {} was taken as the solution.", sources.size(),
+                            submission.label));
+        }
+        if (!unused.empty()) {
+            intake.remarks.push_back(fmt::format("Not used: {}.", listed(unused)));
+        }
+        intake.submission = std::move(submission);
     }
 
 private:
-    void refuse(const fs::path& name, std::string_view reason) {
-        refusals_.push_back(fmt::format("{} {}", name.string(), reason));
-    }
-
-    void gather_folder(const fs::path& folder, const fs::path& name, int nesting) {
-        for (const fs::path& entry : std::set<fs::path>(fs::directory_iterator(folder), {})) {
-            // Unpacking by hand leaves the backslashes of a Windows archive in the names.
-            std::string inner = entry.filename();
-            if (inner.find("..") == std::string::npos && !inner.starts_with('\\')) {
-                std::ranges::replace(inner, '\\', '/');
-            }
-            if (!is_litter(entry)) {
-                gather(entry, name / inner, nesting);
-            }
+    /// What cannot be decoded is still a candidate, and is refused if it is chosen.
+    [[nodiscard]] std::string text_of(const fs::path& file) const {
+        try {
+            return read_text_file(gathered_.tree / file, most_bytes_handed_in);
+        } catch (const InputError&) {
+            return "";
         }
     }
 
-    void gather_file(const fs::path& source, const fs::path& name, int nesting) {
-        if (!is_document(name) && looks_like_archive(source) && unpack(source, name, nesting)) {
-            return;
-        }
-        const std::uintmax_t size = fs::file_size(source);
-        if (lower_case(name.extension().string()) == ".zip") {
-            refuse(name, "is damaged, or not an archive");
-        } else if (fs::is_directory(tree() / name)) {
-            refuse(name, "has the name of a folder");
-        } else if (size <= (is_document(name) ? largest_document : largest_other_file)) {
-            bytes_ += nesting == 0 ? size : 0;
-            if (!files_.contains(name)) {
-                write_files({{name, read_file(source)}}, tree());
-            }
-            files_.insert(name);
-        } else if (is_source(name) || is_document(name)) {
-            refuse(name, "is too large");
-        }
+    [[nodiscard]] bool includes_api(const fs::path& file) const {
+        const std::string text = text_of(file);
+        return std::ranges::any_of(quoted_includes(text),
+                                   [](auto name) { return name.ends_with("api.hpp"); });
     }
 
-    /// Returns false if the file is no archive after all, as gzipped data is not.
-    bool unpack(const fs::path& archive, const fs::path& name, int nesting) {
-        if (nesting == deepest_nesting || ++archives_ > most_archives) {
-            refuse(name, fmt::format("is past the limit of {} archives, nested {} deep",
-                                     most_archives, deepest_nesting));
-            return true;
+    [[nodiscard]] std::vector<fs::path> candidates() const {
+        std::vector<fs::path> files;
+        std::ranges::copy_if(gathered_.files, std::back_inserter(files), [&](const fs::path& file) {
+            return is_source(file) && !gathered_.spares.contains(file);
+        });
+        if (files.empty()) {
+            std::ranges::copy_if(gathered_.files, std::back_inserter(files), [&](const auto& file) {
+                return (plain_name(file) == "solution.txt" || plain_name(file) == "solution") &&
+                       includes_api(file);
+            });
         }
-        const TemporaryDirectory contents(scratch_);
-        const Unpacked unpacked =
-            unpack_archive(archive, contents.path(), {most_bytes, most_entries, most_bytes});
-        for (const auto& entry : fs::recursive_directory_iterator(contents.path())) {
-            bytes_ += entry.is_regular_file() ? entry.file_size() : 0;
+        return files;
+    }
+
+    /// The files that have an equal claim to be the solution.
+    [[nodiscard]] std::vector<fs::path> best_of(std::vector<fs::path> files) const {
+        std::set<std::string> included;
+        const std::array<std::function<bool(const fs::path&)>, 6> preferences = {
+            is_named_solution,
+            // A whole course folder holds a solution for every assignment.
+            [&](const fs::path& file) {
+                return std::ranges::count(file, fs::path(assignment_.name)) > 0;
+            },
+            [&](const fs::path& file) { return !is_skeleton(text_of(file)); },
+            [&](const fs::path& file) { return !included.contains(plain_name(file)); },
+            [&](const fs::path& file) { return includes_api(file); },
+            [&](const fs::path& file) { return file.extension() == assignment_.extension(); }};
+        for (const fs::path& file : files) {
+            // A test's main() may include the solution, and a solution its helpers.
+            const std::string text = files.size() > 1 ? text_of(file) : "";
+            if (text.find("int main") == std::string::npos) {
+                std::ranges::transform(quoted_includes(text),
+                                       std::inserter(included, included.end()), plain_name);
+            }
         }
-        for (const RefusedEntry& entry : unpacked.refused) {
-            refuse(fmt::format("{} in {}", entry.path, name.string()), entry.reason);
+        for (const auto& is_preferred : preferences) {
+            if (files.size() > 1 && std::ranges::any_of(files, is_preferred)) {
+                std::erase_if(files, std::not_fn(is_preferred));
+            }
         }
-        if (unpacked.outcome == Unpacked::Outcome::failed) {
-            refuse(name, unpacked.failure);
+        return files;
+    }
+
+    /// Windows may have changed the ends of its lines.
+    [[nodiscard]] bool is_skeleton(std::string text) const {
+        std::erase(text, '\r');
+        return text == skeleton_;
+    }
+
+    /// No member's file is preferred to another's.
+    [[nodiscard]] std::vector<fs::path> best_of_each_hand_in(
+        const std::vector<fs::path>& sources) const {
+        std::map<fs::path, std::vector<fs::path>> hand_ins;
+        for (const fs::path& file : sources) {
+            hand_ins[is_joined_ ? *file.begin() : ""].push_back(file);
+        }
+        std::vector<fs::path> best;
+        for (const auto& [folder, files] : hand_ins) {
+            std::ranges::copy(best_of(files), std::back_inserter(best));
+        }
+        return best;
+    }
+
+    [[nodiscard]] std::vector<fs::path> distinct(std::vector<fs::path> files) const {
+        std::set<std::string> seen;
+        if (files.size() > 1) {
+            std::erase_if(files, [&](const fs::path& file) {
+                return !seen.insert(load(file).sha256()).second;
+            });
+        }
+        return files;
+    }
+
+    /// Under one name, equal solutions have equal hashes.
+    [[nodiscard]] Submission load(const fs::path& file) const {
+        Submission submission = load_submission(assignment_, gathered_.tree / file);
+        auto main = submission.files.extract(submission.main);
+        submission.main = assignment_.skeleton().filename();
+        submission.files[submission.main] = std::move(main.mapped());
+        submission.label = one_line(file.string());
+        return submission;
+    }
+
+    /// A link or a path that leads elsewhere holds no work, but a damaged file may hold the latest.
+    [[nodiscard]] bool may_have_lost_solution(const fs::path& best) const {
+        const bool is_certain = is_named_solution(best) && !is_skeleton(text_of(best));
+        return std::ranges::any_of(gathered_.refusals, [&](const RefusedEntry& entry) {
+            return may_hold_code(entry.path) && !(entry.is_unsafe() && is_certain);
+        });
+    }
+
+    [[nodiscard]] std::string refusals() const {
+        std::vector<std::string> lines;
+        std::ranges::transform(gathered_.refusals, std::back_inserter(lines), &RefusedEntry::said);
+        return listed(lines, "; ");
+    }
+
+    void explain_lack(const std::vector<fs::path>& best, Intake& intake) const {
+        std::set<fs::path> all = gathered_.files;
+        all.insert(gathered_.passed_over.begin(), gathered_.passed_over.end());
+        if (!gathered_.refusals.empty() && best.size() <= 1) {
+            intake.status = Status::refused;
+            intake.problem = fmt::format("The solution cannot be reached: {}.", refusals());
+        } else if (best.empty()) {
+            const bool is_hidden = std::ranges::any_of(all, may_hide_solution);
+            intake.status = is_hidden ? Status::unclear : Status::missing;
+            intake.problem = fmt::format("There is no {}{}. Handed in: {}.",
+                                         assignment_.skeleton().filename().string(),
+                                         is_hidden ? ", unless it is inside another file" : "",
+                                         all.empty() ? "nothing" : listed(all));
         } else {
-            gather_folder(contents.path(), name, nesting + 1);
+            intake.status = Status::unclear;
+            intake.problem =
+                fmt::format("It is unclear which file is the solution: {}.", listed(best));
         }
-        return unpacked.outcome != Unpacked::Outcome::not_an_archive;
     }
 
-    fs::path scratch_;
-    std::vector<std::string> refusals_;
-    std::set<fs::path> files_;
-    std::uintmax_t entries_ = 0;
-    std::uintmax_t bytes_ = 0;
-    int archives_ = 0;
-    bool has_unreadable_ = false;
+    /// Whether the course gave students a file of this name.
+    [[nodiscard]] bool is_given(const fs::path& file) const {
+        std::vector<fs::path> folders = {assignment_.folder()};
+        for (const std::string& shared : assignment_.shared_folders) {
+            folders.push_back(assignment_.folder().parent_path() / shared);
+        }
+        return file.filename() == "Makefile" ||
+               std::ranges::any_of(folders, [&](const fs::path& folder) {
+                   std::error_code absent;
+                   return fs::is_regular_file(folder / file.filename(), absent);
+               });
+    }
+
+    /// Says which header the solution cannot include although it was handed in, as when a platform
+    /// keeps no folders. The compiler's error would then not be the student's.
+    [[nodiscard]] std::string header_out_of_reach(const Submission& submission,
+                                                  const fs::path& folder) const {
+        for (const auto& [path, text] : submission.files) {
+            for (const std::string_view name : quoted_includes(text)) {
+                const fs::path header = with_slashes(std::string(name));
+                if (submission.files.contains((path.parent_path() / header).lexically_normal()) ||
+                    is_given(header)) {
+                    continue;
+                }
+                // Elsewhere in a whole course folder lie the simulator's cuda_runtime.h and more.
+                const auto is_meant = [&](const fs::path& file) {
+                    return plain_name(file) == plain_name(header) &&
+                           (file.string().starts_with((folder / "").string()) ||
+                            !gathered_.files.contains(file));
+                };
+                const auto file = std::ranges::find_if(gathered_.files, is_meant);
+                const auto refusal =
+                    std::ranges::find_if(gathered_.refusals, is_meant, &RefusedEntry::path);
+                if (refusal != gathered_.refusals.end()) {
+                    return fmt::format("{} includes \"{}\", but {}.", path.string(), name,
+                                       refusal->said());
+                }
+                // A header may wrap the system's of the same name.
+                if (file != gathered_.files.end() && plain_name(path) != plain_name(header)) {
+                    return fmt::format(
+                        "{} includes \"{}\", which was handed in as {}, where it is "
+                        "not found.",
+                        path.string(), name, file->string());
+                }
+            }
+        }
+        return "";
+    }
+
+    /// A whole course folder also holds many documents that are not the student's.
+    [[nodiscard]] std::vector<fs::path> write_ups(const fs::path& beside) const {
+        std::vector<fs::path> documents;
+        for (const auto is_kind : {is_document, is_picture}) {
+            std::ranges::copy_if(gathered_.files, std::back_inserter(documents), is_kind);
+        }
+        if (documents.size() > most_documents) {
+            std::erase_if(documents, [&](const fs::path& file) {
+                const std::string key = heading_key(file.filename().string());
+                return file.parent_path() != beside && file.has_parent_path() &&
+                       key.find("writeup") == std::string::npos &&
+                       key.find("report") == std::string::npos && !key.ends_with("pdf");
+            });
+            documents.resize(std::min(documents.size(), most_documents));
+        }
+        return documents;
+    }
+
+    [[nodiscard]] std::set<fs::path> not_used(const fs::path& solution,
+                                              const Submission& submission,
+                                              const std::vector<fs::path>& documents) const {
+        std::set<fs::path> unused = gathered_.files;
+        std::set<std::string> used_names = {plain_name(solution)};
+        for (const auto& [path, text] : submission.files) {
+            unused.erase(path == submission.main ? solution : solution.parent_path() / path);
+            used_names.insert(plain_name(path));
+        }
+        std::erase_if(unused, [&](const fs::path& file) {
+            const bool is_copy = file.parent_path() == solution.parent_path() &&
+                                 !gathered_.spares.empty() && used_names.contains(plain_name(file));
+            return is_copy || gathered_.spares.contains(file) || is_given(file) ||
+                   std::ranges::count(documents, file) > 0;
+        });
+        unused.insert(gathered_.passed_over.begin(), gathered_.passed_over.end());
+        return unused;
+    }
+
+    const Assignment& assignment_;
+    const Gathered& gathered_;
+    bool is_joined_;
+    std::string skeleton_;
 };
-
-bool is_named_solution(const fs::path& file) {
-    return first_stem(without_copy_suffix(lower_case(file.filename().string()))) == "solution";
-}
-
-/// The files that have an equal claim to be the solution.
-std::vector<fs::path> best_candidates(const Assignment& assignment, std::vector<fs::path> files,
-                                      const fs::path& tree, const std::string& skeleton) {
-    using Test = std::function<bool(const fs::path&)>;
-    const std::array<Test, 5> preferences = {
-        is_named_solution,
-        // A whole course folder holds a solution for every assignment.
-        [&](const fs::path& file) {
-            return std::ranges::count(file, fs::path(assignment.name)) > 0;
-        },
-        [&](const fs::path& file) { return read_file(tree / file) != skeleton; },
-        [&](const fs::path& file) {
-            return read_file(tree / file).find("api.hpp") != std::string::npos;
-        },
-        [&](const fs::path& file) { return file.extension() == assignment.extension(); }};
-    for (const Test& is_preferred : preferences) {
-        if (files.size() > 1 && std::ranges::any_of(files, is_preferred)) {
-            std::erase_if(files, std::not_fn(is_preferred));
-        }
-    }
-    std::set<std::string> seen;
-    std::erase_if(files, [&](const fs::path& file) {
-        return !seen.insert(sha256(read_file(tree / file))).second;
-    });
-    return files;
-}
-
-/// A whole course folder also holds many documents that are not the student's.
-std::vector<fs::path> write_ups(const Gatherer& gathered, const fs::path& beside) {
-    std::vector<fs::path> documents;
-    for (const fs::path& file : gathered.files()) {
-        const std::string key = heading_key(file.filename().string());
-        const bool is_likely = file.parent_path() == beside || !file.has_parent_path() ||
-                               key.find("writeup") != std::string::npos ||
-                               key.find("report") != std::string::npos || key.ends_with("pdf");
-        if (is_document(file) && is_likely && documents.size() < most_documents) {
-            documents.push_back(gathered.tree() / file);
-        }
-    }
-    return documents;
-}
-
-/// Under one name, equal solutions have equal hashes.
-Submission load_as_solution(const Assignment& assignment, const fs::path& tree,
-                            const fs::path& file) {
-    Submission submission = load_submission(assignment, tree / file);
-    auto main = submission.files.extract(submission.main);
-    submission.main = assignment.skeleton().filename();
-    submission.files[submission.main] = std::move(main.mapped());
-    submission.label = as_utf8(file);
-    return submission;
-}
-
-void choose_solution(const Assignment& assignment, const Gatherer& gathered, Intake& intake) {
-    const std::string skeleton = read_file(assignment.skeleton());
-    std::vector<fs::path> sources;
-    std::ranges::copy_if(gathered.files(), std::back_inserter(sources), is_source);
-    const std::vector<fs::path> best =
-        best_candidates(assignment, sources, gathered.tree(), skeleton);
-    intake.documents = write_ups(gathered, best.empty() ? "" : best[0].parent_path());
-
-    const std::string refusals = listed(gathered.refusals(), "; ");
-    if (gathered.has_unreadable() ||
-        (!refusals.empty() && (best.empty() || !is_named_solution(best[0])))) {
-        intake.status = Status::refused;
-        intake.problem = fmt::format("The solution cannot be reached: {}.", refusals);
-    } else if (best.empty()) {
-        intake.status = Status::missing;
-        intake.problem =
-            fmt::format("There is no {}. Handed in: {}.", assignment.skeleton().filename().string(),
-                        gathered.files().empty()
-                            ? "nothing"
-                            : listed({gathered.files().begin(), gathered.files().end()}, ", "));
-    } else if (best.size() > 1) {
-        intake.status = Status::unclear;
-        intake.problem = fmt::format("It is unclear which file is the solution: {}.",
-                                     listed({best.begin(), best.end()}, ", "));
-    } else {
-        intake.submission = load_as_solution(assignment, gathered.tree(), best[0]);
-        if (!refusals.empty()) {
-            intake.remarks.push_back(fmt::format("Left out: {}.", refusals));
-        }
-        if (sources.size() > intake.submission->files.size() &&
-            (!is_named_solution(best[0]) || read_file(gathered.tree() / best[0]) == skeleton)) {
-            intake.remarks.push_back(
-                fmt::format("Of {} source files, {} was taken as the solution.", sources.size(),
-                            intake.submission->label));
-        }
-    }
-}
 
 }  // namespace
 
@@ -253,28 +329,25 @@ std::string_view name_of(Status status) {
 }
 
 Intake take_in(const Assignment& assignment, const HandIn& hand_in, const fs::path& scratch) {
-    Gatherer gatherer(scratch, hand_in.refusals);
-    for (const Piece& piece : hand_in.pieces) {
-        gatherer.gather(piece.source, piece.name);
-    }
+    const Gathered gathered = gather(hand_in, scratch);
     Intake intake;
-    std::ranges::transform(hand_in.remarks, std::back_inserter(intake.remarks), as_utf8);
-    if (gatherer.gave_up()) {
+    std::ranges::transform(hand_in.remarks, std::back_inserter(intake.remarks), one_line);
+    if (gathered.is_past_limit) {
         intake.status = Status::refused;
         intake.problem = fmt::format("Unpacked, this is more than {} MiB or {} files.",
-                                     most_bytes >> 20, most_entries);
+                                     most_bytes_handed_in >> 20, most_files_handed_in);
         return intake;
     }
     try {
-        choose_solution(assignment, gatherer, intake);
+        SolutionFinder(assignment, gathered, hand_in.is_joined).find(intake);
     } catch (const InputError& error) {
         // Where the scratch folder lies is of no use to the reader.
         std::string message = error.what();
-        if (message.starts_with(gatherer.tree().string())) {
-            message.erase(0, gatherer.tree().string().size() + 1);
+        if (message.starts_with(gathered.tree.string())) {
+            message.erase(0, gathered.tree.string().size() + 1);
         }
         intake.status = Status::refused;
-        intake.problem = as_utf8(message);
+        intake.problem = one_line(message);
     }
     return intake;
 }

@@ -81,6 +81,8 @@ TEST_F(Readers, RostersAsSpreadsheetsSaveThem) {
         EXPECT_EQ(enrolled(text), "007=Zoë Li;") << text;
     }
     EXPECT_EQ(enrolled("id,name\n1,\"Li, \"\"Z\"\"\"\n"), "1=Li, \"Z\";");
+    EXPECT_EQ(enrolled(std::string("\xff\xfei\0d\0\n\0\xeb\0", 10)), "ë=;");
+    EXPECT_EQ(enrolled("Name,SID,Email\nA,7,a@x\nB,,b@x\n"), "7=A;b@x=B;");
     EXPECT_EQ(enrolled("id,name\n12.0,A\n1.05,B\n"), "12=A;1.05=B;");
     EXPECT_EQ(enrolled("Grade,Full name,Identifier\n,A,Participant 5\n"), "5=A;");
     EXPECT_EQ(enrolled("id,name,a,b,c,d,e,f\nstudent1,A,1,1,1,1,1,1\n"), "student1=A;");
@@ -91,20 +93,25 @@ TEST_F(Readers, RostersAsSpreadsheetsSaveThem) {
                                             {"id,name\n1,\"Li\n2,Bo\n", ":2: a quotation mark"},
                                             {"id\n../x\n", "cannot be a student's id"},
                                             {"id\nZoë\nZoë\n", "the id 'Zoë' is also"},
-                                            {std::string("\xff\xfei\0d\0", 6), "CSV UTF-8"}}) {
+                                            {std::string("PK\3\4\0\0", 6), "CSV UTF-8"}}) {
         EXPECT_THAT(refusal([&] { static_cast<void>(enrolled(text)); }), HasSubstr(phrase));
     }
 }
 
-TEST_F(Readers, GradebooksChangeInOneCellOnly) {
+TEST_F(Readers, GradebooksGoBackWithOneColumnChanged) {
     const std::string canvas =
         "Student;ID;Section;Lab (1);Sum (2);Sum Final Score\r\n;;;;Manual Posting;\r\n"
         "    Points Possible;;;5,00;10,00;(read only)\r\n";
-    EXPECT_EQ(filled(canvas + "M\xfcller, A;12;\"x\";3,00;;0\r\n"),
-              canvas + "M\xfcller, A;12;\"x\";3,00;7,5;0\r\n");
-    EXPECT_EQ(filled(canvas + "A;12;x"), canvas + "A;12;x;;7,5");
-    EXPECT_EQ(filled(canvas + "A;12;x;;EX;0"), canvas + "A;12;x;;EX;0");
-    EXPECT_EQ(filled(canvas + "A;12;x;;;0", "Lab"), canvas + "A;12;x;7,5;;0");
+    const std::string top =
+        "Student;ID;Section;Sum (2)\r\n;;;Manual Posting\r\n    Points Possible;;;10,00\r\n";
+    EXPECT_EQ(filled(canvas + "M\xfcller, A;12;\"x\";3,00;;0\r\nB;13;x;1;2;3\r\n"),
+              top + "M\xfcller, A;12;\"x\";7,5\r\nB;13;x;2\r\n");
+    EXPECT_EQ(filled(canvas + "A;12;x"), top + "A;12;x;7,5\r\n");
+    EXPECT_EQ(filled(canvas + "A;12;x;;EX;0"), top + "A;12;x;EX\r\n");
+    EXPECT_EQ(filled("Student,ID,SIS User ID,SIS Login ID,Section,Notes,Lab (1),Sum (2)\n"
+                     "A,12,s,a,x,mine,1,2\n",
+                     "Lab"),
+              "Student,ID,SIS User ID,SIS Login ID,Section,Lab (1)\nA,12,s,a,x,7.5\n");
     EXPECT_EQ(filled("Student,ID,Section,Lab (1)\nA,12,x,\n"), "no column");
     EXPECT_THAT(refusal([&] { static_cast<void>(filled(canvas + "A;12;x", "Lob")); }),
                 HasSubstr("'Lab (1)', 'Sum (2)'"));
@@ -209,24 +216,6 @@ slurm = { partition = "p", gpus = "h100:1", exclusive = true, tasks_at_once = 4 
     }
 }
 
-TEST_F(Readers, CanvasNames) {
-    const Download canvas = download({{"all/van_der_berg_LATE_12_99_2_final_v3.cpp", ""},
-                                      {"all/li_13_100_solution-1.cpp", ""},
-                                      {"all/li_13_98_solution.cpp", ""},
-                                      {"all/LATE_anon_a1B2c_101_x.cpp", ""},
-                                      {"all/wu_14_text.html", ""},
-                                      {"all/notes.txt", ""}});
-    std::vector<std::string> found;
-    for (const HandIn& one : canvas.hand_ins) {
-        ASSERT_EQ(one.pieces.size(), 1U);
-        found.push_back(one.id + " " + one.name + (one.late ? " late " : " ") +
-                        one.pieces[0].name.string());
-    }
-    EXPECT_THAT(found, ElementsAre("12 van_der_berg late 2_final_v3.cpp", "13 li solution-1.cpp",
-                                   "14 wu text.html", "a1B2c  late x.cpp"));
-    EXPECT_THAT(canvas.strays, ElementsAre("notes.txt"));
-}
-
 TEST(FileNames, LoseWhatMarksACopy) {
     for (const auto& [name, original] : std::map<std::string, std::string>{
              {"a-2 (1)-0b9e3c1a-5f2d-4c7e-9a10-6d8f4e2b7c35.tar.gz", "a.tar.gz"},
@@ -246,7 +235,7 @@ TEST_F(Readers, ABadEntryOfADownloadConcernsOneStudent) {
     std::vector<std::string> found;
     found.reserve(folders.hand_ins.size());
     for (const HandIn& one : folders.hand_ins) {
-        found.push_back(one.id + ":" + (one.refusals.empty() ? "" : one.refusals[0]));
+        found.push_back(one.id + ":" + (one.refusals.empty() ? "" : one.refusals[0].said()));
     }
     EXPECT_THAT(found, ElementsAre("ann:", "bo:class/bo/solution.cpp is a link or a device",
                                    "cy:class/cy/../../../x.cpp leaves its folder", "di:"));

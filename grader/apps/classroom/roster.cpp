@@ -4,9 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
+#include "grader/apps/classroom/file_names.hpp"
 #include "grader/core/report/json.hpp"
+#include "grader/support/encoding.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::classroom {
@@ -14,7 +17,17 @@ namespace {
 
 /// Identifier, status, grade, maximum, "can be changed" and two times, in whatever language.
 constexpr std::ptrdiff_t fewest_worksheet_columns = 7;
-constexpr std::size_t longest_id = 200;
+constexpr std::size_t longest_id_shown = 200;
+
+const Headings alias_headings = {
+    "sisuserid",  "sisloginid", "idnumber", "username", "login",        "loginid", "netid",
+    "sid",        "uid",        "uin",      "email",    "emailaddress", "github",  "githubusername",
+    "githublogin"};
+
+/// In the order in which Canvas wants them back.
+const Headings canvas_identity = {"student",   "lastname",   "firstname",     "id",
+                                  "sisuserid", "sisloginid", "integrationid", "rootaccount",
+                                  "section"};
 
 bool is_roster_header(const Row& row) {
     return row.column(id_headings) || std::ranges::count(row.cells, false, [](const Cell& cell) {
@@ -96,9 +109,10 @@ void Roster::recognise() {
     name_ = header.column({"name", "fullname", "student", "studentname"});
     first_name_ = header.column({"firstname", "givenname"});
     last_name_ = header.column({"lastname", "surname", "familyname"});
-    submitted_ = header.column({"submitted", "submittedat", "submissiontime"});
-    for (const std::string_view key : {"sisuserid", "sisloginid", "idnumber", "username", "login",
-                                       "netid", "email", "emailaddress"}) {
+    submitted_ = header.column({"submitted", "submittedat", "submissiontime", "submissiondate"});
+    repository_ = header.column({"studentrepositoryname"});
+    group_ = header.column({"group", "groupname", "team", "teamname"});
+    for (const std::string_view key : alias_headings) {
         if (const auto column = header.column({key})) {
             aliases_.push_back(*column);
         }
@@ -126,14 +140,21 @@ void Roster::recognise_worksheet() {
         grade_ = header.column({"scale"}) ? std::nullopt : header.column({"grade"});
         maximum_ = header.column({"maximumgrade"});
         submitted_ = header.column({"lastmodifiedsubmission"});
+        due_ = header.column({"duedate"});
         return;
     }
     // In other languages the columns are known by their order, and by what they hold.
+    is_translated_ = true;
     id_ = 0;
     name_ = status_ == 1U ? std::nullopt : std::optional<std::size_t>(1);
     maximum_ = column_of_one_number(sheet_);
     grade_ = maximum_ ? std::optional(*maximum_ - 1) : std::nullopt;
     submitted_ = std::ranges::find_if(header.cells, is_time_heading) - header.cells.begin();
+    for (std::size_t column = 2; column < submitted_; ++column) {
+        if (sheet_.rows().at(0).at(column).find('@') != std::string::npos) {
+            aliases_.push_back(column);
+        }
+    }
 }
 
 void Roster::enrol(std::size_t index) {
@@ -142,21 +163,76 @@ void Roster::enrol(std::size_t index) {
     if (platform_ == Platform::moodle) {
         id.erase(0, number_start(id));
     }
-    if (id.empty() || id.starts_with('.') || id.find('/') != std::string::npos ||
-        id.size() > longest_id) {
+    // Gradescope and GitHub Classroom list students whose number they were never told.
+    if (id.empty() && id_ == sheet_.header().column({"sid", "rosteridentifier"})) {
+        for (const std::size_t column : aliases_) {
+            id = id.empty() ? row.at(column) : id;
+        }
+    }
+    if (!is_usable_id(id)) {
         sheet_.refuse(row, fmt::format("'{}' cannot be a student's id, which also names a folder. "
                                        "Correct it, or remove the row",
-                                       excerpt(row.at(id_), longest_id)));
+                                       excerpt(row.at(id_), longest_id_shown)));
     }
     const std::string name =
         name_ ? row.at(name_) : std::string(trim(row.at(first_name_) + " " + row.at(last_name_)));
-    Enrolment student = {
-        as_utf8(id), as_utf8(name), {}, row.at(status_).find(" late") != std::string::npos, index};
-    has_garbled_names_ |= student.name != name;
+    Enrolment student = {.id = one_line(id), .name = one_line(name), .aliases = {}, .row = index};
+    has_garbled_names_ |= as_utf8(name) != name;
     for (const std::size_t column : aliases_) {
-        student.aliases.push_back(row.at(column));
+        student.aliases.push_back(one_line(row.id_at(column)));
+    }
+    student.repository = one_line(row.at(repository_));
+    if (platform_ == Platform::moodle) {
+        read_status(row, student);
     }
     students_.push_back(std::move(student));
+}
+
+/// Moodle joins all that it has to say: "Submitted for grading - 2 hours late - Graded - Extension
+/// granted until: Monday, 8 February 2027, 11:59 PM".
+void Roster::read_status(const Row& row, Enrolment& student) const {
+    const std::string status = row.at(status_);
+    student.late = status.find(" late") != std::string::npos;
+    student.has_submitted = status.starts_with("Submitted for grading");
+    student.is_draft = status.starts_with("Draft");
+    if (!row.at(due_).empty() && row.at(due_) != "-") {
+        student.deadlines.push_back(one_line(row.at(due_)));
+    }
+    // In any language an extension comes last, and only it names a year.
+    static const std::regex extension(R"( - (?:[^:\d]*: )?((?:(?! - ).)*20\d\d(?:(?! - ).)*)$)");
+    constexpr std::size_t longest_status = 500;
+    for (std::size_t column = 1; column < sheet_.header().cells.size(); ++column) {
+        const std::string cell = row.at(column);
+        const bool may_be_status = status_ ? column == status_ : is_translated_ && column < grade_;
+        if (std::smatch found; may_be_status && cell.size() <= longest_status &&
+                               std::regex_search(cell, found, extension)) {
+            student.deadlines.push_back(one_line(found.str(1)));
+        }
+    }
+}
+
+std::vector<std::string> Roster::groups(
+    const std::function<bool(const std::string&)>& is_group) const {
+    std::optional<std::size_t> column = group_;
+    // From the right, since the students' names come before it.
+    for (std::size_t after = is_translated_ ? grade_.value_or(submitted_.value_or(0)) : 0;
+         !column && after > 2; --after) {
+        if (std::ranges::any_of(sheet_.rows(),
+                                [&](const Row& row) { return is_group(row.at(after - 1)); })) {
+            column = after - 1;
+        }
+    }
+    std::vector<std::string> names;
+    for (const Enrolment& student : students_) {
+        const std::string name = one_line(sheet_.rows()[student.row].id_at(column));
+        // What people and Moodle write for those who have none.
+        const bool is_none = name == "-" || lower_case(name) == "none" ||
+                             lower_case(name) == "n/a" ||
+                             name.starts_with("Not a member of any group") ||
+                             name.starts_with("Member of more than one group");
+        names.push_back(is_none ? "" : name);
+    }
+    return names;
 }
 
 std::optional<Moment> Roster::submitted(const Enrolment& student, const std::string& zone) const {
@@ -178,7 +254,7 @@ MarkColumn Roster::describe(std::size_t index) const {
     const std::optional<std::size_t> column = is_moodle ? maximum_ : index;
     const std::string maximum = row == rows.end() ? "" : row->at(column);
     const std::size_t mark = maximum.find_last_of(".,");
-    return {index, as_utf8(sheet_.header().at(index)),
+    return {index, one_line(sheet_.header().at(index)),
             maximum.empty() ? std::nullopt : sheet_.number(*row, column),
             mark == std::string::npos ? sheet_.separator() == ';' : maximum[mark] == ','};
 }
@@ -224,7 +300,16 @@ std::string Roster::filled(const MarkColumn& column,
             std::ranges::replace(text, '.', column.decimal_comma ? ',' : '.');
         }
     }
-    return sheet_.filled(column.index, texts);
+    if (platform_ != Platform::canvas) {
+        return sheet_.filled(column.index, texts);
+    }
+    std::vector<std::size_t> identity;
+    for (const std::string_view heading : canvas_identity) {
+        if (const auto index = sheet_.header().column({heading})) {
+            identity.push_back(*index);
+        }
+    }
+    return sheet_.filled_beside(identity, column.index, texts);
 }
 
 void IdIndex::add(const std::string& id, std::size_t student) {
@@ -245,6 +330,31 @@ std::optional<std::size_t> IdIndex::find(const std::string& id) const {
     }
     const auto found = loose_.find(loose_id(id));
     return found == loose_.end() || id.empty() ? std::nullopt : found->second;
+}
+
+RosterIndex::RosterIndex(const std::vector<Enrolment>& students) {
+    for (std::size_t index = 0; index < students.size(); ++index) {
+        ids.add(students[index].id, index);
+        for (const std::string& alias : students[index].aliases) {
+            aliases.add(alias, index);
+        }
+    }
+}
+
+std::optional<std::size_t> RosterIndex::find(const std::string& id) const {
+    const std::optional<std::size_t> index = ids.find(id);
+    return index ? index : aliases.find(id);
+}
+
+std::optional<std::size_t> RosterIndex::find(const Enrolment& row) const {
+    // An address is the same in every system, while one's number for a student may be another's
+    // for someone else.
+    for (const std::string& alias : row.aliases) {
+        if (alias.find('@') != std::string::npos && find(alias)) {
+            return find(alias);
+        }
+    }
+    return find(row.id);
 }
 
 }  // namespace strand::classroom

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "grader/support/encoding.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/text.hpp"
 
@@ -44,6 +45,19 @@ std::vector<Row> split_rows(std::string_view text, char separator, std::size_t m
     return rows;
 }
 
+/// Other bytes stay, since a file in one of Excel's older encodings goes back as it came.
+void blank_controls(std::string& text) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(text[at]);
+        const auto next = static_cast<unsigned char>(text[at + 1]);
+        if (byte == 0xc2 && next >= 0x80 && next < 0xa0) {  // U+0080 to U+009F.
+            text[at] = text[at + 1] = ' ';
+        } else if (std::iscntrl(byte) != 0 && byte != '\t' && byte != '\r' && byte != '\n') {
+            text[at] = ' ';
+        }
+    }
+}
+
 /// How many cells there are up to the last that is not empty.
 std::size_t width_of(const Row& row) {
     std::size_t width = row.cells.size();
@@ -78,11 +92,14 @@ std::optional<std::size_t> Row::column(Headings names) const {
 
 Sheet::Sheet(std::filesystem::path file, const std::function<bool(const Row&)>& is_header,
              std::string_view wanted)
-    : file_(std::move(file)), text_(read_file(file_, largest_sheet)) {
+    : file_(std::move(file)), text_(read_text_file(file_, largest_sheet)) {
     if (text_.find('\0') != std::string::npos) {
-        throw InputError(fmt::format(
-            "{} is a workbook or UTF-16 text, not CSV. Save it as \"CSV UTF-8\".", file_.string()));
+        throw InputError(
+            fmt::format("{} is not CSV text; it may be a workbook. Save it as \"CSV "
+                        "UTF-8\".",
+                        file_.string()));
     }
+    blank_controls(text_);
     for (const char separator : {',', ';', '\t', '|'}) {
         const std::vector<Row> top = split_rows(text_, separator, most_rows_above_header);
         const auto header = std::ranges::find_if(top, is_header);
@@ -146,6 +163,33 @@ std::string Sheet::filled(std::size_t column,
     return result.append(text_, copied);
 }
 
+std::string Sheet::filled_beside(const std::vector<std::size_t>& others, std::size_t column,
+                                 const std::map<std::size_t, std::string>& texts) const {
+    const auto as_written = [&](const Row& row, std::size_t index) {
+        return index < row.cells.size()
+                   ? text_.substr(row.cells[index].begin,
+                                  row.cells[index].end - row.cells[index].begin)
+                   : "";
+    };
+    const bool has_returns = text_.substr(header_.cells.back().end, 2) == "\r\n";
+    std::string result(text_.starts_with(byte_order_mark) ? byte_order_mark : "");
+    const auto add = [&](const Row& row, const std::string& last) {
+        for (const std::size_t index : others) {
+            result += as_written(row, index) + separator_;
+        }
+        result += last + (has_returns ? "\r\n" : "\n");
+    };
+    add(header_, as_written(header_, column));
+    for (std::size_t index = 0; index < rows_.size(); ++index) {
+        const auto text = texts.find(index);
+        add(rows_[index], text == texts.end() ? as_written(rows_[index], column)
+                          : text->second.find(separator_) == std::string::npos
+                              ? text->second
+                              : in_quotes(text->second));
+    }
+    return result;
+}
+
 void Sheet::refuse(const Row& row, std::string_view complaint) const {
     throw InputError(fmt::format("{}:{}: {}.", file_.string(), row.line, complaint));
 }
@@ -173,11 +217,12 @@ std::optional<double> parse_decimal(std::string text) {
 }
 
 std::string csv_text(std::string text) {
+    text = one_line(text);
     if (trim(text).find_first_of("=+-@") == 0) {
         text.insert(0, "'");
     }
-    // Where semicolons or tabs separate cells, they could start a formula in the middle.
-    return text.find_first_of(",;\t\"\r\n") == std::string::npos ? text : in_quotes(text);
+    // Where semicolons separate cells, one could start a formula in the middle.
+    return text.find_first_of(",;\"") == std::string::npos ? text : in_quotes(text);
 }
 
 std::string format_marks(std::optional<double> marks) {

@@ -23,8 +23,9 @@ using Headings = std::initializer_list<std::string_view>;
 
 /// The column that says which student a row is about.
 inline const Headings id_headings = {
-    "id",        "studentid",     "userid",   "identifier", "participantid", "idnumber",
-    "studentno", "studentnumber", "username", "login",      "netid"};
+    "id",       "studentid", "canvasuserid",     "userid",         "identifier", "participantid",
+    "idnumber", "studentno", "studentnumber",    "username",       "login",      "netid",
+    "sid",      "uid",       "rosteridentifier", "githubusername", "email",      "emailaddress"};
 
 struct Cell {
     std::string text;       ///< Without quotes, or space at either end.
@@ -48,7 +49,8 @@ struct Row {
 class Sheet {
 public:
     /// Finds the separator and the header, which is the first row that `is_header` accepts. Throws
-    /// InputError, saying that the header must have the `wanted` columns if there is none.
+    /// InputError, saying that the header must have the `wanted` columns if there is none. Control
+    /// characters, but for tabs and the ends of lines, are read as spaces.
     Sheet(std::filesystem::path file, const std::function<bool(const Row&)>& is_header,
           std::string_view wanted);
 
@@ -64,6 +66,11 @@ public:
     /// The file with new texts in one column, by index into rows(). No other byte changes.
     [[nodiscard]] std::string filled(std::size_t column,
                                      const std::map<std::size_t, std::string>& texts) const;
+
+    /// The same, but with only the header and rows(), and of those only `others` and `column`.
+    [[nodiscard]] std::string filled_beside(const std::vector<std::size_t>& others,
+                                            std::size_t column,
+                                            const std::map<std::size_t, std::string>& texts) const;
 
     /// Throws InputError at the line of `row`.
     [[noreturn]] void refuse(const Row& row, std::string_view complaint) const;
@@ -84,7 +91,7 @@ std::string heading_key(std::string_view heading);
 /// The number that `text` spells with a decimal point or comma, unless that is ambiguous.
 std::optional<double> parse_decimal(std::string text);
 
-/// `text` as a cell that no spreadsheet takes for a formula.
+/// `text` as a cell of one line, which no spreadsheet takes for a formula.
 std::string csv_text(std::string text);
 
 /// Marks with at most two decimals; empty for none.

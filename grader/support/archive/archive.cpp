@@ -69,10 +69,13 @@ bool looks_like_archive(const fs::path& file) {
 Unpacked unpack_archive(const fs::path& archive, const fs::path& folder,
                         const UnpackLimits& limits) {
     fs::create_directories(folder);
+    std::vector<std::string> arguments = {"unpack", archive, folder};
+    for (const std::uintmax_t limit : {limits.bytes, limits.entries, limits.bytes_each}) {
+        arguments.push_back(std::to_string(limit));
+    }
+    arguments.insert(arguments.end(), limits.left_empty.begin(), limits.left_empty.end());
     const Completed ended = run_archiver(
-        archive,
-        {"unpack", archive, folder, std::to_string(limits.bytes), std::to_string(limits.entries),
-         std::to_string(limits.bytes_each)},
+        archive, arguments,
         {.seconds = limits.seconds, .memory_bytes = helper_memory, .output_bytes = helper_output});
     if (ended.status == not_an_archive) {
         return {Unpacked::Outcome::not_an_archive};

@@ -1,7 +1,7 @@
 // strand-archive: all of Strand's use of libarchive.
 //
 //     strand-archive zip|tar FOLDER ARCHIVE
-//     strand-archive unpack ARCHIVE FOLDER MOST_BYTES MOST_ENTRIES MOST_BYTES_EACH
+//     strand-archive unpack ARCHIVE FOLDER MOST_BYTES MOST_ENTRIES MOST_BYTES_EACH [LEFT_EMPTY]...
 //
 // `unpack` prints "REASON<tab>PATH" for each entry that it leaves out. If it gives up, its last
 // line says why.
@@ -70,8 +70,8 @@ void pack(bool as_zip, const fs::path& folder, const fs::path& file) {
 
 class Unpacker {
 public:
-    Unpacker(fs::path folder, const UnpackLimits& limits)
-        : folder_(std::move(folder)), limits_(limits) {
+    Unpacker(fs::path folder, UnpackLimits limits)
+        : folder_(std::move(folder)), limits_(std::move(limits)) {
         // Not all formats: some start other programs, and mtree reads files from the disk.
         for (const auto support :
              {archive_read_support_format_zip, archive_read_support_format_tar,
@@ -89,16 +89,13 @@ public:
             return false;
         }
         archive_entry* entry = nullptr;
-        for (std::uintmax_t count = 1;; ++count) {
+        for (;;) {
             const int result = archive_read_next_header(reader_.get(), &entry);
             if (result == ARCHIVE_EOF) {
                 return true;
             }
             if (result < ARCHIVE_WARN) {
                 throw InputError(fmt::format("is damaged ({})", last_error(reader_)));
-            }
-            if (count > limits_.entries) {
-                throw InputError("holds more than " + counted(limits_.entries, "file"));
             }
             take(entry);
         }
@@ -107,9 +104,20 @@ public:
 private:
     void take(archive_entry* entry) {
         const char* raw_name = archive_entry_pathname(entry);
-        std::string name = raw_name != nullptr ? raw_name : "";
-        std::ranges::replace(name, '\\', '/');
+        std::string name = with_slashes(raw_name != nullptr ? raw_name : "");
         std::ranges::replace_if(name, [](unsigned char byte) { return byte < ' '; }, '_');
+        for (const std::string& folder : limits_.left_empty) {
+            if (const std::size_t at = ("/" + name).find("/" + folder + "/");
+                at != std::string::npos) {
+                name.resize(at + folder.size() + 1);
+                if (!left_empty_.insert(name).second) {
+                    return;
+                }
+            }
+        }
+        if (++entries_ > limits_.entries) {
+            throw InputError("holds more than " + counted(limits_.entries, "file"));
+        }
         const std::string reason = extract(entry, name);
         if (!reason.empty()) {
             fmt::print("{}\t{}\n", reason, name.substr(0, longest_path));
@@ -123,11 +131,11 @@ private:
             return "has a name that cannot be read";
         }
         if (path.is_absolute() || std::ranges::count(path, fs::path("..")) > 0) {
-            return "leaves its folder";
+            return std::string(leaves_its_folder);
         }
-        if (archive_entry_hardlink(entry) != nullptr ||
-            (!is_folder && archive_entry_filetype(entry) != AE_IFREG)) {
-            return "is a link or a device";
+        if (!is_folder && (archive_entry_hardlink(entry) != nullptr ||
+                           archive_entry_filetype(entry) != AE_IFREG)) {
+            return std::string(is_link_or_device);
         }
         if (path.native().size() > longest_path || std::ranges::distance(path) > deepest_path) {
             return "has too long a path";
@@ -177,6 +185,8 @@ private:
     UnpackLimits limits_;
     std::vector<char> block_ = std::vector<char>(block_size);
     std::uintmax_t total_ = 0;
+    std::uintmax_t entries_ = 0;
+    std::set<std::string> left_empty_;
 };
 
 int execute(const std::vector<std::string>& words) {
@@ -184,8 +194,10 @@ int execute(const std::vector<std::string>& words) {
         pack(words[0] == "zip", words.at(1), words.at(2));
         return 0;
     }
-    const UnpackLimits limits = {std::stoull(words.at(3)), std::stoull(words.at(4)),
-                                 std::stoull(words.at(5))};
+    const UnpackLimits limits = {.bytes = std::stoull(words.at(3)),
+                                 .entries = std::stoull(words.at(4)),
+                                 .bytes_each = std::stoull(words.at(5)),
+                                 .left_empty = {words.begin() + 6, words.end()}};
     return Unpacker(words[2], limits).unpack(words[1]) ? 0 : int{not_an_archive};
 }
 
