@@ -46,7 +46,22 @@ std::string ClassList::describe() const {
                        groups.empty() || alone > 0 ? counted(alone, "student") : "");
 }
 
+void ClassList::add_formers(std::vector<HandIn> formers) {
+    std::set<std::string> present;
+    for (const Student& student : students) {
+        present.insert(student.id());
+    }
+    for (HandIn& former : formers) {
+        if (present.insert(former.id).second) {
+            students.push_back({std::move(former)});
+        }
+    }
+    sort_and_index();
+}
+
 void ClassList::sort_and_index() {
+    index_ = {};
+    groups_.clear();
     // Numbers in numerical order.
     std::ranges::sort(students, {}, [](const Student& student) {
         return std::pair(is_digits(student.id()) ? student.id().size() : SIZE_MAX,

@@ -19,6 +19,8 @@ public:
     /// `groups`. Throws InputError if it is in doubt how they are to be read.
     ClassList(Download download, const Roster* roster, const Roster* groups = nullptr);
 
+    /// Adds, as they are, those whose id nobody has. Pointers to students do not survive it.
+    void add_formers(std::vector<HandIn> formers);
     /// Lets a folder in `folder` stand in for what the student or group of its name handed in.
     void add_replacements(const fs::path& folder);
     /// Takes the times of those who have none yet, and the platform's extensions. Throws InputError

@@ -68,7 +68,7 @@ int execute(int count, char** arguments) {
 }
 
 int report_error(const std::exception& error, int status) {
-    std::cerr << "strand: " << error.what() << '\n';
+    std::cerr << "strand: " << printable(error.what()) << '\n';
     return status;
 }
 
