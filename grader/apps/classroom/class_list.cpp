@@ -101,7 +101,10 @@ std::vector<Student*> ClassList::members(const std::string& id) {
 
 std::vector<Student*> ClassList::partners(Student& student) {
     const auto group = groups_.find(student.hand_in.group);
-    if (group == groups_.end()) {
+    // One whose hand-in is carried over from an earlier run may have been in another group then.
+    if (group == groups_.end() ||
+        std::ranges::count(group->second, static_cast<std::size_t>(&student - students.data())) ==
+            0) {
         return {&student};
     }
     std::vector<Student*> found;
