@@ -4,6 +4,8 @@
 #     tools/bench-class.sh NAME STUDENTS [OPTION]...     the options go to `strand grade`
 #
 # The students hand in the rungs in turn, and every tenth the skeleton. WITHOUT=RUNG leaves one out.
+# STORED=1 measures the grader's own work instead: in a Moodle download with its worksheet, each
+# student has a zip of the baseline, whose result is already stored.
 set -euo pipefail
 name=$1 students=$2
 shift 2
@@ -12,6 +14,25 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 skeleton=$(echo "skeletons/$name"/solution.c*)
+if [[ -n ${STORED-} ]]; then
+    pack=(build/runtime/bin/strand-archive zip)
+    mkdir -p "$work/one/0" "$work/class"
+    cp "reference/$name/baseline.${skeleton##*.}" "$work/one/0/${skeleton##*/}"
+    "${pack[@]}" "$work/one/0" "$work/solution.zip"
+    echo 'Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)' >"$work/roster.csv"
+    for ((student = 0; student < students; ++student)); do
+        folder="$work/class/Student ${student}_${student}_assignsubmission_file"
+        mkdir "$folder"
+        cp "$work/solution.zip" "$folder"
+        echo "Participant $student,Student $student,Submitted for grading,,100,-" >>"$work/roster.csv"
+    done
+    "${pack[@]}" "$work/class" "$work/class.zip"
+    build/strand grade "$name" "$work/one" --out "$work/marks" "$@" >/dev/null 2>&1
+    /usr/bin/time --format "$students students: %U s user, %S s system, %M KB at most" \
+        build/strand grade "$name" "$work/class.zip" --roster "$work/roster.csv" --out "$work/marks" "$@"
+    exit
+fi
+
 mapfile -t rungs < <(find "reference/$name" -name "*.${skeleton##*.}" ! -name "${WITHOUT:-}.*" | sort)
 for ((student = 0; student < students; ++student)); do
     folder=$work/class/$student
