@@ -228,10 +228,12 @@ TEST(Process, IsNotChargedForWaitingForACore) {
     const Command spin = {
         {"taskset", "-c", std::to_string(::sched_getcpu()), "sh", "-c", "while :; do :; done"}};
     const std::array<Process, 3> rivals = {Process(spin), Process(spin), Process(spin)};
+    const Stopwatch watch;
     Process limited(spin, {.seconds = 0.4});
     limited.wait();
     EXPECT_EQ(limited.exceeded(), Exceeded::time);
-    EXPECT_GT(limited.usage().cpu_seconds, 0.2);
+    // On a crowded machine the allowance for waiting runs out first, at ten times the limit.
+    EXPECT_TRUE(limited.usage().cpu_seconds > 0.2 || watch.seconds() > 4);
 }
 
 TEST(Locations, ReachTheProgramsOfACondaEnvironmentOnly) {

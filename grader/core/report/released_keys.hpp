@@ -3,6 +3,8 @@
 /// the only ones of a technology that the core knows.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <string>
 #include <vector>
 
@@ -17,9 +19,11 @@ inline std::string place_of_run(const Report& report) {
                                      : "";
 }
 
-/// Why a stage passes with `count` cases not run.
-inline std::string note_on_skipped(const Report& report, std::size_t count) {
-    return report.backend == "sim" ? " (" + std::to_string(count) + " only on a GPU)" : "";
+/// The tally of a stage that passes with cases not run, which must not read as failures.
+inline std::string tally_with_skipped(const Report& report, std::size_t passed, std::size_t all) {
+    return report.backend == "sim"
+               ? fmt::format("{0} / {0} ({1} more on a GPU)", passed, all - passed)
+               : fmt::format("{} / {}", passed, all);
 }
 
 /// For a report that was stored without the kinds of its flags.

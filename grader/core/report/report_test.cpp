@@ -101,7 +101,7 @@ TEST(StageTable, SaysWhyAStagePassesWithoutAllItsCases) {
     report.backend = "sim";
     report.stages = {{"one", "One", 8, 8}};
     report.cases = {{"small", "one", Verdict::pass}, {"large", "one", Verdict::skipped}};
-    EXPECT_EQ(stage_table(report).at(1).at(2), "1 / 2 (1 only on a GPU)");
+    EXPECT_EQ(stage_table(report).at(1).at(2), "1 / 1 (1 more on a GPU)");
     report.cases[0].verdict = Verdict::race;
     EXPECT_EQ(stage_table(report).at(1).at(2), "0 / 2");
 }

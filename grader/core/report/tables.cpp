@@ -73,7 +73,7 @@ Table stage_table(const Report& report) {
         const auto passed = std::ranges::count(own, Verdict::pass, &CaseResult::verdict);
         std::string cases = fmt::format("{} / {}", passed, own.size());
         if (verdict == Verdict::pass && passed < std::ssize(own)) {
-            cases += note_on_skipped(report, own.size() - passed);
+            cases = tally_with_skipped(report, passed, own.size());
         }
         table.push_back({fmt::format("{}. {}", table.size(), stage.title),
                          std::string(name_of(verdict)), cases,
