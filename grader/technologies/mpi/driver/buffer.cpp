@@ -135,8 +135,8 @@ void Buffer::check_element_type() const {
         return;
     }
     const std::string finding =
-        text(call_, " uses ", named->name, ", which is for ", in_words(said), ", but its ", role(),
-             " holds ", in_words(held), ". Use ", fitting_type(held));
+        text(call_, " uses ", named->name, ", which is for ", in_words(said),
+             ", but its buffer holds ", in_words(held), ". Use ", fitting_type(held));
     if (held.size == said.size && held.kind != Kind::floating && said.kind != Kind::floating) {
         remark(Remark::Kind::note, finding + ". A difference in signedness costs no marks.");
     } else if (said.size == 1) {
@@ -156,13 +156,16 @@ void Buffer::check_memory() const {
 
 void Buffer::check_overlap() const {
     const bool is_written = use_ == Use::writes;
+    if (!is_written && argument_.may_read_twice) {
+        return;
+    }
     for (auto one = shares().begin(); region_.had_overlap() && one != shares().end(); ++one) {
         const Region region(blocks_of(*one));
         for (auto other = one + 1; argument_.is_sliced && other != shares().end(); ++other) {
             if (region.overlaps(Region(blocks_of(*other)))) {
                 fail(is_written ? Fault::memory_error : Fault::rule_broken,
                      text(call_, is_written ? " writes " : " reads ", elements_of(*one), ", and ",
-                          elements_of(*other), ". These overlap, and MPI lets a collective ",
+                          elements_of(*other), ". These overlap, and MPI lets this call ",
                           is_written ? "write" : "read",
                           " no element twice. Check the counts and displacements."));
             }

@@ -27,6 +27,7 @@ struct BufferArgument {
     std::vector<Share> shares = {};
     /// Each share has elements of its own. Otherwise all name the same ones.
     bool is_sliced = false;
+    bool may_read_twice = false;  ///< Only a scatter's slices must be apart even for reading.
 };
 
 class Buffer {

@@ -41,13 +41,30 @@ void compare_calls(const Notice& first, const Notice& other, int other_rank) {
     }
 }
 
+std::string advice_on_counts(const Notice& given, const Notice& taken) {
+    constexpr std::array<std::string_view, 8> with_one_count = {
+        "MPI_Scatter",   "MPI_Iscatter",   "MPI_Gather",   "MPI_Igather",
+        "MPI_Allgather", "MPI_Iallgather", "MPI_Alltoall", "MPI_Ialltoall"};
+    const std::string_view call = given.origin.call.data();
+    const auto [less, more] = std::minmax({given.signature.bytes(), taken.signature.bytes()});
+    const BasicType* const type = given.signature.only_type();
+    std::string advice = "The counts must be equal";
+    advice += type != nullptr && more == less * type->element.size
+                  ? ", and are in elements, not bytes."
+                  : ".";
+    if (std::ranges::count(with_one_count, call) > 0) {
+        advice += " Both are the count for one rank, not for all together.";
+    }
+    return advice;
+}
+
 void compare_shares(const Notice& given, const Notice& taken) {
     // Calls that differ altogether are found by comparing each with rank 0's.
     if (given.origin.call != taken.origin.call || given.root != taken.root) {
         return;
     }
     const Signature::Fit fit = given.signature.fit(taken.signature);
-    const auto refuse = [&](Fault fault, const char* advice) {
+    const auto refuse = [&](Fault fault, const std::string& advice) {
         fail(fault, text("Mismatched collectives: rank ", taken.key.peer, " sends ",
                          given.signature, " to rank ", given.key.peer, " with ", given.origin,
                          ", but rank ", given.key.peer, " expects ", taken.signature,
@@ -58,10 +75,7 @@ void compare_shares(const Notice& given, const Notice& taken) {
             Fault::memory_error,
             "The datatypes do not match: both sides must name the same types, in the same order.");
     } else if (given.signature.bytes() != taken.signature.bytes()) {
-        refuse(
-            Fault::deadlock,
-            "The counts must be equal, and are in elements, not bytes. In a scatter or a gather, "
-            "the root too gives the count for one rank, not for all together.");
+        refuse(Fault::deadlock, advice_on_counts(given, taken));
     } else if (fit == Signature::Fit::harmless) {
         note_harmless_fit(given.origin, given.signature, taken.origin, taken.signature);
     }

@@ -106,10 +106,12 @@ Collective all_to_all(const Origin& call, Slices out, const Slices& in, MPI_Comm
         out = in;
         out.data = MPI_IN_PLACE;
     }
-    return {.communicator = comm,
-            .out = out.argument(call, comm),
-            .in = in.argument(call, comm),
-            .lists = {out.counts, out.starts, in.counts, in.starts}};
+    Collective made = {.communicator = comm,
+                       .out = out.argument(call, comm),
+                       .in = in.argument(call, comm),
+                       .lists = {out.counts, out.starts, in.counts, in.starts}};
+    made.out.may_read_twice = true;
+    return made;
 }
 
 Collective reduce(const void* out, const void* in, int count, MPI_Datatype type, MPI_Op operation,

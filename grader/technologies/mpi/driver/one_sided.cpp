@@ -26,6 +26,9 @@ struct Window {
 
     MPI_Comm ranks = MPI_COMM_NULL;  ///< The checker's own copy of the window's communicator.
     std::vector<Extent> extents;     ///< By rank.
+    /// In a forced order, a second window on the same memory. Open MPI may keep a put until the
+    /// closing fence; through this one it also arrives at once, which is just as legal.
+    MPI_Win twin = MPI_WIN_NULL;
     std::list<Lent> lent;
     bool is_fence_open = false;
     int other_epochs = 0;  ///< Opened by a lock or by MPI_Win_start.
@@ -62,6 +65,18 @@ void on_window_error(MPI_Win* /*window*/, int* code, ...) {
     fail_with(*code);
 }
 
+/// Null if this MPI cannot make one, which is no fault of the solution's.
+MPI_Win make_twin(MPI_Win handle, Window::Extent own, MPI_Comm ranks) {
+    void* base = nullptr;
+    int is_set = 0;
+    check_mpi(PMPI_Win_get_attr(handle, MPI_WIN_BASE, static_cast<void*>(&base), &is_set));
+    check_mpi(PMPI_Comm_set_errhandler(ranks, MPI_ERRORS_RETURN));
+    MPI_Win twin = MPI_WIN_NULL;
+    const int status =
+        PMPI_Win_create(base, own.bytes, static_cast<int>(own.unit), MPI_INFO_NULL, ranks, &twin);
+    return status == MPI_SUCCESS ? twin : MPI_WIN_NULL;
+}
+
 /// Passes on the status of a call that has made `handle`.
 int made_window(const Origin& call, int status, Window::Extent own, MPI_Comm comm,
                 const MPI_Win* handle) {
@@ -77,6 +92,9 @@ int made_window(const Origin& call, int status, Window::Extent own, MPI_Comm com
     check_mpi(PMPI_Comm_dup(comm, &window.ranks));
     check_mpi(PMPI_Allgather(&own, sizeof own, MPI_BYTE, window.extents.data(), sizeof own,
                              MPI_BYTE, window.ranks));
+    if (is_forced() && size_of(comm) > 1) {
+        window.twin = make_twin(*handle, own, window.ranks);
+    }
     opened(call, *handle, "MPI_Win_free");
     return status;
 }
@@ -134,7 +152,7 @@ public:
         }
         const std::shared_ptr<const Datatype> remote = usable_datatype(call, type);
         signature_ = remote->signature.times(count);
-        if (target >= 0 && target < std::ssize(window_->extents) && remote->extent >= 0) {
+        if (has_target() && remote->extent >= 0) {
             const auto [bytes, unit] = window_->extents[target];
             const std::int64_t begin = start * unit + remote->span.begin;
             const std::int64_t end = start * unit + (count - 1) * remote->extent + remote->span.end;
@@ -161,7 +179,18 @@ public:
         return loan != nullptr ? loan->landing(data) : data;
     }
 
+    /// The window through which a put between two fences is to arrive early, if any.
+    [[nodiscard]] MPI_Win twin() const {
+        const bool is_due =
+            window_ != nullptr && window_->other_epochs == 0 && has_target() && is_forced();
+        return is_due ? window_->twin : MPI_WIN_NULL;
+    }
+
 private:
+    [[nodiscard]] bool has_target() const {
+        return target_ >= 0 && target_ < std::ssize(window_->extents);
+    }
+
     Loan* use(const void* data, int count, MPI_Datatype type, Use use, bool is_lent) {
         if (window_ == nullptr) {
             return nullptr;
@@ -231,6 +260,9 @@ int MPI_Win_free(MPI_Win* handle) {
     if (const auto entry = windows.all.extract(*handle)) {
         require_completed(entry.mapped());
         meet_in(entry.mapped().ranks);
+        if (entry.mapped().twin != MPI_WIN_NULL) {
+            check_mpi(PMPI_Win_free(&entry.mapped().twin));
+        }
         check_mpi(PMPI_Comm_free(&entry.mapped().ranks));
         closed(*handle);
     }
@@ -325,7 +357,13 @@ int MPI_Win_flush_local_all(MPI_Win window) {
 int MPI_Put(const void* data, int count, MPI_Datatype type, int target, MPI_Aint start,
             int target_count, MPI_Datatype target_type, MPI_Win window) {
     const Call call;
-    Access(call, window, target, start, target_count, target_type).give(data, count, type);
+    Access access(call, window, target, start, target_count, target_type);
+    access.give(data, count, type);
+    if (MPI_Win twin = access.twin(); twin != MPI_WIN_NULL) {
+        check_mpi(PMPI_Win_lock(MPI_LOCK_SHARED, target, 0, twin));
+        check_mpi(PMPI_Put(data, count, type, target, start, target_count, target_type, twin));
+        check_mpi(PMPI_Win_unlock(target, twin));
+    }
     return PMPI_Put(data, count, type, target, start, target_count, target_type, window);
 }
 

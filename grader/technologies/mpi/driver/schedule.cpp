@@ -129,6 +129,10 @@ bool sends_wait() {
            steering.schedule != Schedule::one_runs_ahead;
 }
 
+bool is_forced() {
+    return steering.schedule != Schedule::free;
+}
+
 void poll_until(const std::function<bool()>& is_done) {
     while (!is_done()) {
         own_page().count_idle_poll();
@@ -138,7 +142,7 @@ void poll_until(const std::function<bool()>& is_done) {
 
 void meet_in(MPI_Comm communicator) {
     // Only a schedule needs to see the wait, and MPI's own barrier is quicker.
-    if (steering.schedule == Schedule::free) {
+    if (!is_forced()) {
         check_mpi(PMPI_Barrier(communicator));
         return;
     }

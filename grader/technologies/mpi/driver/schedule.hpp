@@ -17,6 +17,9 @@ namespace strand::harness::mpi {
 /// large messages would show then shows on the smallest case.
 bool sends_wait();
 
+/// Whether this run of the case is in a forced order.
+bool is_forced();
+
 /// Polls until `is_done`, and so lets the other ranks see that this one waits.
 void poll_until(const std::function<bool()>& is_done);
 

@@ -214,6 +214,9 @@ Signature::Fit Signature::fit(const Signature& other) const {
 }
 
 std::ostream& operator<<(std::ostream& stream, const Signature& signature) {
+    if (signature.bytes() == 0) {
+        return stream << "nothing";
+    }
     if (signature.run_count_ == 0) {
         return stream << signature.bytes() << " bytes";
     }

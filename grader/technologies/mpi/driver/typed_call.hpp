@@ -24,6 +24,9 @@ constexpr Element element_of() {
     } else if constexpr (std::is_same_v<T, char>) {
         return {Kind::bytes, 1};
     } else if constexpr (std::is_integral_v<T>) {
+        if (sizeof(T) > sizeof(long long)) {
+            return {};  // MPI has no type for it.
+        }
         return {std::is_signed_v<T> ? Kind::signed_integer : Kind::unsigned_integer, sizeof(T)};
     } else if constexpr (requires(T& object) { object.get_allocator(); }) {
         return {Kind::container};
