@@ -37,15 +37,7 @@ file(GLOB parts CONFIGURE_DEPENDS
     datasets/CMakeLists.txt grader/*/CMakeLists.txt grader/support/*/CMakeLists.txt
     grader/core/*/CMakeLists.txt grader/apps/*/CMakeLists.txt
     assignments/*/CMakeLists.txt assignments/*/grading/CMakeLists.txt tools/CMakeLists.txt)
-# A bundle that is unpacked over an earlier one leaves the folders that the grader no longer has.
-if(EXISTS ${PROJECT_SOURCE_DIR}/targets/bundle.toml)
-    file(READ targets/bundle.toml released)
-endif()
 foreach(part IN LISTS parts)
-    cmake_path(RELATIVE_PATH part)
-    if(released AND part MATCHES "^grader/" AND NOT released MATCHES "\"${part}\"")
-        continue()
-    endif()
     cmake_path(GET part PARENT_PATH folder)
     add_subdirectory(${folder})
 endforeach()

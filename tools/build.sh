@@ -57,17 +57,6 @@ configure() {
     rm .configuring
 }
 
-# A file of a bundle that was unpacked over this one has the date of its release, which may be
-# earlier than the last build. So those that the bundle's record lists anew get today's.
-date_unpacked_files() {
-    local record=../targets/bundle.toml
-    [[ -f $record ]] || return 0
-    touch .bundle.toml
-    grep -vxFf .bundle.toml $record | sed -n 's|^"\(.*\)" = .*|../\1|p' |
-        xargs -r -d '\n' touch -c 2>/dev/null || true
-    cat $record >.bundle.toml
-}
-
 if [[ ${1-} == --jobs ]]; then
     count_jobs "${2-}"
     exit
@@ -79,7 +68,7 @@ mkdir -p build
 cd build
 exec 9>.build.lock
 flock 9
-date_unpacked_files
+[[ ! -d ../targets ]] || ../tools/tidy.sh
 if [[ ${1-} == --configure ]]; then
     configure "${@:2}"
 else

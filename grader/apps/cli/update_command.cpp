@@ -41,8 +41,11 @@ std::string account_of(const Update& update) {
             "as they were:\n{}",
             update.aside.string(), some_paths(update.set_aside));
     }
+    text += update.tidied;
     if (update.files_changed == 0) {
-        return text + (update.changes.empty() ? "Nothing changed: your copy is up to date.\n" : "");
+        return text + (update.changes.empty() && update.tidied.empty()
+                           ? "Nothing changed: your copy is up to date.\n"
+                           : "");
     }
     return fmt::format(
         "{}Updated {} of the course. Your own are as they were.\n{}", text,

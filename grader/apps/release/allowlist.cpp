@@ -17,11 +17,22 @@ namespace {
 
 using Names = std::set<std::string, std::less<>>;
 
-const Names single_files = {
-    ".clang-format",  ".gitignore",      "CMakeLists.txt",      "LICENSE",
-    "Makefile",       "environment.yml", "tools/assignment.mk", "tools/course.mk",
-    "tools/build.sh", "tools/setup.sh",  "tools/update.mk",     "docs/instructors/isolation.md",
-    "docs/Doxyfile",  "docs/site.css"};
+const Names single_files = {".clang-format",
+                            ".gitignore",
+                            "CMakeLists.txt",
+                            "LICENSE",
+                            "Makefile",
+                            "environment.yml",
+                            "tools/assignment.mk",
+                            "tools/course.mk",
+                            "tools/build.sh",
+                            "tools/first-bundles.txt",
+                            "tools/setup.sh",
+                            "tools/tidy.sh",
+                            "tools/update.mk",
+                            "docs/instructors/isolation.md",
+                            "docs/Doxyfile",
+                            "docs/site.css"};
 const Names code_folders = {"cmake", "datasets", "docs/students", "grader"};
 const Names code_extensions = {".cmake", ".cpp",  ".css", ".cu",  ".cuh", ".h",
                                ".hpp",   ".html", ".in",  ".inc", ".inl", ".txt"};

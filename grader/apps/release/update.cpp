@@ -10,6 +10,8 @@
 #include "grader/apps/release/package.hpp"
 #include "grader/apps/release/student_copy.hpp"
 #include "grader/core/course/version.hpp"
+#include "grader/support/process.hpp"
+#include "grader/support/text.hpp"
 
 namespace strand {
 namespace {
@@ -45,19 +47,24 @@ std::optional<std::string> contents_of(const fs::path& file) {
     return fs::is_regular_file(file) ? std::optional(read_file(file, SIZE_MAX)) : std::nullopt;
 }
 
-/// Each step may be repeated, so this may be killed anywhere. Returns how many files it removed.
-std::size_t move_into_place(const fs::path& root) {
-    const fs::path staged = root / staging_folder;
-    const BundleRecords before = read_records(root);
-    BundleRecords after = read_records(staged);
-    after.insert(before.begin(), before.end());
-    std::size_t removed = 0;
-    for (const auto& [part, record] : before) {
-        for (const auto& [path, digest] : record.digests) {
-            const auto text = is_listed(after, path) ? std::nullopt : contents_of(root / path);
-            removed += text && is_as_released(before, path, *text) && fs::remove(root / path);
-        }
+/// Sets aside the files that the course has dropped since this last ran. It is a script because
+/// `make` needs it too, before there is a grader. A copy from the first release has none yet.
+std::string tidy_files(const fs::path& root) {
+    const fs::path script = root / "tools" / "tidy.sh";
+    if (!fs::exists(script)) {
+        return "";
     }
+    const Completed result = run({{"bash", script}});
+    if (!result.succeeded()) {
+        throw MachineError(fmt::format("{} failed. Mend the cause, and run this again:\n{}",
+                                       script.string(), excerpt(result.output)));
+    }
+    return printable(result.output);
+}
+
+/// It may be killed anywhere, and run again.
+void move_into_place(const fs::path& root) {
+    const fs::path staged = root / staging_folder;
     for (const fs::path& file : std::set<fs::path>(fs::recursive_directory_iterator(staged), {})) {
         const fs::path path = file.lexically_relative(staged);
         if (fs::is_directory(file)) {
@@ -66,7 +73,6 @@ std::size_t move_into_place(const fs::path& root) {
             fs::rename(file, root / path);
         }
     }
-    return removed;
 }
 
 /// Throws InputError unless a file can be put at `path`, since no update may stop half-way.
@@ -117,9 +123,10 @@ void drop_grader(FileSet& files) {
     std::erase_if(files, [](const auto& file) {
         const fs::path& path = file.first;
         return path == record_path("") ||
-               std::ranges::none_of(std::array{"assignments", "skeletons", "targets",
-                                               "datasets/samples", "course.toml"},
-                                    [&](const char* kept) { return is_within(path, kept); });
+               std::ranges::none_of(
+                   std::array{"assignments", "skeletons", "targets", "datasets/samples",
+                              "course.toml", "tools/tidy.sh", "tools/first-bundles.txt"},
+                   [&](const char* kept) { return is_within(path, kept); });
     });
 }
 
@@ -179,9 +186,9 @@ std::vector<std::string> changes_between(const fs::path& root, const Edition& be
                 names.push_back(name);
             }
         }
-        changes.push_back(fmt::format("Version {} is now {}: {} changed. Run `make check` again.",
-                                      version_of(before.parts), version_of(after.parts),
-                                      fmt::join(names, ", ")));
+        changes.push_back(
+            fmt::format("Version {} is now {}, with changes to {}. Run `make check` again.",
+                        version_of(before.parts), version_of(after.parts), fmt::join(names, ", ")));
     } else if (before.wording != after.wording) {
         changes.emplace_back(are_readable ? "Hints or other wording changed, and no result does."
                                           : "assignment.toml changed. Run `make check` again.");
@@ -241,7 +248,8 @@ void renew_unstarted(const fs::path& root, const FileSet& files) {
 }
 
 void complete(const Course& copy, Update& update) {
-    update.files_changed += move_into_place(copy.root());
+    move_into_place(copy.root());
+    update.tidied += tidy_files(copy.root());
     try {
         write_index(copy);
     } catch (const InputError&) {
@@ -282,6 +290,7 @@ Update apply_bundle(const Course& copy, IncomingBundle bundle) {
         }
     }
     if (!bundle.files.empty()) {
+        update.tidied = tidy_files(root);
         renew_unstarted(root, bundle.files);
         write_package(bundle.files, root / staging_folder);
         complete(copy, update);

@@ -35,6 +35,7 @@ struct Update {
     /// Files that were replaced although the student may have changed them, and where they are now.
     std::vector<fs::path> set_aside;
     fs::path aside;
+    std::string tidied;  ///< A line on the files that the course has dropped, if there were any.
 };
 
 /// Makes the course's files in `copy` those of `bundle`. All of them are first laid out in a folder

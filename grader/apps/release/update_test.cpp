@@ -46,7 +46,8 @@ protected:
         files["assignments/sum/README.md"] = "# Sum\n<!-- BEGIN MARKS -->\n<!-- END MARKS -->\n";
         files["grader/apps/cli/main.cpp"] = files["grader/old.cpp"] = "// a grader\n";
         files["CMakeLists.txt"] = "";
-        for (const char* name : {"Makefile", "tools/assignment.mk", "tools/update.mk"}) {
+        for (const char* name : {"Makefile", "tools/assignment.mk", "tools/update.mk",
+                                 "tools/tidy.sh", "tools/first-bundles.txt"}) {
             files[name] = read_file(testing::source_directory() / name);
         }
         files["tools/setup.sh"] = "#!/bin/sh\n";
@@ -96,13 +97,14 @@ TEST_F(Updating, BringsACorrectionAndANewAssignmentAndSaysSo) {
                                     "make update BUNDLE='../../../the fix.zip'");
     EXPECT_THAT(said, HasSubstr("later\n  New. Start with assignments/later/README.md.\n"));
     EXPECT_THAT(said, HasSubstr("sum\n  Version " + first + " is now " + version_in("small") +
-                                ": the cases changed."));
+                                ", with changes to the cases."));
     EXPECT_THAT(said, AllOf(HasSubstr("The handout changed."),
                             HasSubstr("compare it with targets/sum/skeleton.cpp"),
                             HasSubstr("It is now due 2027-02-03 23:59 EET.")));
     expect_work_is_there();
     EXPECT_THAT(read_file(at("copy/skeletons/later/solution.cpp")), HasSubstr("STRAND_TODO(1)"));
-    expect(0, "copy", "test -e grader/new.cpp -a ! -e grader/old.cpp -a ! -e replaced");
+    expect(0, "copy",
+           "test -e grader/new.cpp -a ! -e grader/old.cpp -a -e replaced/retired/grader/old.cpp");
     EXPECT_EQ(expect(0, "copy", "strand update '../the fix.zip'"),
               "Nothing changed: your copy is up to date.\n");
 }
@@ -158,7 +160,7 @@ TEST_F(Updating, EditsToTheCoursesFilesAreKeptAndABareSkeletonIsRenewed) {
     EXPECT_THAT(update.edits_kept, ElementsAre("assignments/sum/api.hpp"));
     EXPECT_THAT(update.set_aside, ElementsAre("assignments/sum/README.md"));
     EXPECT_EQ(read_file(at("copy/replaced/1/assignments/sum/README.md")), work);
-    EXPECT_EQ(read_file(at("copy/grader/old.cpp")), work);
+    EXPECT_EQ(read_file(at("copy/replaced/retired/grader/old.cpp")), work);
     EXPECT_THAT(read_file(at("copy/assignments/sum/README.md")), HasSubstr("Mended."));
     EXPECT_THAT(read_file(at("copy/skeletons/sum/solution.cpp")), HasSubstr("Add all others"));
 }
@@ -180,9 +182,24 @@ TEST_F(Updating, CopiesAndBundlesOfTheFirstReleaseHaveNoRecords) {
                 AllOf(HasSubstr("(assignments/sum/README.md)"), HasSubstr("STRAND_TODO(2)")));
     const std::string handout = read_file(at("copy/assignments/sum/README.md"));
     release("sum --out ../fix.zip", correction);
-    EXPECT_THAT(expect(0, "copy", "strand update ../fix.zip"), HasSubstr("the cases changed"));
+    EXPECT_THAT(expect(0, "copy", "strand update ../fix.zip"), HasSubstr("changes to the cases"));
     expect_work_is_there();
     EXPECT_EQ(read_file(at("copy/replaced/2/assignments/sum/README.md")), handout);
+}
+
+TEST_F(Updating, WhatOnlyTheFirstReleaseHadIsSetAsideBeforeABuild) {
+    start_working();
+    for (const char* file :
+         {"grader/check/check.cpp", "grader/check/mine.cpp", "assignments/minimizers/serial.cpp"}) {
+        write(fs::path("copy") / file, work);
+    }
+    // The last belongs to an assignment that has not been updated.
+    expect(0, "copy",
+           "touch -d 2020-01-01 grader/old.cpp; tools/tidy.sh; test grader/old.cpp -nt "
+           "../small/course.toml -a -e replaced/retired/grader/check/check.cpp -a ! -e "
+           "grader/check/check.cpp -a -e grader/check/mine.cpp -a -e "
+           "assignments/minimizers/serial.cpp");
+    expect_work_is_there();
 }
 
 TEST_F(Updating, AnyCommandCompletesAnUpdateThatWasKilled) {
@@ -190,6 +207,7 @@ TEST_F(Updating, AnyCommandCompletesAnUpdateThatWasKilled) {
     release("--out ../fix", correction);
     // As a kill leaves it: all files are staged, and some have been moved.
     IncomingBundle bundle = read_bundle(at("fix"));
+    expect(0, "copy", "tools/tidy.sh");
     write_package(bundle.files, at("copy/.update"));
     fs::rename(at("copy/.update/assignments/sum/README.md"), at("copy/assignments/sum/README.md"));
     EXPECT_THAT(expect(0, "copy", "strand list"), HasSubstr("is now complete"));
