@@ -21,6 +21,16 @@ first_bundles() {
     awk '!/^#/ { for (i = 2; i <= NF; ++i) print $1 "/" $i }' tools/first-bundles.txt
 }
 
+# An assignment that no later bundle has brought still needs the folders that it shares.
+is_shared_with_old() {
+    local manifest
+    [[ $1 == assignments/* ]] || return
+    for manifest in assignments/*/assignment.toml; do
+        [[ $now == *\""$manifest"\"* ]] || ! grep -qF -- "$(basename "$1")" "$manifest" || return 0
+    done
+    return 1
+}
+
 # Files that a bundle once brought and none lists now. A part with no record has dropped nothing.
 dropped_files() {
     local path part
@@ -31,7 +41,9 @@ dropped_files() {
                 assignments/*/* | targets/*/*) part=$(cut -d/ -f1,2 <<<"$path")/ ;;
                 *) part=CMakeLists.txt ;; # Only the grader's record lists it.
             esac
-            [[ $now != *\"$part* ]] || echo "$path"
+            if [[ $now == *\""$part"* ]] && ! is_shared_with_old "$part"; then
+                echo "$path"
+            fi
         done
 }
 

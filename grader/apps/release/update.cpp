@@ -276,6 +276,13 @@ Update apply_bundle(const Course& copy, IncomingBundle bundle) {
     const BundleRecords here = read_records(root);
     const std::map<std::string, Edition> before = editions_of(copy);
 
+    std::set<std::string> brought;
+    for (const auto& [path, text] : bundle.files) {
+        if (path.filename() == "assignment.toml") {
+            brought.insert(path.parent_path().filename());
+        }
+    }
+
     Update update;
     update.newer_here = drop_what_is_newer_here(here, bundle);
     if (!fs::exists(root / "CMakeLists.txt") && fs::exists(root / "tools" / "course.mk") &&
@@ -302,6 +309,11 @@ Update apply_bundle(const Course& copy, IncomingBundle bundle) {
                                                 after.due.empty() ? "" : ", due " + after.due,
                                                 name)};
         } else if (auto changes = changes_between(root, before.at(name), after); !changes.empty()) {
+            if (!brought.contains(name)) {
+                changes.emplace_back(
+                    "This bundle lacks it, but has files that it shares. If its check gives "
+                    "grader-error, ask for a bundle with both.");
+            }
             update.changes[name] = std::move(changes);
         }
     }

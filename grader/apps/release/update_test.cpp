@@ -202,6 +202,16 @@ TEST_F(Updating, WhatOnlyTheFirstReleaseHadIsSetAsideBeforeABuild) {
     expect_work_is_there();
 }
 
+TEST_F(Updating, ASharedFolderKeepsItsOldFilesWhileAnOldAssignmentUsesIt) {
+    start_working();
+    write("copy/assignments/minimizers/serial.cpp", work);
+    write("copy/assignments/old/assignment.toml", "build.shared = ['minimizers']");
+    expect(0, "copy",
+           R"(list() { echo "\"assignments/$1\" = \"\"" >> targets/sum/bundle.toml; tools/tidy.sh; }
+              list minimizers/csr.hpp; test -e assignments/minimizers/serial.cpp
+              list old/assignment.toml; test ! -e assignments/minimizers/serial.cpp)");
+}
+
 TEST_F(Updating, AnyCommandCompletesAnUpdateThatWasKilled) {
     start_working();
     release("--out ../fix", correction);
