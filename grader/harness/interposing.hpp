@@ -15,12 +15,16 @@ auto call_next(const char* name, auto... arguments) {
     return next(arguments...);
 }
 
-/// The calling thread's CPU time so far, or 0 where the system does not tell.
-inline double cpu_seconds_of_thread() {
+/// What a clock of CPU time shows, or 0 where the system does not tell.
+inline double cpu_seconds_by(clockid_t clock) {
     timespec time = {};
-    return ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time) == 0
+    return ::clock_gettime(clock, &time) == 0
                ? static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9
                : 0;
+}
+
+inline double cpu_seconds_of_thread() {
+    return cpu_seconds_by(CLOCK_THREAD_CPUTIME_ID);
 }
 
 }  // namespace strand::harness

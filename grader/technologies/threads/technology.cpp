@@ -21,7 +21,8 @@ public:
             if (!build.is_sanitized) {
                 build.libraries.push_back(runtime_library("threads_probe"));
                 build.linker_options.emplace_back("--undefined=pthread_create");
-                build.counters.insert(build.counters.end(), {created, peak, unjoined, cpu_seconds});
+                build.counters.insert(build.counters.end(), {created, peak, unjoined, cpu_seconds,
+                                                             work_seconds, alone_seconds});
             }
         }
         plan.known_good.emplace_back("grader/technologies/threads/driver/known_good.hpp");
