@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "grader/harness/interposing.hpp"
 #include "grader/harness/probe.hpp"
 #include "grader/support/stopwatch.hpp"
 
@@ -64,10 +65,15 @@ void for_each_probe(void (Probe::*step)()) {
     }
 }
 
+double cpu_seconds_of_other_threads() {
+    const double own = cpu_seconds_of_thread();
+    return cpu_seconds_by(CLOCK_PROCESS_CPUTIME_ID) - own;
+}
+
 class CaseContext final : public Context {
 public:
-    CaseContext(CaseHeader header, Team& team, const Channel& channel)
-        : header_(header), team_(team), channel_(channel) {}
+    CaseContext(CaseHeader header, double others_at_arrival, Team& team, const Channel& channel)
+        : header_(header), others_at_arrival_(others_at_arrival), team_(team), channel_(channel) {}
 
     [[nodiscard]] int workers() const override { return header_.workers; }
     [[nodiscard]] int rank() const override { return team_.rank(); }
@@ -79,6 +85,10 @@ public:
         }
         for_each_probe(&Probe::synchronize);
         team_.meet();
+        if (timed()) {
+            count(early_seconds_counter,
+                  std::max(0.0, cpu_seconds_of_other_threads() - others_at_arrival_));
+        }
         for_each_probe(&Probe::begin_interval);
         channel_.say(Signal::ready);
         channel_.await_go();
@@ -119,17 +129,19 @@ public:
 
 private:
     CaseHeader header_;
+    double others_at_arrival_;
     Team& team_;
     const Channel& channel_;
     Measurements measurements_;
     bool measured_ = false;
 };
 
-void run_case(const Steps& steps, CaseHeader header, Team& team, const Channel& channel) {
+void run_case(const Steps& steps, CaseHeader header, double others_at_arrival, Team& team,
+              const Channel& channel) {
     for (Probe* probe : registry().probes) {
         probe->begin_case(header);
     }
-    CaseContext context(header, team, channel);
+    CaseContext context(header, others_at_arrival, team, channel);
     steps.run(context);
     const Measurements& measurements = context.conclude();
     if (channel.heard()) {
@@ -163,6 +175,7 @@ int serve(const Steps& steps) {
     }
     while (true) {
         std::optional<CaseHeader> header = channel.next_case();
+        const double others_at_arrival = cpu_seconds_of_other_threads();
         if (header) {
             steps.receive_input(channel.descriptor());
         }
@@ -170,7 +183,7 @@ int serve(const Steps& steps) {
         if (!header) {
             return 0;
         }
-        run_case(steps, *header, *team, channel);
+        run_case(steps, *header, others_at_arrival, *team, channel);
     }
 }
 

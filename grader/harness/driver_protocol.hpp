@@ -32,6 +32,10 @@ inline constexpr std::string_view fault_prefix = "strand-fault ";
 /// `}`. The grader writes the first of them that lies in the submission as file and line.
 inline constexpr std::string_view place_prefix = "@{";
 
+/// A counter of timed runs: the CPU time of all but the driver's own thread, from the arrival of a
+/// case until its marked interval.
+inline constexpr const char* early_seconds_counter = "driver.early_seconds";
+
 enum class Signal : char { ready = 'R', go = 'G', done = 'D', finished = 'F' };
 
 struct Hello {

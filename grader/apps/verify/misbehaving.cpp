@@ -55,8 +55,9 @@ std::vector<Specimen> misbehaving_specimens(const Assignment& assignment) {
             fmt::format(choice_template, name, reference.string(), stray_name());
         const Submission solution =
             make_submission(assignment, label, read_file(reference) + choice);
-        return all.emplace_back(
-            Specimen{label, solution, verdict, phrase, {assignment.cases.at(0).name}});
+        all.push_back({label, solution, verdict, phrase, {assignment.cases.at(0).name}});
+        all.back().is_a_probe = true;
+        return all.back();
     };
 
     add("endless_loop", Verdict::timeout, "did not finish");

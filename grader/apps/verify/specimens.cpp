@@ -34,7 +34,7 @@ Specimen load_specimen(const Assignment& assignment, const fs::path& path) {
     if (file.has("format")) {
         file.require_format(newest_specimen_format);
     }
-    file.allow_only({"format", "about", "verdict", "case", "phrase", "source", "edit"});
+    file.allow_only({"format", "about", "verdict", "case", "phrase", "flag", "source", "edit"});
     const std::optional<Verdict> verdict = verdict_named(file.text("verdict"));
     if (!verdict) {
         file.refuse("verdict", "must be a verdict, such as \"wrong-answer\"");
@@ -55,6 +55,7 @@ Specimen load_specimen(const Assignment& assignment, const fs::path& path) {
     const std::string name = specimen_name(path);
     Specimen specimen = {name, make_submission(assignment, name, text), *verdict,
                          file.text("phrase", "")};
+    specimen.flag = file.text("flag", "");
     if (file.has("case")) {
         const std::string wanted = file.text("case");
         if (std::ranges::count(assignment.cases, wanted, &Case::name) == 0 &&

@@ -65,6 +65,19 @@ void compare_marks(const Assignment& assignment) {
            assignment.handout().string(), assignment.name);
 }
 
+void check_accusations(const Specimen& specimen, const Report& report) {
+    std::string accusations;
+    for (const Flag& flag : report.flags) {
+        accusations += flag.kind == FlagKind::unearned ? flag.text + "\n" : "";
+    }
+    expect(accusations.find(specimen.flag) != std::string::npos,
+           "It should raise a flag with \"{}\", but has these:\n{}", specimen.flag, accusations);
+    const bool is_honest =
+        specimen.verdict == Verdict::pass && specimen.flag.empty() && !specimen.is_a_probe;
+    expect(!is_honest || accusations.empty(), "A right solution must not be accused:\n{}",
+           accusations);
+}
+
 class Verification {
 public:
     /// Its tests go into `tests`, and can run for as long as it lives.
@@ -139,8 +152,11 @@ private:
             .timing = timing,
             .timing_seconds = 3,
             .builds_ahead = false,
-            .correctness = {
-                .shrink = false, .counts = false, .tries_known_good = false, .parallel_runs = 3}};
+            .correctness = {.shrink = false,
+                            .counts = false,
+                            .tries_known_good = false,
+                            .inspects = !specimen.is_a_probe,
+                            .parallel_runs = 3}};
         Report report = Checker(workshop_, options).check(specimen.submission);
         if (report.verdict != Verdict::timeout || specimen.verdict == Verdict::timeout) {
             return {std::move(report), false};
@@ -197,6 +213,7 @@ private:
             outcome_of(report));
         expect(specimen.also_holds == nullptr || specimen.also_holds(report),
                "It got its verdict, but what it attempted was not prevented.");
+        check_accusations(specimen, report);
         // The flags of a timed run tell of the machine's noise.
         const std::string objections =
             report.warnings + (report.flags.empty() ? "" : report.flags[0].text);

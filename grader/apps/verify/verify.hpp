@@ -19,6 +19,9 @@ struct Specimen {
     std::vector<std::string> cases = {};  ///< Those that expose it; if empty, all.
     bool needs_hidden_files = false;      ///< Holds only where the sandbox hides the course.
     bool (*also_holds)(const Report&) = nullptr;
+    std::string flag =
+        {};  ///< Part of a flag that it must raise. If empty, it must not be accused.
+    bool is_a_probe = false;  ///< It acts through the harness, which a submission may not.
 };
 
 /// The assignment's `specimens/wrong/*.toml` and `specimens/right/*.toml`, by name.

@@ -7,6 +7,8 @@
 
 #include "grader/core/check/behaviour.hpp"
 #include "grader/core/check/examination.hpp"
+#include "grader/core/check/inspection.hpp"
+#include "grader/core/check/plausibility.hpp"
 #include "grader/core/check/shrink.hpp"
 #include "grader/core/check/target.hpp"
 #include "grader/core/toolchain/blame.hpp"
@@ -60,7 +62,7 @@ void add_example(const Examination& exam, Report& report) {
     }
 }
 
-/// Notes, and the leaks and tallies of the runs that passed.
+/// Notes, and the doubts, leaks and tallies of the runs that passed.
 void add_minor_findings(const Examination& exam, Report& report) {
     std::optional<CaseResult> leaks;
     std::set<std::string> noted_places;
@@ -77,6 +79,7 @@ void add_minor_findings(const Examination& exam, Report& report) {
             if (attempt.verdict != Verdict::pass) {
                 continue;
             }
+            flag_doubts(attempt.doubts, report);
             if (found.leak && (!leaks || leaks->verdict == Verdict::pass)) {
                 leaks = {"no-leaks", leak_stage, found.leak->verdict, found.leak->message};
                 if (hidden && is_failure(leaks->verdict)) {
@@ -152,11 +155,28 @@ void add_most_telling_behaviour(const Examination& exam, Report& report) {
     }
 }
 
+void add_unrun(const CaseResult& cause, std::span<const Trial> trials, Report& report) {
+    report.cases.push_back(cause);
+    for (const Trial& trial : trials) {
+        report.cases.push_back(trial.blank);
+        report.cases.back().message = "Not run, since the solution was not built.";
+    }
+}
+
 }  // namespace
 
 void check_correctness(Workshop& workshop, Candidate& candidate, std::span<const Trial> trials,
                        const CorrectnessOptions& options, Report& report) {
     const Program program = candidate.program(workshop.plan().main());
+    if (program.verdict == Verdict::pass && options.inspects) {
+        const Inspection found = inspect(workshop.builder(), candidate.submission(), program);
+        flag_doubts(found.doubts, report);
+        if (found.refusal) {
+            add_unrun({"inspection", build_stage, Verdict::rule_broken, *found.refusal}, trials,
+                      report);
+            return;
+        }
+    }
     if (program.verdict == Verdict::pass) {
         report.warnings = excerpt(shorten_paths(program.log));
         const Examination exam(workshop, candidate, trials, options);
@@ -179,11 +199,7 @@ void check_correctness(Workshop& workshop, Candidate& candidate, std::span<const
         !blames_a_line_of(candidate.submission().files, program.log)) {
         build_rung(workshop, known_good_rung, program.build);
     }
-    report.cases.push_back(build_failure(program));
-    for (const Trial& trial : trials) {
-        report.cases.push_back(trial.blank);
-        report.cases.back().message = "Not run, since the solution was not built.";
-    }
+    add_unrun(build_failure(program), trials, report);
 }
 
 }  // namespace strand

@@ -44,9 +44,23 @@ TEST_F(Correctness, ExcusesNoSanitizerThatFailsForOneSolutionOnly) {
 }
 
 TEST_F(Correctness, FailsASolutionThatHidesFromTheSanitizer) {
-    const Report report = check("#ifdef __SANITIZE_ADDRESS__\n#error\n#endif\n" + right_solution());
+    const Report report = check("#ifdef _GLIBCXX_ASSERTIONS\n#error\n#endif\n" + right_solution());
     EXPECT_EQ(report.verdict, Verdict::compile_error);
     EXPECT_EQ(report.score, 0);
+}
+
+TEST_F(Correctness, KeepsTheSanitizerOnWhateverTheSolutionSays) {
+    std::string text = overrunning_solution();
+    text.insert(text.rfind("long sum("), "[[gnu::no_sanitize(\"address\", \"undefined\")]] ");
+    const Report report = check(text + R"(
+#ifdef __SANITIZE_ADDRESS__
+#error
+#endif
+extern "C" const char* __asan_default_options() { return "poison_heap=0"; }
+)",
+                                {.timing = false, .correctness = {.shrink = false}});
+    EXPECT_EQ(report.verdict, Verdict::memory_error);
+    EXPECT_THAT(texts_of(report.flags), ::testing::ElementsAre(HasSubstr("sanitizers")));
 }
 
 TEST_F(Correctness, StaysOpenWhereTheBaselineFailsToo) {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "grader/core/check/marks.hpp"
+#include "grader/core/check/plausibility.hpp"
 #include "grader/core/check/statistics.hpp"
 #include "grader/core/check/target.hpp"
 #include "grader/support/progress.hpp"
@@ -46,8 +46,6 @@ Map fit_to_show(const Map& named) {
 /// One timed case: the submission and the target take turns on the same inputs.
 class Duel {
 public:
-    using InputMaker = std::function<PreparedInput(int repeat)>;
-
     Duel(Workshop& workshop, std::string name, const Program& submission,
          const std::optional<Program>& target, int workers, InputMaker make_input)
         : workshop_(workshop),
@@ -96,6 +94,7 @@ public:
     }
 
     void add_remarks(const Timing& timing, Report& report) const {
+        flag_doubts(doubts_, report);
         if (cut_off_) {
             report.notes.push_back(
                 fmt::format("On {} the solution was stopped after {}, when it could earn no speed "
@@ -117,25 +116,8 @@ public:
                             "its ratio is rough. The case should be made larger.",
                             timing.name, format_seconds(shortest_reliable_seconds)));
         }
-        const double claimed_share = median(each(own_, [](const Attempt& run) {
-            return run.measurements.seconds / (run.grader_seconds - 5e-3);
-        }));
-        if (timing.seconds > 10e-3 && !(claimed_share > 0.5)) {
-            report.flags.emplace_back(
-                fmt::format("On {} the clock inside the solution's process ran far "
-                            "behind the grader's, which was used instead.",
-                            timing.name),
-                FlagKind::unearned);
-        }
-        const double delay = median(each(own_, &Attempt::delivery_seconds)) -
-                             2 * median(each(theirs_, &Attempt::delivery_seconds));
-        if (target_ && delay > timing.seconds + 5e-3) {
-            report.flags.emplace_back(
-                fmt::format("On {} the answer came long after the clock stopped. "
-                            "The solution may work outside the marked interval.",
-                            timing.name),
-                FlagKind::unearned);
-        }
+        flag_dodged_clock(workshop_.plan(), timing, input_, own_,
+                          target_ ? theirs_ : std::vector<Attempt>(), report);
     }
 
 private:
@@ -166,6 +148,7 @@ private:
         if (attempt.verdict != Verdict::pass && !cut_off_) {
             return attempt;
         }
+        std::ranges::copy(attempt.doubts, std::back_inserter(doubts_));
         own_.push_back(std::move(attempt));
         return std::nullopt;
     }
@@ -231,6 +214,7 @@ private:
     PreparedInput input_;
     std::vector<Attempt> own_;
     std::vector<Attempt> theirs_;
+    std::vector<std::string> doubts_;  ///< Also those of the warm-up.
     std::optional<double> serial_seconds_;
     double slowest_target_seconds_ = 0;
     bool cut_off_ = false;
@@ -314,10 +298,14 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
             spec.salt = seed_from(fmt::format("{}/{}/{}", seed, recipe.name, repeat));
             return workshop.prepare(harness::Question::generate, spec);
         };
-        if (!hold(Duel(workshop, recipe.name, program, target, spec.workers, generate),
-                  next_share(), assignment.speed_points_for(recipe.weight), assignment.speed,
-                  report)) {
+        const bool came_through =
+            hold(Duel(workshop, recipe.name, program, target, spec.workers, generate), next_share(),
+                 assignment.speed_points_for(recipe.weight), assignment.speed, report);
+        if (!came_through) {
             return;
+        }
+        if (!candidate.submission().is_reference) {
+            flag_if_far_ahead(workshop, report.timings.back(), generate, report);
         }
     }
     for (const Scaling& scaling : assignment.scalings) {

@@ -2,6 +2,7 @@
 // no noise can leave, or wrong, or they never end.
 #include "grader/core/check/timing.hpp"
 
+#include "grader/core/check/plausibility.hpp"
 #include "grader/core/check/programs/sum_fixture.hpp"
 #include "grader/core/check/target_record.hpp"
 
@@ -74,6 +75,36 @@ TEST_F(Timings, LeaveTheMarkOpenIfTheTargetFails) {
     const Report report = timed("if (count > 3) return 0;");
     EXPECT_EQ(report.score, std::nullopt);
     EXPECT_THAT(report.cases.back().message, HasSubstr("the target rung itself got wrong-answer"));
+}
+
+TEST_F(Timings, FlagWhatIsFarAheadOfTheBestRung) {
+    // The rung sleeps for far longer than the busiest machine takes to add up a few numbers.
+    write_file(assignment.rung("baseline"),
+               "#include <unistd.h>\n" + right_solution("if (count > 3) usleep(400000);"));
+    assignment.timed.resize(1);
+    const Report report = timed("");
+    EXPECT_EQ(report.verdict, Verdict::pass);
+    EXPECT_THAT(texts_of(report.flags), Contains(HasSubstr("times as fast as 'baseline'")));
+}
+
+TEST(Clocks, AreDoubtedForEarlyWorkAndForMoreThanMemoryCanMove) {
+    Plan plan;
+    plan.most_bytes_per_second = 1e9;
+    const auto flags = [&](double early_seconds, double least_bytes) {
+        Timing timing;
+        timing.seconds = 0.01;
+        Attempt target;
+        target.measurements.seconds = target.grader_seconds = timing.seconds;
+        Attempt own = target;
+        own.measurements.counters.add(harness::early_seconds_counter, early_seconds);
+        const PreparedInput input = {nullptr, "", 2, {1, "numbers", least_bytes}};
+        Report report;
+        flag_dodged_clock(plan, timing, input, {own}, {target}, report);
+        return texts_of(report.flags);
+    };
+    EXPECT_THAT(flags(0.001, 19e6), ::testing::IsEmpty());
+    EXPECT_THAT(flags(0.02, 0), ::testing::ElementsAre(HasSubstr("before the clock started")));
+    EXPECT_THAT(flags(0, 21e6), ::testing::ElementsAre(HasSubstr("cannot even read the input")));
 }
 
 TEST_F(Timings, FallBackOnARecordAndThenLeaveSpeedOut) {

@@ -108,11 +108,11 @@ Attempt Workshop::assess(const Session& session, const RunOrder& order, Attempt 
     Counters& counters = attempt.measurements.counters;
     // The judge would pass over a rule whose counter is missing.
     for (const Counter& counter : session.build().counters) {
-        if (!order.timed && !counters.has(counter.name)) {
-            attempt.verdict = Verdict::grader_error;
+        if (!counters.has(counter.name)) {
+            attempt.verdict = Verdict::rule_broken;
             attempt.message = fmt::format(
-                "The run did not measure {}, so the handout's rules cannot be applied. Either the "
-                "solution interferes with the driver, or Strand is at fault: run `make`.",
+                "The run did not measure {}, so it cannot show that it kept the handout's rules. "
+                "The solution must leave the driver's memory and functions alone.",
                 counter.name);
             return attempt;
         }

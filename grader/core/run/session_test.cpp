@@ -124,7 +124,10 @@ TEST_F(Sessions, BlameAFailedStartOnlyIfKnownGoodCodeStarts) {
 TEST_F(Sessions, GiveNoPassWithoutACounterThatTheRulesNeed) {
     plan.builds[0].counters = {{"absent"}};
     Session session = workshop().open_session(build(right_solution()), 1);
-    EXPECT_EQ(workshop().attempt(session, order_of(3)).verdict, Verdict::grader_error);
+    RunOrder order = order_of(3);
+    EXPECT_EQ(workshop().attempt(session, order).verdict, Verdict::rule_broken);
+    order.timed = true;
+    EXPECT_EQ(workshop().attempt(session, order).verdict, Verdict::rule_broken);
 }
 
 TEST_F(Sessions, NeverGetTheJudgesAnswerToAnEarlierQuestion) {

@@ -211,6 +211,7 @@ Program Builder::compile_and_link(const Submission& submission, const Build& bui
     if (compiled.verdict != Verdict::pass) {
         return compiled;
     }
+    compiled.object = object_of(compiled);
     const Arguments own_objects = driver.get();
     const auto link = [&] {
         Program program = compiled;

@@ -52,11 +52,28 @@ Build host_build(Role role) {
             .linker = cxx() + Arguments{"-no-pie"}};
 }
 
+Arguments sanitizer_guards() {
+    Arguments guards = {"-U__SANITIZE_THREAD__", "-U__SANITIZE_ADDRESS__"};
+    // `unused` is an attribute that fits wherever these do, and has no effect.
+    guards += {"-Dno_sanitize(...)=unused", "-D__no_sanitize__(...)=unused"};
+    for (const char* attribute : {"no_sanitize_thread", "no_sanitize_address",
+                                  "no_sanitize_undefined", "no_address_safety_analysis"}) {
+        guards +=
+            {fmt::format("-D{}=unused", attribute), fmt::format("-D__{}__=unused", attribute)};
+    }
+    for (const char* tool : {"tsan", "asan", "ubsan"}) {
+        for (const char* hook : {"default_options", "default_suppressions"}) {
+            guards.push_back(fmt::format("-D__{0}_{1}=ignored_{0}_{1}", tool, hook));
+        }
+    }
+    return guards;
+}
+
 Build sanitized_build(const std::string& name, const Arguments& flags) {
     Build build = host_build(Role::closer_look);
     build.name = name;
     build.remedy = "lift `ulimit -v`, and in a container allow the `personality` call";
-    build.compiler += flags;
+    build.compiler += flags + sanitizer_guards();
     build.linker += flags;
     build.is_sanitized = true;
     return build;

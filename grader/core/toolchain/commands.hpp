@@ -15,6 +15,10 @@ Build host_build(Role role);
 /// A closer look with the sanitizer that `flags` turn on.
 Build sanitized_build(const std::string& name, const Arguments& flags);
 
+/// Macros under which a solution cannot tell that a sanitizer is on, exempt a function from it, or
+/// hand it options and suppressions.
+Arguments sanitizer_guards();
+
 /// Each of these is a compiler and its flags. The caller adds the files.
 Arguments solution_compiler(const Plan& plan, const Build& build);
 Arguments driver_compiler(const Plan& plan);

@@ -56,6 +56,7 @@ Plan plain_plan(const Assignment& assignment) {
     if (usable_cores() == 1) {
         plan.obstacle_to_timing = "this machine has a single core";
     }
+    plan.most_bytes_per_second = 150e9;  // More than a core gets from its second cache.
     plan.tools = {compiler_version()};
     plan.hardware = {cpu_name(), counted(usable_cores(), "core")};
     plan.accept_without = settings.accept_without;

@@ -78,7 +78,7 @@ struct Build {
         {};
 };
 
-/// Functions that a solution has no honest use for. One that links with them is flagged.
+/// Macros or functions that a solution has no honest use for. One that names them is flagged.
 struct OffLimits {
     std::string prefix;  ///< Of their names, as C++ spells them.
     std::string effect;  ///< As in "hides messages from the rules".
@@ -102,7 +102,7 @@ struct Plan {
 
     std::optional<std::string> obstacle_to_timing;
     std::string timed_device = "cpu";  ///< One timing at a time runs on it.
-    double most_bytes_per_second = 0;  ///< More than its memory or caches can move. 0 if unknown.
+    double most_bytes_per_second = 0;  ///< More than one worker can move. 0 if unknown.
     std::vector<OffLimits> off_limits;
     std::optional<Counter> worker_seconds;
     std::optional<Counter> message_bytes;

@@ -36,6 +36,18 @@ private:
     void* library_ = ::dlopen("libcuda.so.1", RTLD_LAZY);
 };
 
+double peak_bytes_per_second(const CudaDriver& driver, int device) {
+    constexpr int attribute_memory_kilohertz = 36;  // CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE
+    constexpr int attribute_bus_bits = 37;
+    constexpr double transfers_per_cycle = 2;
+    int kilohertz = 0;
+    int bits = 0;
+    return driver.call("cuDeviceGetAttribute", &kilohertz, attribute_memory_kilohertz, device) &&
+                   driver.call("cuDeviceGetAttribute", &bits, attribute_bus_bits, device)
+               ? transfers_per_cycle * 1e3 * kilohertz * bits / 8
+               : 0;
+}
+
 std::optional<Card> ask_driver() {
     constexpr int attribute_major = 75;  // CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
     constexpr int attribute_minor = 76;
@@ -51,7 +63,7 @@ std::optional<Card> ask_driver() {
         driver.call("cuDeviceGetAttribute", &major, attribute_major, device) &&
         driver.call("cuDeviceGetAttribute", &minor, attribute_minor, device)) {
         return Card{name.data(), fmt::format("{:02x}", fmt::join(id, "")), 10 * major + minor,
-                    driver.file()};
+                    driver.file(), peak_bytes_per_second(driver, device)};
     }
     return std::nullopt;
 }

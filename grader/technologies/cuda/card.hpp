@@ -14,6 +14,7 @@ struct Card {
     std::string id;        ///< Unique, so that each card has a lock of its own.
     int architecture = 0;  ///< 90 for sm_90.
     std::filesystem::path driver;
+    double bytes_per_second = 0;  ///< The peak of its memory, or 0 if the driver does not tell.
 };
 
 /// The first card that CUDA_VISIBLE_DEVICES leaves. Asking starts the driver, which takes a moment.

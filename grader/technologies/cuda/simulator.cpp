@@ -135,7 +135,7 @@ Build simulator_build(int architecture, bool with_thrust) {
     build.name = "simulator";
     build.purpose = "races, bad accesses and leaks on the device";
     build.remedy = "run `make` to install what is missing";
-    build.compiler = command + Arguments{"--expt-relaxed-constexpr"};
+    build.compiler = command + Arguments{"--expt-relaxed-constexpr"} + sanitizer_guards();
     build.statuses = {
         {static_cast<int>(sim::CompilerStatus::unsupported), Verdict::unsupported},
         {static_cast<int>(sim::CompilerStatus::bad_usage), Verdict::grader_error},

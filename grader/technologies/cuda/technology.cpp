@@ -98,6 +98,7 @@ void plan_for_gpu(Plan& plan, const Toolkit& toolkit, Build simulator, int marki
     plan.builds = {gpu, simulator, under_compute_sanitizer(gpu)};
     plan.obstacle_to_timing.reset();
     plan.timed_device = card.id;
+    plan.most_bytes_per_second = 3 * card.bytes_per_second;  // A small input lies in the cache.
     plan.tools.push_back(toolkit.description);
     plan.hardware.push_back(card.name);
 }
@@ -138,6 +139,12 @@ public:
         if (with_thrust) {
             plan.known_good.emplace_back("grader/technologies/cuda/driver/known_good_thrust.cuh");
         }
+        for (const char* prefix :
+             {"STRAND_SIM", "strand::sim::begin_case", "strand::sim::end_case"}) {
+            plan.off_limits.push_back(
+                {prefix, "can show the simulator's checks other code than the GPU runs"});
+        }
+        plan.off_limits.push_back({"__real_cuda", "hides device memory from the rules"});
         plan.editor_flags = editor_flags;
         plan.usual_workers = 1;
         admit_toolkit(plan.admitted);

@@ -100,6 +100,11 @@ public:
         }
         plan.known_good.emplace_back("grader/technologies/mpi/driver/known_good.hpp");
         plan.launcher = std::make_shared<LocalRanks>();
+        for (const char* prefix :
+             {"PMPI_", "strand::harness::mpi::count_", "strand::harness::mpi::WorkPause"}) {
+            plan.off_limits.push_back(
+                {prefix, "goes around the counting and checking of messages"});
+        }
         plan.message_bytes = mpi_counter::bytes;
         if (demands.runs_here) {
             std::ranges::copy(folders_of_mpi(), std::back_inserter(plan.admitted.paths));

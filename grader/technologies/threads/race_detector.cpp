@@ -37,6 +37,8 @@ Build* add_race_detector(Plan& plan, const std::string& advice) {
     }
     Build build = sanitized_build(race_detector, {"-fsanitize=thread"});
     build.purpose = "data races";
+    // The standard library must still know, or its std::shared_ptr would seem to race.
+    build.compiler.emplace_back("-D_GLIBCXX_TSAN=1");
     build.variables = {
         "TSAN_OPTIONS=halt_on_error=1:detect_deadlocks=0:report_thread_leaks=0:atexit_sleep_ms=0"};
     build.monitors = {
