@@ -25,6 +25,7 @@ install_packages() {
 
     mkdir -p $tools
     ln -sf /usr/bin/$arm-addr2line $tools/addr2line
+    ln -sf /usr/bin/$arm-nm $tools/nm
     # Away from its static form, whose libraries ldd cannot list here.
     ln -sf /usr/lib/$arm/libarchive.so $tools/../libarchive.so
     # PMIx would share its tables with the ranks, which lay them out differently.
