@@ -4,12 +4,18 @@
 
 namespace strand::classroom {
 
-std::vector<HandIn> former_students(const Ledger& ledger) {
-    std::vector<HandIn> students;
-    for (const Entry& entry : ledger.entries()) {
-        students.push_back({.id = entry.id, .name = entry.name});
+std::vector<HandIn> former_students(const Ledger& ledger, const std::vector<Student>& students) {
+    std::set<const Entry*> present;
+    for (const Student& student : students) {
+        present.insert(ledger.find(student.id()));
     }
-    return students;
+    std::vector<HandIn> formers;
+    for (const Entry& entry : ledger.entries()) {
+        if (!present.contains(&entry)) {
+            formers.push_back({.id = entry.id, .name = entry.name});
+        }
+    }
+    return formers;
 }
 
 void carry_over_hand_ins(const Ledger& ledger, const std::set<const Student*>& chosen,

@@ -11,8 +11,8 @@
 
 namespace strand::classroom {
 
-/// The students of the ledger, with nothing handed in.
-std::vector<HandIn> former_students(const Ledger& ledger);
+/// Those of the ledger who are not among `students`, with nothing handed in.
+std::vector<HandIn> former_students(const Ledger& ledger, const std::vector<Student>& students);
 
 /// Gives back their earlier hand-in to those who have none now, unless they are `chosen`.
 void carry_over_hand_ins(const Ledger& ledger, const std::set<const Student*>& chosen,

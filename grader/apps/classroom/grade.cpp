@@ -140,7 +140,7 @@ private:
                        roster, groups ? &*groups : nullptr);
         // With no roster to say who is in the class, whoever has had a mark still is.
         if (roster == nullptr) {
-            list.add_formers(former_students(ledger_));
+            list.add_formers(former_students(ledger_, list.students));
         }
         for (Student& student : list.students) {
             student.identities = identities_of(student, list.platform);
@@ -399,10 +399,8 @@ private:
     [[noreturn]] void refuse_other_maximum() const {
         throw InputError(fmt::format(
             "nothing can be checked for this folder, whose automatic marks are out of {:g}: a "
-            "check "
-            "now would be out of {:g}, {} speed. Undo what has changed (the points, --no-timing, "
-            "or "
-            "the machine), or see with --regrade what that does to the whole class.",
+            "check now would be out of {:g}, {} speed. Go back to the earlier points, machine or "
+            "options (see --forget), or see with --regrade what the change does to the class.",
             rules_.automatic_maximum, checks_maximum(), task_.timed ? "with" : "without"));
     }
 

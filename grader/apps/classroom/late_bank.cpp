@@ -27,6 +27,11 @@ FoldersByAssignment folders_beside(const GradingFolder& folder) {
     return found;
 }
 
+/// A doubt about the hand-in may be one about its time.
+bool is_unsettled(const Entry& entry) {
+    return !entry.lateness.doubt.empty() || (!entry.doubts.empty() && !entry.score);
+}
+
 Balance in_doubt(const std::string& reason) {
     return {.doubt = "It is not known how many late days are left, since " + reason};
 }
@@ -78,7 +83,7 @@ void LateBank::add_earlier(const std::string& assignment, const std::vector<fs::
         return;
     }
     if (std::ranges::all_of(earlier.entries, [](const Entry& entry) {
-            return entry.lateness.days_spent == 0 && entry.lateness.doubt.empty();
+            return entry.lateness.days_spent == 0 && !is_unsettled(entry);
         })) {
         return;
     }
@@ -120,7 +125,7 @@ Balance LateBank::balance_of(const Student& student) const {
                             "roster that has logins or addresses.",
                             earlier.assignment));
         }
-        if (!found.empty() && !found.front()->lateness.doubt.empty()) {
+        if (!found.empty() && is_unsettled(*found.front())) {
             return in_doubt(fmt::format("that is open in {} too. Close the mark there first.",
                                         earlier.assignment));
         }

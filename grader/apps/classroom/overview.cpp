@@ -83,7 +83,8 @@ void Overview::add(const Student& student, const Mark& mark, const Report& repor
         }
         ratio = std::exp(sum / static_cast<double>(report.timings.size()));
     }
-    standings.push_back({&student, mark, report.verdict, ratio, report.flags});
+    standings.push_back(
+        {&student, mark, report.verdict, ratio, report.flags, report.provenance.version});
     for (const CaseResult& result : report.cases) {
         if (is_failure(result.verdict)) {
             Failures& of_case = failures[result.name];
@@ -118,9 +119,9 @@ std::string Overview::summary() const {
 std::string Overview::to_csv() const {
     std::string csv =
         "id,name,verdict,score,max_score,status,automatic,points,late,late_percent,weighted,sha256,"
-        "flags,group,late_days,aliases\n";
+        "flags,group,late_days,aliases,version\n";
     const double maximum = rules.maximum();
-    for (const auto& [student, mark, verdict, ratio, flags] : standings) {
+    for (const auto& [student, mark, verdict, ratio, flags, version] : standings) {
         std::optional<double> weighted;
         if (mark.score && rules.terms.weight && maximum > 0) {
             weighted = *rules.terms.weight * *mark.score / maximum;
@@ -141,7 +142,8 @@ std::string Overview::to_csv() const {
             csv_text(fmt::to_string(fmt::join(texts_of(flags), " "))),
             csv_text(student->hand_in.group),
             student->lateness.days_spent > 0 ? std::to_string(student->lateness.days_spent) : "",
-            csv_text(fmt::to_string(fmt::join(student->identities, " ")))};
+            csv_text(fmt::to_string(fmt::join(student->identities, " "))),
+            version};
         csv += fmt::format("{}\n", fmt::join(cells, ","));
     }
     return csv;

@@ -18,6 +18,7 @@ struct Standing {
     Verdict verdict = Verdict::skipped;
     std::optional<double> ratio;  ///< To the target's time: the geometric mean over timed cases.
     std::vector<Flag> flags;
+    std::string version = {};  ///< Of the assignment that judged the solution.
 };
 
 /// All flags of one kind.

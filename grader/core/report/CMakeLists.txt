@@ -3,7 +3,7 @@ strand_module(strand_report
     page/elements.cpp
     html.cpp json.cpp markup.cpp plots.cpp report.cpp tables.cpp terminal.cpp)
 strand_embed(strand_report
-    chart/chart.css page/page.css page/frame.html page/report.html page/table.html)
+    chart/chart.css page/page.css page/frame.html page/report.html)
 target_link_libraries(strand_report
     PUBLIC strand_support PRIVATE mustache nlohmann_json::nlohmann_json)
 

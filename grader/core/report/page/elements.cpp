@@ -5,7 +5,6 @@
 #include "grader/core/report/html.hpp"
 #include "grader/core/report/page/frame.html.hpp"
 #include "grader/core/report/page/page.css.hpp"
-#include "grader/core/report/page/table.html.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -13,6 +12,12 @@ namespace {
 
 /// A column with a longer cell may wrap.
 constexpr std::size_t longest_unbroken_cell = 32;
+
+/// A page has hundreds of these, and a template for each would take most of a class's time.
+Markup element(const std::string& tag, const std::string& classes, const Markup& content) {
+    const std::string attribute = classes.empty() ? "" : " class=\"" + classes + "\"";
+    return Markup::trusted("<" + tag + attribute + ">" + content.source() + "</" + tag + ">");
+}
 
 std::string class_of_column(const Table& table, std::size_t column) {
     bool is_numeric = column > 0;
@@ -42,8 +47,7 @@ Markup html_prose(std::string_view text) {
     Markup html;
     bool is_code = false;
     for (const std::string_view piece : split(text, '`')) {
-        html +=
-            render(is_code ? "<code>{{text}}</code>" : "{{text}}", {{"text", std::string(piece)}});
+        html += is_code ? element("code", "", Markup(piece)) : Markup(piece);
         is_code = !is_code;
     }
     return html;
@@ -64,8 +68,7 @@ std::string tone_of(Verdict verdict) {
 }
 
 Markup html_badge(std::string_view text, Verdict verdict) {
-    return render(R"(<strong class="badge {{tone}}">{{text}}</strong>)",
-                  {{"tone", tone_of(verdict)}, {"text", std::string(text)}});
+    return element("strong", "badge " + tone_of(verdict), Markup(text));
 }
 
 Markup html_table(const Table& table) {
@@ -76,17 +79,18 @@ Markup html_table(const Table& table) {
     while (classes.size() < table[0].size()) {
         classes.push_back(class_of_column(table, classes.size()));
     }
-    std::vector<Fields> rows;
+    Markup rows = Markup("\n");
     for (const auto& row : table) {
-        std::vector<Fields> cells;
-        for (const std::string& cell : row) {
+        Markup cells;
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            const std::string& cell = row[column];
             const std::optional<Verdict> verdict = verdict_named(cell);
-            cells.push_back({{"class", classes.at(cells.size())},
-                             {"cell", verdict ? html_badge(cell, *verdict) : Markup(cell)}});
+            cells += element(&row == table.data() ? "th" : "td", classes.at(column),
+                             verdict ? html_badge(cell, *verdict) : Markup(cell));
         }
-        rows.push_back({{"tag", rows.empty() ? "th" : "td"}, {"cells", std::move(cells)}});
+        rows += element("tr", "", cells) + Markup("\n");
     }
-    return render(embedded::table_html, {{"rows", std::move(rows)}});
+    return element("div", "table", element("table", "", rows)) + Markup("\n");
 }
 
 }  // namespace strand
