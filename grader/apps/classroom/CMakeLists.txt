@@ -29,7 +29,7 @@ if(STRAND_TESTS)
     strand_test(classroom_test SOURCES grade_test.cpp readers_test.cpp test_class.cpp
         LIBRARIES strand_classroom LibArchive::LibArchive)
     strand_test(faults_test SOURCES faults_test.cpp programs/overseer.cpp LIBRARIES strand_classroom)
-    strand_test(marks_test SOURCES marks_test.cpp test_class.cpp
+    strand_test(marks_test SOURCES marks_test.cpp whole_term_test.cpp test_class.cpp
         LIBRARIES strand_classroom LibArchive::LibArchive)
     strand_test(bookkeeping_test SOURCES points_test.cpp test_class.cpp totals_test.cpp
         LIBRARIES strand_classroom LibArchive::LibArchive)
