@@ -9,6 +9,8 @@ cd "$(dirname "$0")/.."
 readonly seen=.checked/records retired=replaced/retired
 records=(targets/bundle.tom[l] targets/*/bundle.toml)
 [[ ${#records[@]} -gt 0 && -w . ]] || exit 0
+exec 8<targets
+flock 8
 now=$(cat "${records[@]}")
 before=$(cat $seen 2>/dev/null || true)
 [[ $now != "$before" ]] || exit 0
