@@ -225,6 +225,12 @@ TEST_F(Downloads, MoodleSaysWhoHasAnExtensionADraftOrNoFiles) {
               {"26", "missing"}}));
     EXPECT_THAT(said, HasSubstr("22: Draft"));
 
+    // As a word processor leaves it.
+    const std::string retyped =
+        "Submitted \u2013 Extension granted until: 8\u00a0February 2027, 11:59\u202fPM";
+    EXPECT_EQ(read({files, worksheet({{21, "", retyped, six_days_late}}), late_policy}).at("21"),
+              "A");
+
     // One member's extension is the group's.
     EXPECT_EQ(read({{{"T_1_assignsubmission_file/solution.cpp", "A"}},
                     worksheet({{10, "T", "Submitted for grading", six_days_late},

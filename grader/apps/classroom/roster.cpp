@@ -59,6 +59,18 @@ std::string loose_id(const std::string& id) {
                          : lower_case(id);
 }
 
+/// The date in a worksheet's status, or nothing. In any language only an extension names a year.
+std::string date_in(const std::string& status) {
+    static const std::regex year(R"((^|\D)20\d\d(\D|$))");
+    std::smatch found;
+    if (status.find(':') == std::string::npos || !std::regex_search(status, found, year)) {
+        return "";
+    }
+    const std::size_t colon = status.rfind(": ", found.position());
+    const std::size_t start = colon == std::string::npos ? 0 : colon + 2;
+    return status.substr(start, status.find(" - ", found.position()) - start);
+}
+
 bool has_participants(const Sheet& sheet) {
     std::set<std::string> words;
     for (const Row& row : sheet.rows()) {
@@ -198,15 +210,11 @@ void Roster::read_status(const Row& row, Enrolment& student) const {
     if (!row.at(due_).empty() && row.at(due_) != "-") {
         student.deadlines.push_back(one_line(row.at(due_)));
     }
-    // In any language an extension comes last, and only it names a year.
-    static const std::regex extension(R"( - (?:[^:\d]*: )?((?:(?! - ).)*20\d\d(?:(?! - ).)*)$)");
-    constexpr std::size_t longest_status = 500;
     for (std::size_t column = 1; column < sheet_.header().cells.size(); ++column) {
-        const std::string cell = row.at(column);
-        const bool may_be_status = status_ ? column == status_ : is_translated_ && column < grade_;
-        if (std::smatch found; may_be_status && cell.size() <= longest_status &&
-                               std::regex_search(cell, found, extension)) {
-            student.deadlines.push_back(one_line(found.str(1)));
+        if (status_ ? column == status_ : is_translated_ && column < grade_) {
+            if (const std::string date = date_in(one_line(row.at(column))); !date.empty()) {
+                student.deadlines.push_back(date);
+            }
         }
     }
 }
@@ -250,7 +258,9 @@ std::optional<Moment> Roster::submitted(const Enrolment& student, const std::str
 MarkColumn Roster::describe(std::size_t index) const {
     const std::vector<Row>& rows = sheet_.rows();
     const bool is_moodle = platform_ == Platform::moodle;
-    const auto row = is_moodle ? rows.begin() : std::ranges::find_if(rows, is_points_possible);
+    const auto row = std::ranges::find_if(rows, [&](const Row& one) {
+        return is_moodle ? !one.at(maximum_).empty() : is_points_possible(one);
+    });
     const std::optional<std::size_t> column = is_moodle ? maximum_ : index;
     const std::string maximum = row == rows.end() ? "" : row->at(column);
     const std::size_t mark = maximum.find_last_of(".,");

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t largest_sheet = std::size_t{32} << 20;
 constexpr std::size_t most_rows_above_header = 30;
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+constexpr std::string_view narrow_no_break_space = "\xe2\x80\xaf";
 constexpr std::string_view minus_sign = "\xe2\x88\x92";
 
 std::string in_quotes(std::string_view text) {
@@ -24,6 +25,16 @@ std::string in_quotes(std::string_view text) {
         result.append(character == '"' ? 2 : 1, character);
     }
     return result + '"';
+}
+
+/// Spreadsheets put no-break spaces into names, and narrow ones before "PM".
+std::string with_plain_spaces(std::string text) {
+    for (const std::string_view space : {csv::no_break_space, narrow_no_break_space}) {
+        for (std::size_t at = 0; (at = text.find(space, at)) != std::string::npos;) {
+            text.replace(at, space.size(), " ");
+        }
+    }
+    return text;
 }
 
 std::vector<Row> split_rows(std::string_view text, char separator, std::size_t most = SIZE_MAX) {
@@ -35,7 +46,8 @@ std::vector<Row> split_rows(std::string_view text, char separator, std::size_t m
         do {
             const csv::Field field = csv::first_field(text.substr(at), ends);
             const std::string whole = field.quoted.value_or("").append(field.bare);
-            row.cells.push_back({std::string(csv::trim_cell(whole)), at, at + field.size});
+            row.cells.push_back(
+                {with_plain_spaces(std::string(csv::trim_cell(whole))), at, at + field.size});
             row.is_unclosed = field.is_unclosed;
             line += std::ranges::count(whole, '\n');
             at += field.size;
