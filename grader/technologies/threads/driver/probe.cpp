@@ -197,4 +197,19 @@ extern "C" int pthread_join(pthread_t thread, void** result) {
     }
     return error;
 }
+
+extern "C" int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
+    using namespace strand::harness;
+    const int error = call_next<pthread_mutex_lock>(__func__, mutex);
+    if (error == 0) {
+        Watch::note_locked(mutex);
+    }
+    return error;
+}
+
+extern "C" int pthread_mutex_unlock(pthread_mutex_t* mutex) noexcept {
+    using namespace strand::harness;
+    Watch::note_unlocking(mutex);
+    return call_next<pthread_mutex_unlock>(__func__, mutex);
+}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

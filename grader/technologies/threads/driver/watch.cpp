@@ -17,6 +17,9 @@
 namespace strand::harness {
 namespace {
 
+/// Null unless the thread is being watched.
+thread_local Watch::Stays* own_stays = nullptr;
+
 /// Where the system does not tell, a thread counts as awake, which accuses nobody.
 bool is_asleep(pid_t thread) {
     const std::string path = "/proc/self/task/" + std::to_string(thread) + "/stat";
@@ -63,9 +66,11 @@ void Watch::enter(Member& member) {
     has_lost_track_ |= ::pthread_getcpuclockid(::pthread_self(), &member.clock) != 0;
     member.reading = cpu_seconds_of_thread();
     member.id = ::gettid();
+    own_stays = &member.stays;
 }
 
 void Watch::leave(Member& member) {
+    own_stays = nullptr;
     const std::scoped_lock lock(mutex_);
     look_locked();
     member.has_ended = true;
@@ -85,6 +90,29 @@ void Watch::await(const Member& member) {
     if (Member* const own = calling_member()) {
         own->is_starting_another = false;
         own->reading = cpu_seconds_of_thread();
+    }
+}
+
+void Watch::note_locked(const void* mutex) {
+    constexpr int most_clocked = 256;  // Reading the clock would slow a busy lock down.
+    if (own_stays != nullptr && own_stays->current == nullptr && own_stays->count < most_clocked) {
+        ++own_stays->count;
+        own_stays->current = mutex;
+        own_stays->start = cpu_seconds_of_thread();
+    }
+}
+
+void Watch::note_unlocking(const void* mutex) {
+    constexpr double shortest_counted = 100e-6;
+    if (own_stays == nullptr || own_stays->current != mutex) {
+        return;
+    }
+    Stays& stays = *own_stays;
+    stays.current = nullptr;
+    const double seconds = cpu_seconds_of_thread() - stays.start;
+    if (seconds >= shortest_counted && (stays.mutex == mutex || seconds > stays.seconds)) {
+        stays.seconds = seconds + (stays.mutex == mutex ? stays.seconds.load() : 0);
+        stays.mutex = mutex;
     }
 }
 
@@ -137,14 +165,20 @@ bool Watch::look_locked() {
 }
 
 void Watch::report(Counters& counters) {
+    own_stays = nullptr;
     const std::scoped_lock lock(mutex_);
     look_locked();
     if (has_lost_track_) {
         return;
     }
     for (const Member& member : members_) {
+        const void* const mutex = member.stays.mutex;
+        const auto sharers = std::ranges::count_if(
+            members_, [&](const Member& other) { return other.stays.mutex == mutex; });
+        const bool is_common = sharers >= 3 && mutex != mutex_.native_handle();
+        const double locked = is_common ? std::min(member.stays.seconds.load(), member.seconds) : 0;
         counters.add(thread_counter::work_seconds, member.seconds);
-        counters.add(thread_counter::alone_seconds, member.alone_seconds);
+        counters.add(thread_counter::alone_seconds, std::max(member.alone_seconds, locked));
     }
 }
 

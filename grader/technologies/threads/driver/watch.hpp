@@ -5,6 +5,9 @@
 /// that waits for a core counts as able to work. Only one that sleeps or has ended does not. The
 /// watch takes a *look* at all threads now and then. What one thread did between two looks was done
 /// alone if both found it the only one awake, and no other has used any CPU time in between.
+///
+/// Looks are rare on a busy machine, so long stays under a mutex are clocked too. What three
+/// threads or more did under the same one was also done alone.
 #pragma once
 
 #include <sys/types.h>
@@ -21,6 +24,15 @@ namespace strand::harness {
 
 class Watch {
 public:
+    /// A thread's first stays under a mutex. Only that thread writes here.
+    struct Stays {
+        int count = 0;
+        const void* current = nullptr;
+        double start = 0;
+        std::atomic<const void*> mutex = nullptr;  ///< The one that it stayed under longest.
+        std::atomic<double> seconds = 0;
+    };
+
     struct Member {
         std::atomic<pid_t> id = 0;  ///< 0 until the thread runs.
         clockid_t clock = {};
@@ -29,6 +41,7 @@ public:
         double reading = 0;  ///< Of its clock, at the last look.
         double seconds = 0;
         double alone_seconds = 0;
+        Stays stays;
     };
 
     /// Starts with the calling thread as the only member.
@@ -47,6 +60,10 @@ public:
     /// Returns once the member's thread runs, so that it has its chance however busy the machine
     /// is. Neither starting it nor this wait counts as the calling thread's work.
     void await(const Member& member);
+
+    /// For any thread. They take no lock themselves.
+    static void note_locked(const void* mutex);
+    static void note_unlocking(const void* mutex);
 
     /// Returns whether any thread has worked since the last look.
     bool look();
