@@ -26,7 +26,7 @@ install(FILES ${PROJECT_BINARY_DIR}/install/.installed
     DESTINATION share/strand COMPONENT full)
 install(DIRECTORY assignments cmake datasets docs grader reference targets tools
     DESTINATION share/strand COMPONENT full OPTIONAL
-    REGEX "(_test\\.[a-z]+|~|/test_formats|/bench\\.html|/\\.[^/]*)$" EXCLUDE)
+    REGEX "(_test\\.[a-z]+|~|/test_formats|/test_corpus\\.tar\\.xz|/bench\\.html|/\\.[^/]*)$" EXCLUDE)
 install(DIRECTORY skeletons DESTINATION share/strand COMPONENT full
     FILES_MATCHING REGEX "/(Makefile|solution\\.(cpp|cu))$")
 

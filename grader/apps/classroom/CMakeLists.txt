@@ -24,6 +24,11 @@ if(STRAND_INSTRUCTOR)
     target_link_libraries(strand_classroom PRIVATE ${YAML})
 endif()
 
+# Copies.
+target_sources(strand_classroom PRIVATE earlier_terms.cpp resemblances.cpp resemblances_page.cpp)
+strand_embed(strand_classroom resemblances_page.html)
+target_link_libraries(strand_classroom PUBLIC strand_similarity)
+
 if(STRAND_TESTS)
     find_package(LibArchive REQUIRED)
     strand_test(classroom_test SOURCES grade_test.cpp readers_test.cpp test_class.cpp
@@ -35,6 +40,7 @@ if(STRAND_TESTS)
         LIBRARIES strand_classroom LibArchive::LibArchive)
     add_dependencies(bookkeeping_test strand)
     add_dependencies(marks_test strand)
+    target_sources(marks_test PRIVATE resemblances_test.cpp)
     add_dependencies(classroom_test strand)
     add_dependencies(faults_test strand)
     strand_test(downloads_test SOURCES downloads_test.cpp test_class.cpp

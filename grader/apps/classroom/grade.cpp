@@ -79,7 +79,8 @@ public:
           ledger_(open_ledger(folder_, options_->practice)),
           roster_(roster_if_any(options_->roster)),
           scratch_(folder_.scratch()),
-          list_(read_class()) {
+          list_(read_class()),
+          resemblances_(assignment, earlier_terms(), list_.warnings) {
         list_.warnings += options_.warnings();
         plan(course);
     }
@@ -148,6 +149,12 @@ private:
         return list;
     }
 
+    std::vector<EarlierSolution> earlier_terms() {
+        return read_earlier_terms(assignment_, options_->earlier,
+                                  {folder_.root(), fs::canonical(options_->submissions)},
+                                  scratch_.path(), list_.warnings);
+    }
+
     /// A group is checked as one.
     std::set<const Student*> chosen_students() {
         std::set<const Student*> chosen;
@@ -189,6 +196,10 @@ private:
         task_.folder = folder_.root();
         task_.hidden = {folder_.root(),
                         fs::is_directory(submissions) ? submissions : submissions.parent_path()};
+        for (const std::string& term : options_->earlier) {
+            task_.hidden.push_back(fs::is_directory(term) ? fs::canonical(term)
+                                                          : fs::canonical(term).parent_path());
+        }
         if (!options_->practice) {
             task_.secret = course.secret().value_or(folder_.own_seed());
         }
@@ -364,15 +375,17 @@ private:
 
     /// Writes all that goes back, and returns the summary.
     std::string return_marks() {
+        resemblances_.flag(list_.students, folder_);
         std::vector<Move> moves;
-        const Overview overview = publish(
-            list_, assignment_, rules_, task_.backend, folder_, [&](std::vector<Entry> now) {
-                if (!rules_.practice) {
-                    moves = moves_between(ledger_.entries(), now, folder_);
-                    ledger_.record(std::move(now), rules_.automatic_maximum, log_rows(moves),
-                                   folder_);
-                }
-            });
+        const Overview overview =
+            publish(list_, assignment_, rules_, task_.backend, folder_, resemblances_,
+                    [&](std::vector<Entry> now) {
+                        if (!rules_.practice) {
+                            moves = moves_between(ledger_.entries(), now, folder_);
+                            ledger_.record(std::move(now), rules_.automatic_maximum,
+                                           log_rows(moves), folder_);
+                        }
+                    });
         if (std::ranges::any_of(moves, &Move::changes_late_days)) {
             list_.warnings.emplace_back(
                 "The late days spent here have changed. If later assignments have marks, grade "
@@ -383,7 +396,7 @@ private:
             folder_.class_page(),
             overview.to_page(settings_.name.empty() ? assignment_.name
                                                     : settings_.name + ": " + assignment_.name,
-                             list_.warnings));
+                             list_.warnings, resemblances_.to_markup()));
         return fmt::format(
             "{}{}{}Wrote grades.csv, class.html, {}students/ and similarity/ in {}\n{}",
             summary_of(list_, overview, task_.jobs.size()),
@@ -434,6 +447,7 @@ private:
     std::optional<Roster> roster_;
     TemporaryDirectory scratch_;
     ClassList list_;
+    Resemblances resemblances_;
     Task task_;
     Conditions conditions_;
     Rules rules_;

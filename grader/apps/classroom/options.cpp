@@ -68,6 +68,7 @@ constexpr std::array rememberable = {
     Rememberable{"form", &GradeOptions::form},
     Rememberable{"backend", &GradeOptions::backend},
     Rememberable{"bank-from", &GradeOptions::bank_from, Names::folders},
+    Rememberable{"earlier", &GradeOptions::earlier, Names::folders},
     Rememberable{"no-timing", &GradeOptions::no_timing},
     Rememberable{"practice", &GradeOptions::practice}};
 

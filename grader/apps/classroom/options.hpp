@@ -20,6 +20,7 @@ struct GradeOptions {
     std::vector<std::string> bank_from;
     bool no_timing = false;
     bool practice = false;
+    std::vector<std::string> earlier;  ///< Bears only on the flags, and holds likewise.
 
     // These hold for one run.
     std::string submissions;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "grader/apps/classroom/student.hpp"
+#include "grader/core/report/markup.hpp"
 
 namespace strand::classroom {
 
@@ -61,7 +62,8 @@ struct Overview {
     [[nodiscard]] std::string summary() const;
     [[nodiscard]] std::string to_csv() const;
     [[nodiscard]] std::string to_page(const std::string& title,
-                                      const std::vector<std::string>& warnings) const;
+                                      const std::vector<std::string>& warnings,
+                                      const Markup& resemblances) const;
 };
 
 /// A relative path as the address of a link.

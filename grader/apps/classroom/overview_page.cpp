@@ -133,8 +133,8 @@ std::string address_of(const fs::path& path) {
     return address;
 }
 
-std::string Overview::to_page(const std::string& title,
-                              const std::vector<std::string>& warnings) const {
+std::string Overview::to_page(const std::string& title, const std::vector<std::string>& warnings,
+                              const Markup& resemblances) const {
     std::vector<Fields> everyone;
     for (const Standing& standing : standings) {
         const bool is_open = !standing.mark.score && !rules.practice;
@@ -149,6 +149,7 @@ std::string Overview::to_page(const std::string& title,
                            {"charts", distribution(*this) + outcome_chart(*this)},
                            {"has_concerns", !looks.empty()},
                            {"concerns", looks},
+                           {"resemblances", resemblances},
                            {"most_failed", most_failed(*this)},
                            {"has_ranking", !by_speed.empty()},
                            {"ranking", by_speed},

@@ -65,6 +65,7 @@ std::vector<Entry> entries_of(std::vector<Student> students, const Rules& rules,
 
 Overview publish(ClassList& list, const Assignment& assignment, const Rules& rules,
                  const std::string& backend, const GradingFolder& folder,
+                 const Resemblances& resemblances,
                  const std::function<void(std::vector<Entry>)>& record) {
     progress("writing the reports");
     const TemporaryDirectory drafts(folder.scratch());
@@ -93,6 +94,7 @@ Overview publish(ClassList& list, const Assignment& assignment, const Rules& rul
     record(std::move(entries));
     remove_former_students(list, folder);
     write_similarity(drafts.path() / "similarity", assignment, list.students, folder);
+    resemblances.write_pages(drafts.path() / "similarity");
     if (fs::exists(folder.similarity())) {
         fs::rename(folder.similarity(), drafts.path() / "former");
     }

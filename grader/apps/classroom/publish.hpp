@@ -9,6 +9,7 @@
 #include "grader/apps/classroom/grading_folder.hpp"
 #include "grader/apps/classroom/ledger.hpp"
 #include "grader/apps/classroom/overview.hpp"
+#include "grader/apps/classroom/resemblances.hpp"
 
 namespace strand::classroom {
 
@@ -21,6 +22,7 @@ std::vector<Entry> entries_of(std::vector<Student> students, const Rules& rules,
 /// result become `graded`.
 Overview publish(ClassList& list, const Assignment& assignment, const Rules& rules,
                  const std::string& backend, const GradingFolder& folder,
+                 const Resemblances& resemblances,
                  const std::function<void(std::vector<Entry>)>& record);
 
 /// The platform's own file with the marks in `column`, scaled to its maximum. The cells of open

@@ -1,5 +1,5 @@
 /// \file
-/// Lays solutions out for JPlag and Dolos. Strand itself compares nothing.
+/// Lays solutions out for JPlag and Dolos, for a second opinion.
 #pragma once
 
 #include "grader/apps/classroom/grading_folder.hpp"

@@ -48,6 +48,8 @@ void add_grade(CommandLine& line) {
     add_value(grade, "--only ID", request.only, "Check this student anew, and nobody else");
     add_value(grade, "--bank-from DIR", request.bank_from,
               "An earlier assignment's grading folder, for the late days spent there");
+    add_value(grade, "--earlier PATH", request.earlier,
+              "An earlier term's grading folder or download, to look for copies of");
     add_value(grade, "--forget OPTION", request.forget,
               "Drop an option that --out remembers from an earlier run")
         ->check(CLI::IsMember(classroom::rememberable_options()));
