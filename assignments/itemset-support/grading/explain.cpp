@@ -200,8 +200,8 @@ std::string broken(std::string_view rule, const std::string& evidence) {
 }
 
 Explanation check_ranks(const Input& input, const Counters& counters) {
-    const std::vector<double> masks = counters.list(cuda_counter::devices);
-    const std::vector<double> uploads = counters.list(cuda_counter::bytes_to_device);
+    const std::vector<double>& masks = counters.list(cuda_counter::devices);
+    const std::vector<double>& uploads = counters.list(cuda_counter::bytes_to_device);
     const auto devices = static_cast<std::size_t>(
         std::clamp(counters.sum("device_count") / static_cast<double>(input.ranks), 1.0, 64.0));
     const std::size_t all_bytes = input.transactions.size() * row_bytes_for(input.item_count);

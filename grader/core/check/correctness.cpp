@@ -62,20 +62,28 @@ void add_example(const Examination& exam, Report& report) {
     }
 }
 
-/// Notes, and the doubts, leaks and tallies of the runs that passed.
+/// Also of wrong answers, which a note may well explain.
+void add_notes(const Examination& exam, Report& report) {
+    std::set<std::string> noted_places;
+    for (std::size_t i = 0; i < exam.trials.size(); ++i) {
+        for (const auto& [place, attempt] : exam.runs[i]) {
+            for (const auto& [where, text] : attempt.findings.notes) {
+                if (!exam.trials[i].blank.hidden && !ends_stage(attempt.verdict) &&
+                    noted_places.insert(where).second) {
+                    report.notes.push_back(text);
+                }
+            }
+        }
+    }
+}
+
+/// The doubts, leaks and tallies of the runs that passed.
 void add_minor_findings(const Examination& exam, Report& report) {
     std::optional<CaseResult> leaks;
-    std::set<std::string> noted_places;
     for (std::size_t i = 0; i < exam.trials.size(); ++i) {
         const bool hidden = exam.trials[i].blank.hidden;
         for (const auto& [place, attempt] : exam.runs[i]) {
             const Findings& found = attempt.findings;
-            // A note may well be what explains a wrong answer.
-            for (const auto& [where, text] : found.notes) {
-                if (!hidden && !ends_stage(attempt.verdict) && noted_places.insert(where).second) {
-                    report.notes.push_back(text);
-                }
-            }
             if (attempt.verdict != Verdict::pass) {
                 continue;
             }
@@ -186,6 +194,7 @@ void check_correctness(Workshop& workshop, Candidate& candidate, std::span<const
         if (options.shrink) {
             add_example(exam, report);
         }
+        add_notes(exam, report);
         add_minor_findings(exam, report);
         add_checks(exam, report);
         if (options.counts) {
