@@ -68,86 +68,63 @@ cudaError_t radix_sort(DeviceCall call, Parts segments, RadixOrder by, SortArray
 
 #define STRAND_SIM_LIST(...) __VA_ARGS__
 
-/// Declares the four forms of a sort: keys or pairs, with separate or double buffers. The last
-/// three arguments are in parentheses: more template parameters, the parameters between the count
-/// and the stream, and from those the `segments` and `by` of `radix_sort`.
-#define STRAND_SIM_RADIX_SORTS(keys_name, pairs_name, types, parameters, how)                   \
-    template <class Key STRAND_SIM_LIST types>                                                  \
-    static cudaError_t keys_name(void* storage, size_t& bytes, const Key* keys, Key* keys_out,  \
-                                 Count count, STRAND_SIM_LIST parameters,                       \
-                                 cudaStream_t stream = nullptr) {                               \
-        return radix_sort({name, storage, bytes, count, stream}, STRAND_SIM_LIST how,           \
-                          SortArray(keys, keys_out));                                           \
-    }                                                                                           \
-    template <class Key STRAND_SIM_LIST types>                                                  \
-    static cudaError_t keys_name(void* storage, size_t& bytes, DoubleBuffer<Key>& keys,         \
-                                 Count count, STRAND_SIM_LIST parameters,                       \
-                                 cudaStream_t stream = nullptr) {                               \
-        return radix_sort({name, storage, bytes, count, stream}, STRAND_SIM_LIST how,           \
-                          SortArray(keys));                                                     \
-    }                                                                                           \
-    template <class Key, class Value STRAND_SIM_LIST types>                                     \
-    static cudaError_t pairs_name(void* storage, size_t& bytes, const Key* keys, Key* keys_out, \
-                                  const Value* values, Value* values_out, Count count,          \
-                                  STRAND_SIM_LIST parameters, cudaStream_t stream = nullptr) {  \
-        return radix_sort({name, storage, bytes, count, stream}, STRAND_SIM_LIST how,           \
-                          SortArray(keys, keys_out), SortArray(values, values_out));            \
-    }                                                                                           \
-    template <class Key, class Value STRAND_SIM_LIST types>                                     \
-    static cudaError_t pairs_name(void* storage, size_t& bytes, DoubleBuffer<Key>& keys,        \
-                                  DoubleBuffer<Value>& values, Count count,                     \
-                                  STRAND_SIM_LIST parameters, cudaStream_t stream = nullptr) {  \
-        return radix_sort({name, storage, bytes, count, stream}, STRAND_SIM_LIST how,           \
-                          SortArray(keys), SortArray(values));                                  \
+/// Declares the four forms of a sort: keys or pairs, with separate or double buffers. `parameters`,
+/// in parentheses, follow the count. The rest are the first arguments of `radix_sort`.
+#define STRAND_SIM_FORMS(keys_name, pairs_name, parameters, ...)                                  \
+    template <class Key>                                                                          \
+    static cudaError_t keys_name(void* storage, size_t& bytes, const Key* keys, Key* keys_out,    \
+                                 Count count, STRAND_SIM_LIST parameters,                         \
+                                 cudaStream_t stream = nullptr) {                                 \
+        return radix_sort(__VA_ARGS__, SortArray(keys, keys_out));                                \
+    }                                                                                             \
+    template <class Key>                                                                          \
+    static cudaError_t keys_name(void* storage, size_t& bytes, DoubleBuffer<Key>& keys,           \
+                                 Count count, STRAND_SIM_LIST parameters,                         \
+                                 cudaStream_t stream = nullptr) {                                 \
+        return radix_sort(__VA_ARGS__, SortArray(keys));                                          \
+    }                                                                                             \
+    template <class Key, class Value>                                                             \
+    static cudaError_t pairs_name(void* storage, size_t& bytes, const Key* keys, Key* keys_out,   \
+                                  const Value* values, Value* values_out, Count count,            \
+                                  STRAND_SIM_LIST parameters, cudaStream_t stream = nullptr) {    \
+        return radix_sort(__VA_ARGS__, SortArray(keys, keys_out), SortArray(values, values_out)); \
+    }                                                                                             \
+    template <class Key, class Value>                                                             \
+    static cudaError_t pairs_name(void* storage, size_t& bytes, DoubleBuffer<Key>& keys,          \
+                                  DoubleBuffer<Value>& values, Count count,                       \
+                                  STRAND_SIM_LIST parameters, cudaStream_t stream = nullptr) {    \
+        return radix_sort(__VA_ARGS__, SortArray(keys), SortArray(values));                       \
     }
 
+/// Declares them in both directions. The last arguments are the range of bits, if there is one.
+#define STRAND_SIM_SORTS(Sort, name, parameters, segments, ...)                                  \
+    STRAND_SIM_FORMS(Sort##Keys, Sort##Pairs, parameters, {name, storage, bytes, count, stream}, \
+                     segments, {false, __VA_ARGS__})                                             \
+    STRAND_SIM_FORMS(Sort##KeysDescending, Sort##PairsDescending, parameters,                    \
+                     {name, storage, bytes, count, stream}, segments, {true, __VA_ARGS__})
+
 struct DeviceRadixSort {
-#define STRAND_SIM_SORTS(keys_name, pairs_name, descending)                    \
-    STRAND_SIM_RADIX_SORTS(keys_name, pairs_name, (),                          \
-                           (int begin_bit = 0, int end_bit = 8 * sizeof(Key)), \
-                           (OneSegment{count}, {descending, begin_bit, end_bit}))
-
-    STRAND_SIM_SORTS(SortKeys, SortPairs, false)
-    STRAND_SIM_SORTS(SortKeysDescending, SortPairsDescending, true)
-
-#undef STRAND_SIM_SORTS
-
-private:
-    static constexpr const char* name = "cub::DeviceRadixSort";
+    STRAND_SIM_SORTS(Sort, "cub::DeviceRadixSort",
+                     (int begin_bit = 0, int end_bit = 8 * sizeof(Key)), OneSegment{count},
+                     begin_bit, end_bit)
 };
 
 struct DeviceSegmentedRadixSort {
-#define STRAND_SIM_SORTS(keys_name, pairs_name, descending)                              \
-    STRAND_SIM_RADIX_SORTS(keys_name, pairs_name, (, class Begins, class Ends),          \
-                           (Count segments, Begins begins, Ends ends, int begin_bit = 0, \
-                            int end_bit = 8 * sizeof(Key)),                              \
-                           (Segments{segments, begins, ends}, {descending, begin_bit, end_bit}))
-
-    STRAND_SIM_SORTS(SortKeys, SortPairs, false)
-    STRAND_SIM_SORTS(SortKeysDescending, SortPairsDescending, true)
-
-#undef STRAND_SIM_SORTS
-
-private:
-    static constexpr const char* name = "cub::DeviceSegmentedRadixSort";
+    STRAND_SIM_SORTS(Sort, "cub::DeviceSegmentedRadixSort",
+                     (Count segments, auto begins, auto ends, int begin_bit = 0,
+                      int end_bit = 8 * sizeof(Key)),
+                     (Segments{segments, begins, ends}), begin_bit, end_bit)
 };
 
 struct DeviceSegmentedSort {
-#define STRAND_SIM_SORTS(keys_name, pairs_name, descending)                     \
-    STRAND_SIM_RADIX_SORTS(keys_name, pairs_name, (, class Begins, class Ends), \
-                           (Count segments, Begins begins, Ends ends),          \
-                           (Segments{segments, begins, ends}, {descending}))
-
-    STRAND_SIM_SORTS(SortKeys, SortPairs, false)
-    STRAND_SIM_SORTS(SortKeysDescending, SortPairsDescending, true)
-    STRAND_SIM_SORTS(StableSortKeys, StableSortPairs, false)
-    STRAND_SIM_SORTS(StableSortKeysDescending, StableSortPairsDescending, true)
+    STRAND_SIM_SORTS(Sort, "cub::DeviceSegmentedSort", (Count segments, auto begins, auto ends),
+                     (Segments{segments, begins, ends}))
+    STRAND_SIM_SORTS(StableSort, "cub::DeviceSegmentedSort",
+                     (Count segments, auto begins, auto ends), (Segments{segments, begins, ends}))
+};
 
 #undef STRAND_SIM_SORTS
-
-private:
-    static constexpr const char* name = "cub::DeviceSegmentedSort";
-};
+#undef STRAND_SIM_FORMS
 
 struct DeviceMergeSort {
 #define STRAND_SIM_SORTS(Sort)                                                                     \

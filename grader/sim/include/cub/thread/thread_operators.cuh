@@ -13,22 +13,17 @@ using Inequality = ::std::not_equal_to<>;
 using Max = ::cuda::maximum<>;
 using Min = ::cuda::minimum<>;
 
-/// The pair with the larger value; of equal values, the one with the smaller key.
-struct ArgMax {
+/// The pair whose value comes first by `Order`; of equal values, the one with the smaller key.
+template <class Order>
+struct ArgFirst {
     template <class Key, class Value>
     KeyValuePair<Key, Value> operator()(const KeyValuePair<Key, Value>& a,
                                         const KeyValuePair<Key, Value>& b) const {
-        return b.value > a.value || (a.value == b.value && b.key < a.key) ? b : a;
+        return Order{}(b.value, a.value) || (a.value == b.value && b.key < a.key) ? b : a;
     }
 };
 
-/// The pair with the smaller value; of equal values, the one with the smaller key.
-struct ArgMin {
-    template <class Key, class Value>
-    KeyValuePair<Key, Value> operator()(const KeyValuePair<Key, Value>& a,
-                                        const KeyValuePair<Key, Value>& b) const {
-        return b.value < a.value || (a.value == b.value && b.key < a.key) ? b : a;
-    }
-};
+using ArgMax = ArgFirst<::std::greater<>>;
+using ArgMin = ArgFirst<::std::less<>>;
 
 }  // namespace cub

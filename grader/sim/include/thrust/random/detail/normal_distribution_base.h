@@ -9,12 +9,8 @@
 #include <strand_sim/thrust/leave.inc>
 // clang-format on
 
-template <>
-struct thrust::random::detail::normal_distribution_base<float> {
-    using type = normal_distribution_nvcc<float>;
-};
-
-template <>
-struct thrust::random::detail::normal_distribution_base<double> {
-    using type = normal_distribution_nvcc<double>;
+template <class Real>
+    requires std::is_same_v<Real, float> || std::is_same_v<Real, double>
+struct thrust::random::detail::normal_distribution_base<Real> {
+    using type = normal_distribution_nvcc<Real>;
 };
