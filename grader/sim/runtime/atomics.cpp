@@ -11,27 +11,19 @@
 namespace strand::sim {
 namespace {
 
-template <class Word>
-Word& word_at(Address address) {
-    return *reinterpret_cast<Word*>(bytes_at(address));
-}
-
+// Most atomics are of four bytes, and these spare them a call of memcpy.
 std::uint64_t load(Address address, unsigned bytes) {
-    switch (bytes) {
-        case 1:
-            return word_at<std::uint8_t>(address);
-        case 2:
-            return word_at<std::uint16_t>(address);
-        case 4:
-            return word_at<std::uint32_t>(address);
-        default:
-            return word_at<std::uint64_t>(address);
+    if (bytes == 4) {
+        return *reinterpret_cast<std::uint32_t*>(address);
     }
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, bytes_at(address), bytes);
+    return bits;
 }
 
 void store(Address address, unsigned bytes, std::uint64_t bits) {
     if (bytes == 4) {
-        word_at<std::uint32_t>(address) = bits;
+        *reinterpret_cast<std::uint32_t*>(address) = bits;
     } else {
         std::memcpy(bytes_at(address), &bits, bytes);
     }

@@ -1,6 +1,5 @@
 // The slow paths of a kernel's access: finding its region, and saying what is wrong with it.
 
-#include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -13,32 +12,20 @@
 #include "grader/sim/runtime/scheduler.hpp"
 #include "grader/sim/runtime/shared_memory.hpp"
 
+// From the linker: where the program begins, and where its variables do.
+extern "C" const char __executable_start[], __data_start[];
+
 namespace strand::sim {
 namespace {
 
 /// The part of the program that cannot be written: literals, constant tables and virtual tables,
 /// of which nvcc would put a copy on the device.
 Region& read_only_image() {
-    static Region* const image = [] {
-        Span span;
-        ::dl_iterate_phdr(
-            [](dl_phdr_info* program, std::size_t, void* data) {
-                for (int i = 0; i < program->dlpi_phnum; ++i) {
-                    const auto& part = program->dlpi_phdr[i];
-                    if (part.p_type == PT_GNU_RELRO ||
-                        (part.p_type == PT_LOAD && (part.p_flags & PF_W) == 0)) {
-                        static_cast<Span*>(data)->extend(program->dlpi_addr + part.p_vaddr,
-                                                         part.p_memsz);
-                    }
-                }
-                return 1;  // The program itself comes first.
-            },
-            &span);
-        return new Region{.begin = span.begin,
-                          .size = span.size,
-                          .space = Space::constant,
-                          .name = "a constant of the program"};
-    }();
+    static auto* const image =
+        new Region{.begin = address_of(__executable_start),
+                   .size = address_of(__data_start) - address_of(__executable_start),
+                   .space = Space::constant,
+                   .name = "a constant of the program"};
     return *image;
 }
 

@@ -86,18 +86,9 @@ void* strand_sim_new(std::size_t bytes) {
     return uses_device_heap() ? allocate_on_device(bytes) : ::operator new(bytes);
 }
 
-void* strand_sim_new_array(std::size_t bytes) {
-    return uses_device_heap() ? allocate_on_device(bytes) : ::operator new[](bytes);
-}
-
 void strand_sim_delete(void* pointer) {
     uses_device_heap() || allocations.holds(address_of(pointer)) ? strand_sim_free(pointer)
                                                                  : ::operator delete(pointer);
-}
-
-void strand_sim_delete_array(void* pointer) {
-    uses_device_heap() || allocations.holds(address_of(pointer)) ? strand_sim_free(pointer)
-                                                                 : ::operator delete[](pointer);
 }
 
 }  // extern "C"

@@ -8,18 +8,14 @@
 
 namespace strand::sim::detail {
 
-inline constexpr long double pi = 3.14159265358979323846264338327950288L;
-inline constexpr long double root_pi = 1.77245385090551602729816748334114518L;
-inline constexpr long double root_two = 1.41421356237309504880168872420969808L;
-
 /// The argument is reduced exactly, so that whole numbers give exact zeros.
 inline long double sin_pi(long double x) {
     const long double turn = std::remainder(x, 2.0L);
-    return std::sin(pi * (std::fabs(turn) > 0.5L ? std::copysign(1.0L, turn) - turn : turn));
+    return std::sin(M_PIl * (std::fabs(turn) > 0.5L ? std::copysign(1.0L, turn) - turn : turn));
 }
 
 inline long double cos_pi(long double x) {
-    return std::sin(pi * (0.5L - std::fabs(std::remainder(x, 2.0L))));
+    return std::sin(M_PIl * (0.5L - std::fabs(std::remainder(x, 2.0L))));
 }
 
 /// exp(x^2) erfc(x), by its asymptotic series where the factors would overflow.
@@ -28,7 +24,7 @@ inline long double scaled_erfc(long double x) {
         return std::exp(x * x) * std::erfc(x);
     }
     const long double t = 1 / (2 * x * x);
-    return (1 - t * (1 - 3 * t * (1 - 5 * t * (1 - 7 * t)))) / (x * root_pi);
+    return (1 - t * (1 - 3 * t * (1 - 5 * t * (1 - 7 * t)))) * M_2_SQRTPIl / (2 * x);
 }
 
 /// Newton's method on the logarithm of erfc, which is concave, so any start converges.
@@ -39,7 +35,7 @@ inline long double inverse_erfc(long double y) {
     }
     long double x = std::sqrt(-std::log(tail));
     for (int step = 0; step < 8; ++step) {
-        x += std::log(std::erfc(x) / tail) * scaled_erfc(x) * root_pi / 2;
+        x += std::log(std::erfc(x) / tail) * scaled_erfc(x) / M_2_SQRTPIl;
     }
     return std::copysign(x, 1 - y);
 }
@@ -51,7 +47,7 @@ inline long double inverse_erf(long double y) {
     }
     long double x = y;
     for (int step = 0; step < 6; ++step) {
-        x -= (std::erf(x) - y) * std::exp(x * x) * root_pi / 2;
+        x -= (std::erf(x) - y) * std::exp(x * x) / M_2_SQRTPIl;
     }
     return x;
 }
@@ -127,9 +123,8 @@ STRAND_SIM_SPECIAL(cospi, strand::sim::detail::cos_pi(x))
 STRAND_SIM_SPECIAL(erfinv, strand::sim::detail::inverse_erf(x))
 STRAND_SIM_SPECIAL(erfcinv, strand::sim::detail::inverse_erfc(x))
 STRAND_SIM_SPECIAL(erfcx, strand::sim::detail::scaled_erfc(x))
-STRAND_SIM_SPECIAL(normcdf, std::erfc(-x / strand::sim::detail::root_two) / 2)
-STRAND_SIM_SPECIAL(normcdfinv,
-                   0 - strand::sim::detail::root_two * strand::sim::detail::inverse_erfc(2 * x))
+STRAND_SIM_SPECIAL(normcdf, std::erfc(-x / M_SQRT2l) / 2)
+STRAND_SIM_SPECIAL(normcdfinv, 0 - M_SQRT2l * strand::sim::detail::inverse_erfc(2 * x))
 STRAND_SIM_SPECIAL(cyl_bessel_i0, strand::sim::detail::bessel_i(0, x))
 STRAND_SIM_SPECIAL(cyl_bessel_i1, strand::sim::detail::bessel_i(1, x))
 STRAND_SIM_SEVERAL_ARGUMENTS(, double)
