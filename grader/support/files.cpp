@@ -163,10 +163,6 @@ OutputFile::~OutputFile() {
     fs::remove(draft_, ignored);
 }
 
-void OutputFile::write(std::string_view bytes) {
-    write_all(file_.get(), bytes.data(), bytes.size(), "write " + name_);
-}
-
 void OutputFile::append_file(const fs::path& source) {
     const Descriptor file = open_file(source, O_RDONLY);
     std::string block(block_size, '\0');

@@ -40,7 +40,9 @@ public:
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
 
-    void write(std::string_view bytes);
+    void write(std::string_view bytes) {
+        write_all(file_.get(), bytes.data(), bytes.size(), "write " + name_);
+    }
     /// Appends all of another file.
     void append_file(const fs::path& source);
     void commit();

@@ -52,10 +52,6 @@ fs::path runtime_directory() {
                        ". Run `make`, and move the program only with its whole folder.");
 }
 
-fs::path source_of_build() {
-    return runtime_directory().parent_path().parent_path();
-}
-
 fs::path helper_program(const std::string& name) {
     fs::path program = runtime_directory() / "bin" / name;
     if (!fs::exists(program)) {

@@ -16,7 +16,9 @@ std::optional<std::string> environment_variable(const char* name);
 std::filesystem::path runtime_directory();
 
 /// The folder that `make` was run in, if this program runs where it was built.
-std::filesystem::path source_of_build();
+inline std::filesystem::path source_of_build() {
+    return runtime_directory().parent_path().parent_path();
+}
 
 /// A program in the runtime's `bin`. Throws MachineError if it has not been built.
 std::filesystem::path helper_program(const std::string& name);

@@ -144,10 +144,6 @@ Process::Process(const Command& command, const Limits& limits)
     pid_ = spawn(plan, command, POSIX_SPAWN_SETPGROUP);
 }
 
-Process::~Process() {
-    stop();
-}
-
 bool Process::watch(int descriptor, short events) {
     throw_if_interrupted();
     std::array<pollfd, 2> watched = {{{descriptor, events, 0}, {pipe_.get(), POLLIN, 0}}};

@@ -61,7 +61,7 @@ public:
     explicit Process(const Command& command, const Limits& limits = {});
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
-    ~Process();
+    ~Process() { stop(); }
 
     /// Collects output and enforces the limits for a moment, or until `events` occur on
     /// `descriptor`. Returns whether they did.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace strand {
 namespace {
@@ -32,9 +31,6 @@ void append_frames(std::string_view output, std::vector<std::vector<SourceLine>>
 }
 
 }  // namespace
-
-Symbolizer::Symbolizer(std::filesystem::path executable, Runner runner)
-    : executable_(std::move(executable)), runner_(std::move(runner)) {}
 
 std::vector<std::vector<SourceLine>> Symbolizer::locate(
     std::span<const std::uint64_t> addresses) const {

@@ -24,7 +24,8 @@ public:
     /// `runner` lets an untrusted executable be read inside a sandbox.
     explicit Symbolizer(
         std::filesystem::path executable,
-        Runner runner = [](const Command& command) { return run(command); });
+        Runner runner = [](const Command& command) { return run(command); })
+        : executable_(std::move(executable)), runner_(std::move(runner)) {}
 
     /// For each address, its line and then the lines that it was inlined into; empty if unknown.
     /// Pass a return address less one.

@@ -20,7 +20,9 @@ Markup html_notes(const std::vector<std::string>& notes, const std::string& tone
                   const std::string& label = "");
 
 /// `good`, `bad` or, where nothing has gone wrong yet, `open`.
-std::string tone_of(Verdict verdict);
+inline std::string tone_of(Verdict verdict) {
+    return verdict == Verdict::pass ? "good" : is_fault(verdict) ? "bad" : "open";
+}
 /// `text` in the tone of `verdict`.
 Markup html_badge(std::string_view text, Verdict verdict);
 

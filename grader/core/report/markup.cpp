@@ -77,12 +77,6 @@ Markup::Markup(std::string_view text) {
     }
 }
 
-Markup Markup::trusted(std::string source) {
-    Markup markup;
-    markup.source_ = std::move(source);
-    return markup;
-}
-
 Markup render(std::string_view mustache, const Fields& fields) {
     kainjow::mustache::mustache parsed{std::string(mustache)};
     if (!parsed.is_valid() || !escapes_all_text(mustache)) {

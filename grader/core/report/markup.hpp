@@ -15,7 +15,11 @@ public:
     /// Shows as `text`, in an element or in a quoted attribute.
     explicit Markup(std::string_view text);
     /// Takes `source` as it is. No part of it may come from a user unescaped.
-    static Markup trusted(std::string source);
+    static Markup trusted(std::string source) {
+        Markup markup;
+        markup.source_ = std::move(source);
+        return markup;
+    }
 
     [[nodiscard]] const std::string& source() const { return source_; }
     [[nodiscard]] bool empty() const { return source_.empty(); }

@@ -57,10 +57,6 @@ std::vector<std::vector<Measurement>> grouped_by(std::span<const Measurement> ro
     return groups;
 }
 
-double rate_of(const Effort& effort) {
-    return effort.amount / effort.seconds;
-}
-
 std::string marks_out_of(double score, double max_score) {
     return fmt::format("{:g} / {:g}", std::round(score * 10) / 10, std::round(max_score * 10) / 10);
 }
@@ -104,10 +100,6 @@ std::string three_digits(double number) {
 
 std::string with_prefix(double amount, const std::string& unit) {
     return chart::format_value(amount, chart::Unit::number) + " " + unit;
-}
-
-std::string mebibytes(double bytes) {
-    return bytes > 0 ? three_digits(bytes / (1 << 20)) + " MiB" : "";
 }
 
 Table without_empty_columns(Table table) {

@@ -18,14 +18,18 @@ Table without_empty_columns(Table table);
 /// In the order of their first rows.
 std::vector<std::vector<Measurement>> grouped_by(std::span<const Measurement> rows,
                                                  std::string Measurement::* key);
-double rate_of(const Effort& effort);
+inline double rate_of(const Effort& effort) {
+    return effort.amount / effort.seconds;
+}
 
 /// "0.123", "45.6", "7,890".
 std::string three_digits(double number);
 /// "1.5 G bases".
 std::string with_prefix(double amount, const std::string& unit);
 /// Empty for 0.
-std::string mebibytes(double bytes);
+inline std::string mebibytes(double bytes) {
+    return bytes > 0 ? three_digits(bytes / (1 << 20)) + " MiB" : "";
+}
 
 Table stage_table(const Report& report);
 Table timing_table(const Report& report);

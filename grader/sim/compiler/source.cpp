@@ -142,10 +142,6 @@ void Source::pair_brackets() {
     }
 }
 
-bool Source::is_any(Position at, std::initializer_list<std::string_view> texts) const {
-    return std::ranges::find(texts, (*this)[at].text) != texts.end();
-}
-
 Position Source::skip_angles(Position at) const {
     int depth = 0;
     for (Position i = at; i < end() && !is_any(i, {";", ")", "]", "}"}); i = skip_brackets(i) + 1) {
@@ -181,14 +177,6 @@ std::string Source::marker(Position at) const {
     const Token& token = (*this)[at];
     return "\n# " + std::to_string(token.line) + " \"" + std::string(token.file) +
            (token.is_system ? "\" 3\n" : "\"\n");
-}
-
-std::string Source::place(Position at) const {
-    return std::string((*this)[at].file) + ':' + std::to_string((*this)[at].line);
-}
-
-Source::Edit& Source::edit(Position at) {
-    return edits_.try_emplace(at, Edit{"", std::string(tokens_.at(at).text), ""}).first->second;
 }
 
 void Source::erase(Position first, Position last) {

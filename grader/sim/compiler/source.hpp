@@ -45,7 +45,9 @@ public:
     [[nodiscard]] bool is(Position at, std::string_view text) const {
         return (*this)[at].text == text;
     }
-    [[nodiscard]] bool is_any(Position at, std::initializer_list<std::string_view> texts) const;
+    [[nodiscard]] bool is_any(Position at, std::initializer_list<std::string_view> texts) const {
+        return std::ranges::find(texts, (*this)[at].text) != texts.end();
+    }
     [[nodiscard]] bool is_word(Position at) const { return (*this)[at].kind == TokenKind::word; }
 
     /// The closing bracket if a pair opens here, else `at`.
@@ -64,7 +66,9 @@ public:
     /// A line marker that makes what follows seem to be on the line of this token.
     [[nodiscard]] std::string marker(Position at) const;
     /// "FILE:LINE".
-    [[nodiscard]] std::string place(Position at) const;
+    [[nodiscard]] std::string place(Position at) const {
+        return std::string((*this)[at].file) + ':' + std::to_string((*this)[at].line);
+    }
     /// The files that are not system headers.
     [[nodiscard]] const std::vector<std::string>& user_files() const { return user_files_; }
 
@@ -81,7 +85,9 @@ private:
         std::string after;
     };
 
-    Edit& edit(Position at);
+    Edit& edit(Position at) {
+        return edits_.try_emplace(at, Edit{"", std::string(tokens_.at(at).text), ""}).first->second;
+    }
     void read_directive(std::string_view directive, Token& state);
     void pair_brackets();
 

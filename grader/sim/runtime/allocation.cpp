@@ -23,7 +23,7 @@ void allocate(void** pointer, std::size_t bytes, Space space) {
                                  ? allocations.size / 1024
                                  : device_memory_bytes() - device.allocated_bytes;
     const Region* region =
-        bytes > room ? nullptr : allocate_region(bytes, space, current_device_number());
+        bytes > room ? nullptr : allocate_region(bytes, space, current_device_number);
     require(region != nullptr, cudaErrorMemoryAllocation);
     catch_device_crashes();
     device.allocated_bytes += device_bytes(*region);
@@ -167,10 +167,6 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
 
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
     return api_call([&] { allocate(pointer, bytes, Space::pinned); });
-}
-
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
-    return cudaMallocHost(pointer, bytes);
 }
 
 cudaError_t cudaFree(void* pointer) {

@@ -8,8 +8,6 @@
 namespace strand::sim {
 namespace {
 
-using Devices = std::array<Device, most_devices>;
-
 thread_local cudaError_t last_error = cudaSuccess;
 
 /// The name of an error, and its text.
@@ -37,19 +35,6 @@ std::size_t device_memory_bytes() {
     return bytes;
 }
 
-Device& device_numbered(int number) {
-    return lasting<Devices>()[number];
-}
-
-int& current_device_number() {
-    thread_local int number = 0;
-    return number;
-}
-
-Device& current_device() {
-    return device_numbered(current_device_number());
-}
-
 void observe_device() {
     flush_device_output();
     current_device().is_fault_observed = current_device().fault != cudaSuccess;
@@ -67,12 +52,6 @@ cudaError_t remember(cudaError_t error) {
         last_error = error;
     }
     return error;
-}
-
-void refuse_in_device_code() {
-    if (on_device()) {
-        unsupported("calling the runtime API from device code");
-    }
 }
 
 void clear_errors() {

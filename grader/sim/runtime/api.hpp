@@ -33,14 +33,19 @@ struct Device {
 
 inline constexpr int most_devices = 64;
 inline constexpr int processor_count = 8;
+using Devices = std::array<Device, most_devices>;
 
 int device_count();
 std::size_t device_memory_bytes();
-Device& device_numbered(int number);
+inline Device& device_numbered(int number) {
+    return lasting<Devices>()[number];
+}
 
 /// The calling host thread's.
-int& current_device_number();
-Device& current_device();
+inline constinit thread_local int current_device_number = 0;
+inline Device& current_device() {
+    return device_numbered(current_device_number);
+}
 
 /// The host has waited for the device: it sees the device's output, and any fault.
 void observe_device();
@@ -54,7 +59,11 @@ cudaError_t remember(cudaError_t error);
 /// Forgets every fault and error.
 void clear_errors();
 
-void refuse_in_device_code();
+inline void refuse_in_device_code() {
+    if (on_device()) {
+        unsupported("calling the runtime API from device code");
+    }
+}
 
 /// Thrown by the body of an API function, which then returns `error`.
 struct Failure {

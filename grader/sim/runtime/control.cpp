@@ -65,7 +65,7 @@ Counters end_case() {
 
 Counters counters() {
     const RuntimeLock lock;
-    now.counters.findings = fault_count();
+    now.counters.findings = fault_count;
     return now.counters;
 }
 

@@ -59,7 +59,7 @@ std::int64_t attribute_of(const cudaDeviceProp& device, cudaDeviceAttr attribute
 cudaError_t set_peer_access(int peer, bool enabled) {
     return api_call([&] {
         require_device(peer);
-        require(peer != current_device_number(), cudaErrorPeerAccessUnsupported);
+        require(peer != current_device_number, cudaErrorPeerAccessUnsupported);
         std::uint64_t& peers = current_device().peers;
         require(((peers >> peer & 1) != 0) != enabled,
                 enabled ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled);
@@ -89,7 +89,7 @@ cudaError_t cudaGetDeviceCount(int* count) {
 cudaError_t cudaGetDevice(int* device) {
     return attempt([&] {
         require(device_count() > 0, cudaErrorNoDevice);
-        answer(device, current_device_number());
+        answer(device, current_device_number);
     });
 }
 
@@ -97,7 +97,7 @@ cudaError_t cudaSetDevice(int device) {
     return attempt([&] {
         require(device_count() > 0, cudaErrorNoDevice);
         require_device(device);
-        current_device_number() = device;
+        current_device_number = device;
     });
 }
 
@@ -114,12 +114,12 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
 }
 
 cudaError_t cudaDeviceSynchronize() {
-    return api_call([] { finish_device(current_device_number()); });
+    return api_call([] { finish_device(current_device_number); });
 }
 
 cudaError_t cudaDeviceReset() {
     const RuntimeLock lock;
-    const int device = current_device_number();
+    const int device = current_device_number;
     finish_device(device);
     report_leaks(0, device);
     free_all(device);
@@ -159,10 +159,6 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
     return attempt([&] { answer(version, CUDART_VERSION); });
-}
-
-cudaError_t cudaDriverGetVersion(int* version) {
-    return cudaRuntimeGetVersion(version);
 }
 
 cudaError_t cudaProfilerStart() {

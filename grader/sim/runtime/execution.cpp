@@ -13,10 +13,6 @@ std::string coordinates(std::uint64_t number, dim3 extent) {
 
 }  // namespace
 
-Launch& current_launch() {
-    return lasting<Launch>();
-}
-
 std::string describe_thread(unsigned rank, std::uint64_t block) {
     const LaunchShape& shape = current_launch().shape;
     return "thread " + coordinates(rank, shape.block) + " of block " +
@@ -29,19 +25,6 @@ std::string describe_running(const Thread& thread) {
         return "`" + name + "`";
     }
     return "in kernel `" + name + "`, " + describe_thread(thread.rank, now.block->number);
-}
-
-Stack running_stack() {
-    return within(stack_here(), current_launch().origin);
-}
-
-Report report_on_running(Kind kind, const std::string& what, const char* cure,
-                         const Region* region) {
-    return report_on(region, {kind, describe_running() + what, cure, running_stack()});
-}
-
-Stack kernel_stack(Address caller) {
-    return within({caller}, current_launch().origin);
 }
 
 bool on_device() {

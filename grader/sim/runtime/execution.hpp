@@ -156,7 +156,9 @@ struct Launch {
     std::vector<Address> host_addresses;  ///< Arguments that point into the program's image.
     cudaError_t error = cudaSuccess;
 };
-Launch& current_launch();
+inline Launch& current_launch() {
+    return lasting<Launch>();
+}
 
 /// "thread 5 of block (1,2)".
 std::string describe_thread(unsigned rank, std::uint64_t block);
@@ -166,14 +168,20 @@ std::string describe_thread(unsigned rank, std::uint64_t block);
 std::string describe_running(const Thread& thread = *now.thread);
 
 /// The stack of the running thread, followed by that of the launch.
-Stack running_stack();
+inline Stack running_stack() {
+    return within(stack_here(), current_launch().origin);
+}
 
 /// A finding at the running thread's line, in which `what` follows describe_running().
-Report report_on_running(Kind kind, const std::string& what, const char* cure,
-                         const Region* region = nullptr);
+inline Report report_on_running(Kind kind, const std::string& what, const char* cure,
+                                const Region* region = nullptr) {
+    return report_on(region, {kind, describe_running() + what, cure, running_stack()});
+}
 
 /// The place of one call or access in the running kernel, followed by the stack of the launch.
-Stack kernel_stack(Address caller);
+inline Stack kernel_stack(Address caller) {
+    return within({caller}, current_launch().origin);
+}
 
 /// Shows what device code has printed so far.
 void flush_device_output();

@@ -5,11 +5,9 @@
 #include <unwind.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <set>
 #include <tuple>
 
@@ -24,7 +22,6 @@ constexpr std::size_t most_findings = 200;
 
 struct Log {
     std::set<std::tuple<Kind, bool, Stack, Stack>> seen;
-    std::uint64_t faults = 0;
     std::uint64_t notes = 0;
     const char* directory = std::getenv("STRAND_SIM_LOG");
 };
@@ -80,7 +77,7 @@ void submit(const Report& report) {
     const auto kind = static_cast<std::size_t>(report.kind);
     const auto [first, second] = std::minmax(report.where, report.other);
     if (!log.seen.emplace(report.kind, report.is_note, first, second).second ||
-        ++(report.is_note ? log.notes : log.faults) > most_findings) {
+        ++(report.is_note ? log.notes : fault_count) > most_findings) {
         return;
     }
     if (log.directory == nullptr) {
@@ -93,23 +90,15 @@ void submit(const Report& report) {
                   as_field(report.origin) + as_field(report.other) + '\n');
 }
 
-void submit_note(Report report) {
-    report.is_note = true;
-    submit(report);
-}
-
 void submit_and_exit(const Report& report) {
-    lasting<Log>().faults = 0;
+    fault_count = 0;
     submit(report);
     exit_now(report.kind == Kind::unsupported ? 3 : 1);
 }
 
 void forget_findings() {
     lasting<Log>() = {};
-}
-
-std::uint64_t fault_count() {
-    return lasting<Log>().faults;
+    fault_count = 0;
 }
 
 void append_to_log(const std::string& lines) {
@@ -149,12 +138,6 @@ void machine_failed(const std::string& message) {
     std::fprintf(stderr, "%s\n", why.c_str());
     append_to_log("failure" + as_field(why) + '\n');
     exit_now(3);
-}
-
-void check_system_call(bool succeeded, const char* action) {
-    if (!succeeded) {
-        machine_failed(text("cannot %s: %s", action, std::strerror(errno)));
-    }
 }
 
 }  // namespace strand::sim

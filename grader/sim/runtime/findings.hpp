@@ -2,6 +2,8 @@
 /// Findings on their way into the log. `results.cpp` reads it and turns addresses into lines.
 #pragma once
 
+#include <cerrno>
+#include <cstring>
 #include <strand_sim/primitives.hpp>
 #include <string>
 #include <utility>
@@ -35,7 +37,10 @@ struct Report {
 void submit(const Report& report);
 
 /// Logs what is worth knowing, but no fault.
-void submit_note(Report report);
+inline void submit_note(Report report) {
+    report.is_note = true;
+    submit(report);
+}
 
 /// Logs a finding after which the program cannot go on, and ends it.
 [[noreturn]] void submit_and_exit(const Report& report);
@@ -44,7 +49,7 @@ void submit_note(Report report);
 void forget_findings();
 
 /// How many were logged since forget_findings(), notes left out.
-std::uint64_t fault_count();
+inline std::uint64_t fault_count = 0;
 
 /// Appends whole lines to the log, if there is one.
 void append_to_log(const std::string& lines);
@@ -59,6 +64,10 @@ std::uint64_t setting(const char* variable, std::uint64_t otherwise);
 [[noreturn]] void machine_failed(const std::string& message);
 
 /// The same, with the words for `errno`, unless a system call has `succeeded`.
-void check_system_call(bool succeeded, const char* action);
+inline void check_system_call(bool succeeded, const char* action) {
+    if (!succeeded) {
+        machine_failed(text("cannot %s: %s", action, std::strerror(errno)));
+    }
+}
 
 }  // namespace strand::sim

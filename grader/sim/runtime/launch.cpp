@@ -157,7 +157,7 @@ void launch_now(const Configuration& configuration, const BoundKernel& kernel, s
     launch.shape = configuration.shape;
     launch.kernel = kernel;
     launch.origin = stack_here(caller);
-    launch.device = current_device_number();
+    launch.device = current_device_number;
     launch.is_cooperative = configuration.is_cooperative;
     launch.shared_limit = default_shared_limit;
     launch.error = cudaSuccess;

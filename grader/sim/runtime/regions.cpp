@@ -125,18 +125,6 @@ std::string Region::describe() const {
                            : "the " + memory + " allocated at {origin}";
 }
 
-std::string Region::describe_byte(Address address) const {
-    return text("byte %td of ", static_cast<std::ptrdiff_t>(address - begin)) + describe();
-}
-
-Report report_on(const Region* region, Report report) {
-    if (region != nullptr) {
-        report.origin = region->origin;
-        report.other = region->release;
-    }
-    return report;
-}
-
 Region* allocate_region(std::size_t bytes, Space space, int device) {
     const std::size_t data_bytes = red_zone + round_up(bytes, red_zone) + red_zone;
     const std::size_t mapped_bytes = data_bytes + shadow_length((bytes + 3) / 4) * sizeof(Record);

@@ -109,11 +109,19 @@ struct Region {
     /// "`tile` (256 bytes of shared memory)", or its size and "{origin}".
     [[nodiscard]] std::string describe() const;
     /// "byte 8 of ", and the same.
-    [[nodiscard]] std::string describe_byte(Address address) const;
+    [[nodiscard]] std::string describe_byte(Address address) const {
+        return text("byte %td of ", static_cast<std::ptrdiff_t>(address - begin)) + describe();
+    }
 };
 
 /// Makes "{origin}" and "{other}" the places where `region`, if any, was allocated and freed.
-Report report_on(const Region* region, Report report);
+inline Report report_on(const Region* region, Report report) {
+    if (region != nullptr) {
+        report.origin = region->origin;
+        report.other = region->release;
+    }
+    return report;
+}
 
 /// Maps a new allocation. Null if the machine has no room.
 Region* allocate_region(std::size_t bytes, Space space, int device);

@@ -356,12 +356,6 @@ void abort_kernel(cudaError_t error) {
     __builtin_unreachable();
 }
 
-void abort_kernel(Kind kind, const std::string& what, const char* cure, const Region* region,
-                  cudaError_t error) {
-    submit(report_on_running(kind, what, cure, region));
-    abort_kernel(error);
-}
-
 void reach_end_of_kernel() noexcept {
     scheduler->ran_to_end = true;
 }

@@ -38,8 +38,11 @@ bool is_built_in_variable(Address address);
 [[noreturn]] void abort_kernel(cudaError_t error);
 
 /// The same, with a finding as report_on_running() makes it.
-[[noreturn]] void abort_kernel(Kind kind, const std::string& what, const char* cure,
-                               const Region* region = nullptr,
-                               cudaError_t error = cudaErrorIllegalAddress);
+[[noreturn]] inline void abort_kernel(Kind kind, const std::string& what, const char* cure,
+                                      const Region* region = nullptr,
+                                      cudaError_t error = cudaErrorIllegalAddress) {
+    submit(report_on_running(kind, what, cure, region));
+    abort_kernel(error);
+}
 
 }  // namespace strand::sim

@@ -58,7 +58,7 @@ void restart_time() {
 
 Stream& create_stream(unsigned flags) {
     Streams& streams = lasting<Streams>();
-    Stream& stream = streams.all.emplace_back(Stream{current_device_number(), flags});
+    Stream& stream = streams.all.emplace_back(Stream{current_device_number, flags});
     streams.valid.insert(&stream);
     return stream;
 }
@@ -72,7 +72,7 @@ Stream* find_stream(cudaStream_t handle) {
     if (handle == nullptr || handle == cudaStreamLegacy || handle == cudaStreamPerThread) {
         thread_local auto* const per_thread = new std::map<int, Stream*>();
         auto& by_device = handle == cudaStreamPerThread ? *per_thread : streams.defaults;
-        Stream*& stream = by_device[current_device_number()];
+        Stream*& stream = by_device[current_device_number];
         if (stream == nullptr) {
             stream = &create_stream(cudaStreamDefault);
             stream->is_default = handle != cudaStreamPerThread;

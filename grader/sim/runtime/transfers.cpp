@@ -120,7 +120,7 @@ void copy_checked(const Side& to, const Side& from, Shape shape, cudaStream_t st
         // doubt.
         if (wait == Wait::until_done && side->region != nullptr &&
             side->region->owner == Owner::runtime && side->is_on_device() &&
-            side->region->device != current_device_number()) {
+            side->region->device != current_device_number) {
             finish_device(side->region->device);
         }
     }
@@ -218,15 +218,6 @@ unsigned char* corner(const cudaPitchedPtr& box, cudaPos position, std::size_t s
 
 using namespace strand::sim;
 
-cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-    return copy(to, bytes, from, bytes, {bytes}, kind, nullptr, Wait::until_done);
-}
-
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream) {
-    return copy(to, bytes, from, bytes, {bytes}, kind, stream, Wait::not_at_all);
-}
-
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                          size_t width, size_t height, cudaMemcpyKind kind) {
     return copy(to, to_pitch, from, from_pitch, {width, height}, kind, nullptr, Wait::until_done);
@@ -257,19 +248,6 @@ cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_d
         finish_device(from_device);
     });
     return error != cudaSuccess ? error : cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
-}
-
-cudaError_t cudaMemcpyPeerAsync(void* to, int /*to_device*/, const void* from, int /*from_device*/,
-                                size_t bytes, cudaStream_t stream) {
-    return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
-}
-
-cudaError_t cudaMemset(void* to, int value, size_t bytes) {
-    return fill(to, bytes, value, {bytes}, nullptr, Wait::until_done);
-}
-
-cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
-    return fill(to, bytes, value, {bytes}, stream, Wait::not_at_all);
 }
 
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {

@@ -52,7 +52,7 @@ void declare_variable(const volatile void* address, std::size_t bytes, Space spa
 
 void select_variables() {
     auto& [list, device] = lasting<Variables>();
-    const int wanted = current_device_number();
+    const int wanted = current_device_number;
     if (device == wanted) {
         return;
     }

@@ -121,10 +121,6 @@ Markup svg_marker(Point at, std::size_t shape, std::string_view classes) {
                    outlines.at(shape % outlines.size()), classes);
 }
 
-std::string caption_of(const Axis& axis) {
-    return axis.label + (axis.scale == Scale::linear ? "" : " (log scale)");
-}
-
 Canvas::Canvas(std::string_view title, std::string_view subtitle) : title_(title) {
     write(title, "title", title_magnification);
     write(subtitle);

@@ -53,7 +53,9 @@ struct Ruler {
 Ruler ruler_across(const Axis& axis, const std::vector<double>& values, double left, double right);
 
 /// The axis's label, and a warning if it is not linear.
-std::string caption_of(const Axis& axis);
+inline std::string caption_of(const Axis& axis) {
+    return axis.label + (axis.scale == Scale::linear ? "" : " (log scale)");
+}
 
 /// A drawing that grows downwards.
 class Canvas {

@@ -59,10 +59,6 @@ Markup html_notes(const std::vector<std::string>& notes, const std::string& tone
     return html;
 }
 
-std::string tone_of(Verdict verdict) {
-    return verdict == Verdict::pass ? "good" : is_fault(verdict) ? "bad" : "open";
-}
-
 Markup html_badge(std::string_view text, Verdict verdict) {
     return render(R"(<strong class="badge {{tone}}">{{text}}</strong>)",
                   {{"tone", tone_of(verdict)}, {"text", std::string(text)}});
