@@ -1,5 +1,5 @@
 strand_library(strand_support
-    csv.cpp files.cpp interrupt.cpp job.cpp locations.cpp process.cpp process_tree.cpp progress.cpp
+    csv.cpp files.cpp interrupt.cpp locations.cpp process.cpp process_tree.cpp progress.cpp
     resources.cpp sha256.cpp shell_words.cpp symbolizer.cpp text.cpp)
 target_link_libraries(strand_support PUBLIC fmt::fmt Threads::Threads PRIVATE OpenSSL::Crypto)
 set_source_files_properties(locations.cpp PROPERTIES

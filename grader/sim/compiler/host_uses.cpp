@@ -103,7 +103,7 @@ bool is_constant(const Source& source, const Declaration& variable) {
 
 /// Why device code cannot use a declaration of the host's; empty if it can, or if that is unclear.
 std::string_view reason_to_forbid(const Source& source, const Declaration& declaration,
-                                  const Names& constant_arrays, const RewriteOptions& options) {
+                                  const Names& constant_arrays, bool relaxed_constexpr) {
     const auto has = [&](std::string_view word) { return declaration.has(source, word); };
     if (has("typedef") || has("using") || has("template") || has("requires") || has("concept") ||
         has("namespace") || has("consteval") || has("friend") ||
@@ -125,15 +125,14 @@ std::string_view reason_to_forbid(const Source& source, const Declaration& decla
                             (declaration.has_initializer ||
                              (!declaration.is_member &&
                               (is_constant(source, declaration) || name == declaration.first)));
-    if (is_unclear || source.is(name, "static_assert") ||
-        (has("constexpr") && options.relaxed_constexpr)) {
+    if (is_unclear || source.is(name, "static_assert") || (has("constexpr") && relaxed_constexpr)) {
         return "";
     }
     return "is a host function, which device code cannot call. Mark it __device__, or __host__ "
            "__device__ to use it on both sides";
 }
 
-void mark_host_declarations(Source& source, const Outline& outline, const RewriteOptions& options) {
+void mark_host_declarations(Source& source, const Outline& outline, bool relaxed_constexpr) {
     const Names spared = names_to_spare(source, outline);
     const Names constant_arrays = arrays_in_constants(source, outline);
     Names defined_for_device;
@@ -153,7 +152,7 @@ void mark_host_declarations(Source& source, const Outline& outline, const Rewrit
                    (declaration.body == nowhere && defined_for_device.contains(name));
         };
         const std::string_view reason =
-            reason_to_forbid(source, declaration, constant_arrays, options);
+            reason_to_forbid(source, declaration, constant_arrays, relaxed_constexpr);
         if (reason.empty() || std::ranges::any_of(declaration.declarators, is_spared)) {
             continue;
         }
@@ -187,7 +186,7 @@ bool is_users_name(const Source& source, const Outline& outline, std::string_vie
 
 /// What is wrong with the library name here; empty if nothing is.
 std::string library_misuse(const Source& source, const Outline& outline, Position at,
-                           const RewriteOptions& options) {
+                           bool relaxed_constexpr) {
     const std::string_view name = source[at].text;
     const bool is_std =
         source.is(at - 1, "::") && source.is(at - 2, "std") && !source.is(at - 3, "::");
@@ -208,7 +207,7 @@ std::string library_misuse(const Source& source, const Outline& outline, Positio
         name == "numeric_limits"
             ? source.is(closing + 1, "::") && source.is(closing + 3, "(")
             : source.is(closing + 1, "(") && is_listed(name, constexpr_std_functions);
-    if (is_std && is_constexpr_call && !options.relaxed_constexpr) {
+    if (is_std && is_constexpr_call && !relaxed_constexpr) {
         return fmt::format(
             "'std::{0}' is a host function, which device code cannot call. Use CUDA's "
             "own (min, max, cuda::std::{0}), or a constant made outside the function",
@@ -219,8 +218,8 @@ std::string library_misuse(const Source& source, const Outline& outline, Positio
 
 }  // namespace
 
-void forbid_host_uses(Source& source, const Outline& outline, const RewriteOptions& options) {
-    mark_host_declarations(source, outline, options);
+void forbid_host_uses(Source& source, const Outline& outline, bool relaxed_constexpr) {
+    mark_host_declarations(source, outline, relaxed_constexpr);
     std::string errors;
     for (const Declaration& function : device_functions(source, outline)) {
         source.insert_after(function.body,
@@ -233,7 +232,7 @@ void forbid_host_uses(Source& source, const Outline& outline, const RewriteOptio
             if (opens_unevaluated(source, at) || source.is(at, host_branch)) {
                 at = source.skip_brackets(at + 1);
             } else if (source.is_word(at)) {
-                const std::string misuse = library_misuse(source, outline, at, options);
+                const std::string misuse = library_misuse(source, outline, at, relaxed_constexpr);
                 errors += misuse.empty() ? "" : source.place(at) + ": error: " + misuse + '\n';
             }
         }

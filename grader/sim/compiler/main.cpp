@@ -25,7 +25,7 @@ constexpr const char* usage =
 constexpr int oldest_architecture = 50;
 
 struct Request {
-    Toolchain toolchain{host_compiler(), {}, {}};
+    Toolchain toolchain{host_compiler(), {}};
     bool compiles = false;
     bool precompiles = false;
     bool with_thrust = false;
@@ -62,7 +62,7 @@ Request parse(std::span<char*> arguments) {
         } else if (argument == "--thrust") {
             request.with_thrust = true;
         } else if (argument == "--expt-relaxed-constexpr") {
-            request.toolchain.options.relaxed_constexpr = true;
+            request.toolchain.relaxed_constexpr = true;
         } else if (argument == "-c") {
             request.compiles = true;
         } else if (argument == "-o") {

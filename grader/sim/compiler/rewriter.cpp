@@ -219,7 +219,7 @@ void rewrite_static_variables(Source& source, const Declaration& function) {
 
 }  // namespace
 
-std::string rewrite(std::string preprocessed, const RewriteOptions& options) {
+std::string rewrite(std::string preprocessed, bool relaxed_constexpr) {
     Source source(std::move(preprocessed));
     const Outline outline(source);
     rewrite_tokens(source);
@@ -242,7 +242,7 @@ std::string rewrite(std::string preprocessed, const RewriteOptions& options) {
             }
         }
     }
-    forbid_host_uses(source, outline, options);
+    forbid_host_uses(source, outline, relaxed_constexpr);
     return source.edited();
 }
 

@@ -15,12 +15,8 @@
 
 namespace strand::sim {
 
-struct RewriteOptions {
-    bool relaxed_constexpr = false;  ///< As nvcc's --expt-relaxed-constexpr.
-};
-
-/// Throws CompileError and Unsupported.
-std::string rewrite(std::string preprocessed, const RewriteOptions& options = {});
+/// `relaxed_constexpr` is nvcc's --expt-relaxed-constexpr. Throws CompileError and Unsupported.
+std::string rewrite(std::string preprocessed, bool relaxed_constexpr = false);
 
 /// For code that tests `__CUDA_ARCH__`: one program from the output of the preprocessor with and
 /// without it. Each function gets the body of its side, and one for both sides gets both.
@@ -34,7 +30,7 @@ void rewrite_statements(Source& source, Position body);
 
 /// Makes device code that uses a host function or variable an error. g++ does the looking up: these
 /// are marked deprecated, and only device code warns. The warning's text contains `host_only`.
-void forbid_host_uses(Source& source, const Outline& outline, const RewriteOptions& options);
+void forbid_host_uses(Source& source, const Outline& outline, bool relaxed_constexpr);
 inline constexpr std::string_view host_only = "strand-host-only: ";
 
 }  // namespace strand::sim

@@ -140,7 +140,7 @@ void Toolchain::compile(const fs::path& source, const fs::path& object,
     if (tests_architecture(text)) {
         text = merge_passes(std::move(text), preprocess({"-DSTRAND_SIM_HOST_PASS", "-w"}));
     }
-    text = rewrite(std::move(text), options);
+    text = rewrite(std::move(text), relaxed_constexpr);
     write_file(text_file, text);
     try {
         run_compiler(base + Arguments{"-c", text_file, "-o", object}, text);

@@ -17,7 +17,7 @@ using Arguments = std::vector<std::string>;
 struct Toolchain {
     std::filesystem::path compiler;
     std::filesystem::path precompiled;  ///< The folder of precompiled headers; may be empty.
-    RewriteOptions options;
+    bool relaxed_constexpr = false;
     int architecture = default_architecture;
 
     /// `flags` are g++'s.

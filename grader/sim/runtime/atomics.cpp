@@ -5,7 +5,6 @@
 #include <strand_sim/device_functions.hpp>
 
 #include "grader/sim/runtime/access.hpp"
-#include "grader/sim/runtime/barriers.hpp"
 #include "grader/sim/runtime/scheduler.hpp"
 
 namespace strand::sim {

@@ -1,4 +1,4 @@
-#include "grader/sim/runtime/barriers.hpp"
+// `__syncthreads()` and `grid.sync()`.
 
 #include <cstring>
 

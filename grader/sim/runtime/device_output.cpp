@@ -7,7 +7,6 @@
 #include <cstdio>
 #include <string>
 
-#include "grader/sim/runtime/barriers.hpp"
 #include "grader/sim/runtime/scheduler.hpp"
 
 namespace strand::sim {

@@ -4,7 +4,6 @@
 #include <memory>
 #include <strand_sim/rewritten.hpp>
 
-#include "grader/sim/runtime/barriers.hpp"
 #include "grader/sim/runtime/costs.hpp"
 #include "grader/sim/runtime/deferred.hpp"
 #include "grader/sim/runtime/ordering.hpp"

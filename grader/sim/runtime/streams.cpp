@@ -1,9 +1,10 @@
 #include "grader/sim/runtime/streams.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <memory>
 #include <set>
 
-#include "grader/sim/runtime/api.hpp"
 #include "grader/sim/runtime/execution.hpp"
 
 namespace strand::sim {
@@ -54,8 +55,6 @@ void restart_time() {
     now.time = 1;
 }
 
-}  // namespace
-
 Stream& create_stream(unsigned flags) {
     Streams& streams = lasting<Streams>();
     Stream& stream = streams.all.emplace_back(Stream{current_device_number, flags});
@@ -63,9 +62,28 @@ Stream& create_stream(unsigned flags) {
     return stream;
 }
 
-void destroy_stream(Stream& stream) {
-    lasting<Streams>().valid.erase(&stream);
+void wait_in_stream(Stream& stream, const Progress& progress) {
+    for (const auto& [other, time] : progress) {
+        stream.after[other] = std::max(stream.after[other], time);
+    }
 }
+
+/// What a `cudaEvent_t` points to.
+struct Event {
+    unsigned flags = 0;
+    bool is_recorded = false;
+    Progress after = {};
+    std::chrono::steady_clock::time_point when = {};
+};
+
+using LiveEvents = std::map<cudaEvent_t, std::unique_ptr<Event>>;
+
+Event& event_for(cudaEvent_t handle) {
+    require(lasting<LiveEvents>().contains(handle), cudaErrorInvalidResourceHandle);
+    return *lasting<LiveEvents>()[handle];
+}
+
+}  // namespace
 
 Stream* find_stream(cudaStream_t handle) {
     Streams& streams = lasting<Streams>();
@@ -98,12 +116,6 @@ Progress progress_of(Stream& stream) {
     std::ranges::for_each(lasting<Streams>().busy, wait_if_implicit);
     std::erase_if(stream.after, [](const auto& entry) { return entry.first->unfinished.empty(); });
     return stream.after;
-}
-
-void wait_in_stream(Stream& stream, const Progress& progress) {
-    for (const auto& [other, time] : progress) {
-        stream.after[other] = std::max(stream.after[other], time);
-    }
 }
 
 void begin_work(Stream& stream) {
@@ -174,3 +186,94 @@ const Work* unfinished_work_at(Time time) {
 }
 
 }  // namespace strand::sim
+
+using namespace strand::sim;
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+    return api_call([&] {
+        // Makes sure that the default stream is counted among the streams from now on.
+        find_stream(nullptr);
+        require(stream != nullptr && flags <= cudaStreamNonBlocking);
+        *stream = reinterpret_cast<cudaStream_t>(&create_stream(flags));
+    });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    return api_call([&] {
+        Stream& found = stream_for(stream);
+        require(address_of(&found) == address_of(stream), cudaErrorInvalidResourceHandle);
+        lasting<Streams>().valid.erase(&found);
+    });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    return api_call([&] { finish(progress_of(stream_for(stream))); });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+    return api_call([&] { answer(flags, stream_for(stream).flags); });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+    return api_call([&] { wait_in_stream(stream_for(stream), event_for(event).after); });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned /*flags*/) {
+    const cudaError_t error = cudaStreamSynchronize(stream);
+    callback(stream, error, data);
+    return error;
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+    const cudaError_t error = cudaStreamSynchronize(stream);
+    if (error == cudaSuccess) {
+        function(data);
+    }
+    return error;
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+    return api_call([&] {
+        offer(least, 0);
+        offer(greatest, -5);
+    });
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+    return api_call([&] {
+        require(event != nullptr && flags <= (cudaEventBlockingSync | cudaEventDisableTiming));
+        auto created = std::make_unique<Event>(Event{flags});
+        *event = reinterpret_cast<cudaEvent_t>(created.get());
+        lasting<LiveEvents>()[*event] = std::move(created);
+    });
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    return api_call(
+        [&] { require(lasting<LiveEvents>().erase(event) != 0, cudaErrorInvalidResourceHandle); });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    return api_call([&] {
+        Event& found = event_for(event);
+        found = {found.flags, true, progress_of(stream_for(stream)),
+                 std::chrono::steady_clock::now()};
+    });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    return api_call([&] { finish(event_for(event).after); });
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+    return api_call([&] {
+        const auto time_of = [](const Event& event) {
+            require(event.is_recorded && (event.flags & cudaEventDisableTiming) == 0,
+                    cudaErrorInvalidResourceHandle);
+            return event.when;
+        };
+        const auto elapsed = time_of(event_for(end)) - time_of(event_for(start));
+        answer(milliseconds, std::chrono::duration<float, std::milli>(elapsed).count());
+    });
+}

@@ -37,9 +37,6 @@ struct Stream {
     std::deque<Work> unfinished = {};
 };
 
-Stream& create_stream(unsigned flags);
-void destroy_stream(Stream& stream);
-
 /// The stream that a handle stands for on the current device, or null if it is not valid.
 Stream* find_stream(cudaStream_t handle);
 
@@ -55,7 +52,6 @@ bool has_several_streams();
 
 /// What work issued to `stream` now would come after.
 Progress progress_of(Stream& stream);
-void wait_in_stream(Stream& stream, const Progress& progress);
 
 /// Brackets a piece of work, and sets the times in `now` for it.
 void begin_work(Stream& stream);

@@ -4,7 +4,6 @@
 #include <limits>
 #include <tuple>
 
-#include "grader/sim/runtime/barriers.hpp"
 #include "grader/sim/runtime/deferred.hpp"
 #include "grader/sim/runtime/ordering.hpp"
 #include "grader/sim/runtime/scheduler.hpp"

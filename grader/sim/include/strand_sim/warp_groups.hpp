@@ -2,7 +2,7 @@
 /// The cooperative groups that lie within one warp: tiles and coalesced groups.
 #pragma once
 
-#include <strand_sim/shuffle.hpp>
+#include <cuda_runtime.h>
 
 namespace cooperative_groups {
 namespace detail {

@@ -6,7 +6,7 @@
 /// the simulator finds it as it finds any other.
 #pragma once
 
-#include <strand_sim/shuffle.hpp>
+#include <cuda_runtime.h>
 
 #include "../thread/thread_operators.cuh"
 
