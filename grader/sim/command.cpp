@@ -66,9 +66,8 @@ Finding unsupported_finding(std::string_view output) {
 }
 
 /// What ends the command, if the compiler driver does not succeed.
-std::optional<Outcome> build_step(std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), helper_program("strand-simcc"));
-    const Completed done = run({arguments});
+std::optional<Outcome> build_step(const Arguments& arguments) {
+    const Completed done = run({Arguments{helper_program("strand-simcc")} + arguments});
     switch (static_cast<CompilerStatus>(done.status)) {
         case CompilerStatus::success:
             return std::nullopt;
@@ -116,14 +115,13 @@ Outcome simulate(const Options& options) {
     if (const auto failure = build_step({object, "-o", program})) {
         return *failure;
     }
-    Command command{.arguments = {program},
-                    .variables = {"STRAND_SIM_LOG=" + scratch.path().string()},
-                    .captures_stdout = false,
-                    .captures_stderr = false,
-                    // The program is not in the terminal's process group, so cannot read from it.
-                    .channel = ::isatty(STDIN_FILENO) != 0 ? -1 : STDIN_FILENO};
-    command.arguments.insert(command.arguments.end(), options.arguments.begin(),
-                             options.arguments.end());
+    const Command command{
+        .arguments = Arguments{program} + options.arguments,
+        .variables = {"STRAND_SIM_LOG=" + scratch.path().string()},
+        .captures_stdout = false,
+        .captures_stderr = false,
+        // The program is not in the terminal's process group, so cannot read from it.
+        .channel = ::isatty(STDIN_FILENO) != 0 ? -1 : STDIN_FILENO};
     const int status = run(command).status;
     Results results =
         read_log(collect_logs(scratch.path()), Symbolizer(program), LineDetail::include);

@@ -38,10 +38,9 @@ public:
         Strings link = {compiler, "-o", path()};
         for (const fs::path& source : sources) {
             link.push_back(folder_.path() / (source.stem().string() + ".o"));
-            Strings compile = {compiler, "--pch",    precompiled_headers(), "-c", source,
-                               "-o",     link.back()};
-            compile.insert(compile.end(), flags.begin(), flags.end());
-            if (build_ = run({compile}); !build_.succeeded()) {
+            const Strings compile = {compiler, "--pch",    precompiled_headers(), "-c", source,
+                                     "-o",     link.back()};
+            if (build_ = run({compile + flags}); !build_.succeeded()) {
                 return;
             }
         }

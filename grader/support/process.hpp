@@ -19,6 +19,17 @@
 
 namespace strand {
 
+using Arguments = std::vector<std::string>;
+
+inline Arguments& operator+=(Arguments& first, const Arguments& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+inline Arguments operator+(Arguments first, const Arguments& second) {
+    return first += second;
+}
+
 /// A program and how to start it. Its standard input is empty.
 struct Command {
     std::vector<std::string> arguments;       ///< The first is looked up in PATH.

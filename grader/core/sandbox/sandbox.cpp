@@ -84,15 +84,6 @@ std::vector<Protection> candidates() {
 
 }  // namespace
 
-Arguments operator+(Arguments first, const Arguments& second) {
-    return first += second;
-}
-
-Arguments& operator+=(Arguments& first, const Arguments& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
-
 std::string Protection::name() const {
     std::vector<std::string_view> parts;
     for (const auto& [in_force, part] :

@@ -2,7 +2,6 @@
 /// Keeps a submission, and the compiler that reads it, away from the rest of the machine.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -11,11 +10,6 @@
 #include "grader/support/process.hpp"
 
 namespace strand {
-
-using Arguments = std::vector<std::string>;
-
-Arguments operator+(Arguments first, const Arguments& second);
-Arguments& operator+=(Arguments& first, const Arguments& second);
 
 /// The status of a confined command that could not be started. No command can exit with it.
 inline constexpr int failed_to_start = 125;

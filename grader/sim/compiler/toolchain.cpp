@@ -7,18 +7,12 @@
 #include "grader/sim/compiler/diagnostics.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
-#include "grader/support/process.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::sim {
 namespace {
 
 constexpr std::size_t most_preprocessed_bytes = std::size_t{256} << 20;
-
-Arguments operator+(Arguments all, const Arguments& more) {
-    all.insert(all.end(), more.begin(), more.end());
-    return all;
-}
 
 fs::path headers() {
     return runtime_directory() / "include" / "cuda_sim";
@@ -156,7 +150,7 @@ void Toolchain::link(const Arguments& inputs, const fs::path& program) const {
     arguments.push_back(runtime_directory() / "lib" / "strand_sim_runtime.o");
     // Where Boost.Context has no static library, it is not in the runtime's object.
     if (const fs::path context = STRAND_SHARED_CONTEXT; !context.empty()) {
-        arguments = arguments + Arguments{context, "-Wl,-rpath," + context.parent_path().string()};
+        arguments += {context, "-Wl,-rpath," + context.parent_path().string()};
     }
     run_compiler(arguments);
 }

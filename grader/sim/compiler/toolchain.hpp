@@ -3,15 +3,12 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
 
 #include "grader/sim/compiler/refusal.hpp"
 #include "grader/sim/compiler/rewriter.hpp"
+#include "grader/support/process.hpp"
 
 namespace strand::sim {
-
-using Arguments = std::vector<std::string>;
 
 /// Its functions print g++'s warnings, and throw CompileError, Unsupported or MachineError.
 struct Toolchain {

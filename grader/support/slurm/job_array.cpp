@@ -105,8 +105,7 @@ std::vector<std::string> sbatch_options(const SlurmSettings& settings, const Arr
     if (settings.exclusive.value_or(false)) {
         options.emplace_back("--exclusive");
     }
-    options.insert(options.end(), settings.options.begin(), settings.options.end());
-    return options;
+    return options + settings.options;
 }
 
 Queue::Queue(std::string name, SlurmSettings settings)
@@ -126,10 +125,9 @@ std::string Queue::submit(const Array& array) const {
         fmt::format(" {}/\"$SLURM_ARRAY_TASK_ID\".task\n", quoted_for_shell(array.folder.string()));
     write_file(array.folder / "job.sh", script);
 
-    std::vector<std::string> arguments = sbatch_options(settings_, array);
-    arguments.insert(arguments.begin(), "sbatch");
-    arguments.insert(arguments.end(),
-                     {"--parsable", "--job-name=" + name_, array.folder / "job.sh"});
+    const Arguments arguments =
+        Arguments{"sbatch"} + sbatch_options(settings_, array) +
+        Arguments{"--parsable", "--job-name=" + name_, array.folder / "job.sh"};
     const Completed answer = run({arguments}, {.seconds = command_seconds});
     const auto ids = job_lines(answer.output);  // ID, or ID;CLUSTER.
     if (!answer.succeeded() || ids.empty()) {
@@ -142,7 +140,7 @@ std::string Queue::submit(const Array& array) const {
 }
 
 std::vector<std::string> Queue::about_mine(std::vector<std::string> command) const {
-    command.insert(command.end(), {"--name=" + name_, fmt::format("--user={}", ::getuid())});
+    command += {"--name=" + name_, fmt::format("--user={}", ::getuid())};
     if (const std::string clusters = clusters_of(settings_.options); !clusters.empty()) {
         command.push_back("--clusters=" + clusters);
     }
