@@ -3,7 +3,6 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "grader/core/report/chart/chart.hpp"
 #include "grader/core/report/report.hpp"

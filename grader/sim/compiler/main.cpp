@@ -1,6 +1,5 @@
 // strand-simcc: compiles and links CUDA for the simulator, and is called like g++.
 
-#include <algorithm>
 #include <cstdio>
 #include <span>
 

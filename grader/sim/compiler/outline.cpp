@@ -205,7 +205,6 @@ Position scope_opened_at(const Source& source, Position at) {
     return source.is(at, "{") ? at : nowhere;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): classes nest
 void read_scope(const Source& source, Position at, Position end, bool is_class,
                 std::vector<Declaration>& found) {
     while (at < end) {

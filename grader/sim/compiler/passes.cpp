@@ -58,7 +58,6 @@ public:
     }
 
 private:
-    // NOLINTBEGIN(misc-no-recursion): lambdas nest in functions
     /// The text from `first` up to `end`, with the right version of each body in it.
     std::string copy(const Pass& pass, Position first, Position end) {
         std::string text;
@@ -93,7 +92,6 @@ private:
         return "{ if (::strand::sim::runs_device_body())" + open_body(device_, device->second) +
                "} else " + std::string(host_branch) + open_body(host_, host->second) + '}';
     }
-    // NOLINTEND(misc-no-recursion)
 
     /// Outside functions only the device's version is kept, which is wrong if the host uses its
     /// own.

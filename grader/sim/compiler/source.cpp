@@ -1,6 +1,5 @@
 #include "grader/sim/compiler/source.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cctype>
 #include <utility>

@@ -14,7 +14,6 @@ class StatementRewriter {
 public:
     explicit StatementRewriter(Source& source) : source_(source) {}
 
-    // NOLINTNEXTLINE(misc-no-recursion): brackets nest
     void rewrite_between(Position open) {
         // Two `>` in a row are a shift only where they cannot close two templates.
         int open_angles = 0;

@@ -61,7 +61,6 @@ const Arguments unwanted_warnings = {
     "-Wno-format-truncation"};
 
 /// A guess, by the includes of a file and of the local headers beside it. A wrong one costs time.
-// NOLINTNEXTLINE(misc-no-recursion): headers include headers
 bool includes_thrust(const fs::path& file, std::set<fs::path>& seen) {
     if (!fs::is_regular_file(file) || !seen.insert(fs::canonical(file)).second) {
         return false;

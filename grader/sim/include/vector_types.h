@@ -3,7 +3,6 @@
 /// GPU, the functions that make them, and `dim3`.
 #pragma once
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of types.
 #define STRAND_SIM_VECTOR4(name, T, alignment)       \
     struct alignas(alignment) name {                 \
         T x, y, z, w;                                \
@@ -38,7 +37,6 @@
     STRAND_SIM_VECTORS(name, T)            \
     STRAND_SIM_VECTOR4(name##4_16a, T, 16) \
     STRAND_SIM_VECTOR4(name##4_32a, T, 32)
-// NOLINTEND(bugprone-macro-parentheses)
 
 STRAND_SIM_VECTORS(char, signed char)
 STRAND_SIM_VECTORS(uchar, unsigned char)

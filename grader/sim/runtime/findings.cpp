@@ -114,7 +114,6 @@ void append_to_log(const std::string& lines) {
     }
 }
 
-// NOLINTNEXTLINE(modernize-avoid-variadic-functions): the compiler checks a printf format
 std::string text(const char* format, ...) {
     std::array<char, 1024> buffer{};
     std::va_list arguments;

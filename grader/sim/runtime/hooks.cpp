@@ -2,7 +2,6 @@
 // sanitizers' own libraries are not linked.
 
 #include <csignal>
-#include <cstring>
 
 #include "grader/sim/runtime/access.hpp"
 #include "grader/sim/runtime/deferred.hpp"

@@ -1,7 +1,6 @@
 #include "grader/sim/runtime/races.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "grader/sim/runtime/deferred.hpp"
 #include "grader/sim/runtime/sites.hpp"

@@ -1,7 +1,6 @@
 // Shuffles, votes, matches, reductions and convergence among the lanes of a warp.
 
 #include <algorithm>
-#include <limits>
 #include <tuple>
 
 #include "grader/sim/runtime/deferred.hpp"

@@ -46,7 +46,6 @@ STRAND_SIM_INLINE Value update(Scope scope, Value* address, Value a, Value b = {
 }  // namespace strand::sim
 
 // Exactly nvcc's overloads: `atomicAdd` on a `size_t` must not compile here either.
-// NOLINTBEGIN(bugprone-macro-parentheses): `Value` is a type
 #define STRAND_SIM_UPDATE(scope, name, which, Value)                                              \
     STRAND_SIM_INLINE Value name(Value* address, Value value) {                                   \
         return strand::sim::update<strand::sim::rules::which>(strand::sim::Scope::scope, address, \
@@ -57,7 +56,6 @@ STRAND_SIM_INLINE Value update(Scope scope, Value* address, Value a, Value b = {
         return strand::sim::update<strand::sim::rules::swap_if>(strand::sim::Scope::scope,   \
                                                                 address, expected, desired); \
     }
-// NOLINTEND(bugprone-macro-parentheses)
 #if STRAND_SIM_ARCH >= 600
 #define STRAND_SIM_SCOPES(define, name, ...)                                   \
     define(device, name, __VA_ARGS__) define(block, name##_block, __VA_ARGS__) \

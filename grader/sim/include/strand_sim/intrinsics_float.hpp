@@ -73,7 +73,6 @@ Integer saturate(Real whole) {
 
 }  // namespace strand::sim::detail
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists.
 #define STRAND_SIM_TO_INTEGER(name, Integer, Real)                        \
     inline Integer name##_rn(Real x) {                                    \
         return strand::sim::detail::saturate<Integer>(std::nearbyint(x)); \
@@ -117,7 +116,6 @@ Integer saturate(Real whole) {
     STRAND_SIM_ROUNDED(__##letter##div, Real, (Real x, Real y), opaque(x) / opaque(y)) \
     STRAND_SIM_ROUNDED(__##letter##rcp, Real, (Real x), 1 / opaque(x))                 \
     STRAND_SIM_ROUNDED(__##letter##sqrt, Real, (Real x), std::sqrt(opaque(x)))
-// NOLINTEND(bugprone-macro-parentheses)
 
 STRAND_SIM_REAL_INTRINSICS(f, float)
 STRAND_SIM_REAL_INTRINSICS(d, double)

@@ -141,7 +141,6 @@ inline unsigned __usad(unsigned x, unsigned y, unsigned sum) {
 
 // Dot products of four bytes with four bytes, and of two half-words with two bytes.
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names of types.
 #define STRAND_SIM_DOT_PRODUCTS(Word, Bytes, Halves)                                        \
     inline Word __dp4a(Bytes a, Bytes b, Word sum) {                                        \
         return 0LL + sum + a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;                   \
@@ -161,7 +160,6 @@ inline unsigned __usad(unsigned x, unsigned y, unsigned sum) {
     inline Word __dp2a_hi(Word a, Word b, Word sum) {                                       \
         return __dp2a_hi(__builtin_bit_cast(Halves, a), __builtin_bit_cast(Bytes, b), sum); \
     }
-// NOLINTEND(bugprone-macro-parentheses)
 
 #if STRAND_SIM_ARCH >= 610
 STRAND_SIM_DOT_PRODUCTS(int, char4, short2)

@@ -34,8 +34,6 @@ constexpr unsigned sum_lanes(unsigned word, int bits) {
 
 }  // namespace strand::sim::detail
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
-
 // `result` is an expression in the lanes `x` and `y` and their width `bits`.
 #define STRAND_SIM_LANEWISE(name, width, lane, result)                             \
     inline unsigned name(unsigned a, unsigned b) {                                 \
@@ -154,8 +152,6 @@ STRAND_SIM_SIMD_DERIVED(4)
 
 STRAND_SIM_DPX(max, ge, >=)
 STRAND_SIM_DPX(min, le, <=)
-
-// NOLINTEND(bugprone-macro-parentheses)
 
 #undef STRAND_SIM_DPX
 #undef STRAND_SIM_DPX_RELU

@@ -17,7 +17,6 @@ inline bool is_lesser(double a, double b) {
 
 }  // namespace strand::sim::detail
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
 #define STRAND_SIM_MIN_MAX(prefix, Result, A, B)                                             \
     inline Result prefix##min(A a, B b) {                                                    \
         return static_cast<Result>(static_cast<Result>(b) < static_cast<Result>(a) ? b : a); \
@@ -40,7 +39,6 @@ inline bool is_lesser(double a, double b) {
     inline Result max(A a, B b) {                                             \
         return strand::sim::detail::is_lesser(a, b) || std::isnan(a) ? b : a; \
     }
-// NOLINTEND(bugprone-macro-parentheses)
 
 STRAND_SIM_INTEGER_MIN_MAX(int)
 STRAND_SIM_INTEGER_MIN_MAX(long)

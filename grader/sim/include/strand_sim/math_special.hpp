@@ -78,8 +78,6 @@ long double length(int dimensions, const Real* coordinates) {
 
 }  // namespace strand::sim::detail
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
-
 // With C linkage and `noexcept`, since newer C libraries declare some of these themselves.
 #define STRAND_SIM_SPECIAL(name, result)                      \
     extern "C" inline double name(double argument) noexcept { \
@@ -113,8 +111,6 @@ long double length(int dimensions, const Real* coordinates) {
         *sine = sinpi(x);                                                          \
         *cosine = cospi(x);                                                        \
     }
-
-// NOLINTEND(bugprone-macro-parentheses)
 
 STRAND_SIM_SPECIAL(rsqrt, 1 / std::sqrt(x))
 STRAND_SIM_SPECIAL(rcbrt, 1 / std::cbrt(x))
