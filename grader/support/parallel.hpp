@@ -15,8 +15,7 @@
 namespace strand {
 
 /// Starts `work` on a thread of its own, and returns the future of its result.
-template <class Work>
-auto start_in_job(Work work) {
+auto start_in_job(auto work) {
     return std::async(std::launch::async, [&job = Job::current(), work = std::move(work)] {
         const JobScope scope(job);
         return work();

@@ -15,8 +15,7 @@
 namespace strand::testing {
 
 /// The entries of `row`, with spaces between.
-template <class Row>
-std::string spaced(const Row& row) {
+std::string spaced(const auto& row) {
     return fmt::to_string(fmt::join(row, " "));
 }
 

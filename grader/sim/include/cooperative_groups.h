@@ -89,8 +89,7 @@ public:
 private:
     enum class Extent { lanes, block, grid };
 
-    template <class Group>
-    thread_group(const Group& group, Extent extent)
+    thread_group(const auto& group, Extent extent)
         : extent_(extent), rank_(group.thread_rank()), size_(group.size()) {}
 
     Extent extent_;
@@ -125,18 +124,15 @@ inline coalesced_group tiled_partition(const thread_group& parent, unsigned size
     return parent.part(size);
 }
 
-template <class Group>
-STRAND_SIM_INLINE void sync(const Group& group, detail::Site site = {}) {
+STRAND_SIM_INLINE void sync(const auto& group, detail::Site site = {}) {
     group.sync(site);
 }
 
-template <class Group>
-auto thread_rank(const Group& group) {
+auto thread_rank(const auto& group) {
     return group.thread_rank();
 }
 
-template <class Group>
-auto group_size(const Group& group) {
+auto group_size(const auto& group) {
     return group.size();
 }
 

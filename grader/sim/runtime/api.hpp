@@ -102,8 +102,7 @@ void offer(Value* place, const Value& value) {
 }
 
 /// Runs the body of an API function that works even after a kernel has failed.
-template <class Body>
-cudaError_t attempt(Body body) {
+cudaError_t attempt(auto body) {
     static_assert(std::is_void_v<decltype(body())>, "a body fails by throwing Failure");
     try {
         body();
@@ -114,8 +113,7 @@ cudaError_t attempt(Body body) {
 }
 
 /// Runs the body of any other.
-template <class Body>
-cudaError_t api_call(Body body) {
+cudaError_t api_call(auto body) {
     refuse_in_device_code();
     const RuntimeLock lock;
     const cudaError_t error = sticky_error() != cudaSuccess ? sticky_error() : attempt(body);

@@ -29,8 +29,7 @@ void store(Address address, unsigned bytes, std::uint64_t bits) {
 }
 
 /// Calls `visit(site)` wherever the running thread has just read this word.
-template <class Visit>
-void for_each_recent_reader(Address address, Visit visit) {
+void for_each_recent_reader(Address address, auto visit) {
     const Thread& thread = *now.thread;
     for (unsigned i = 0; i < std::min<std::size_t>(thread.reads, thread.recent_reads.size()); ++i) {
         if (const RecentRead& read = thread.recent_reads[i]; read.address / 4 == address / 4) {

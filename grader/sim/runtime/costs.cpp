@@ -50,8 +50,7 @@ public:
     [[nodiscard]] std::size_t size() const { return count_; }
 
     /// Calls `visit(number)` for each distinct aligned piece of `bytes` that an address starts in.
-    template <class Visit>
-    void for_each_piece(unsigned bytes, Visit visit) const {
+    void for_each_piece(unsigned bytes, auto visit) const {
         for (std::size_t i = 0; i < count_; ++i) {
             if (i == 0 || list_[i] / bytes != list_[i - 1] / bytes) {
                 visit(list_[i] / bytes);

@@ -23,8 +23,7 @@ inline constinit thread_local Mode mode = Mode::host;
 using Lanes = std::uint32_t;
 
 /// Calls `visit(i)` for each set bit, the lowest first.
-template <class Visit>
-void for_each_lane(Lanes lanes, Visit visit) {
+void for_each_lane(Lanes lanes, auto visit) {
     for (; lanes != 0; lanes &= lanes - 1) {
         visit(static_cast<unsigned>(std::countr_zero(lanes)));
     }

@@ -221,9 +221,8 @@ private:
     std::size_t count_ = 0;
 };
 
-template <class Visit>
 [[gnu::always_inline]] inline void for_each_record(const Region& region, std::size_t word,
-                                                   Visit visit) {
+                                                   auto visit) {
     for (const Record* record = region.records + word;; record += region.words) {
         visit(*record);
         if (!record->has_next) {

@@ -92,9 +92,8 @@ void check_against_unfinished_work(const Region& region, Address address, std::s
                                    bool is_write);
 
 /// Calls `visit(word, mask)` for each word that has some of these bytes.
-template <class Visit>
 [[gnu::always_inline]] inline void for_each_word(std::size_t offset, std::size_t bytes,
-                                                 Visit visit) {
+                                                 auto visit) {
     for (const std::size_t end = offset + bytes; offset < end; offset = offset / 4 * 4 + 4) {
         const std::size_t count = std::min(end - offset, 4 - offset % 4);
         visit(offset / 4, ((1U << count) - 1) << (offset % 4));

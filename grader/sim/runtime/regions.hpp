@@ -91,8 +91,7 @@ struct Region {
     /// How many of these bytes nothing has written.
     [[nodiscard]] std::size_t unwritten(Address address, std::size_t bytes) const;
     /// Calls `visit(first, last)` for each run of such bytes, counted from `address`.
-    template <class Visit>
-    void for_each_hole(Address address, std::size_t bytes, Visit visit) const {
+    void for_each_hole(Address address, std::size_t bytes, auto visit) const {
         // Only bytes that hold the poison can be unwritten, and they are rare in written memory.
         const unsigned char* data = bytes_at(address);
         for (std::size_t i = 0; written != nullptr && i < bytes; ++i) {

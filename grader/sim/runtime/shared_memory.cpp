@@ -24,8 +24,7 @@ Region& dynamic_region() {
 }
 
 /// Calls `visit` for the values of a variable and for its shadow.
-template <class Visit>
-void for_each_part(const Region& region, Visit visit) {
+void for_each_part(const Region& region, auto visit) {
     const std::size_t words = (region.size + 3) / 4;
     visit(std::span(bytes_at(region.begin), region.size));
     visit(std::span(region.written, words));

@@ -97,8 +97,7 @@ void copy_row(const Side& to, const Side& from, std::size_t row, std::size_t byt
 }
 
 /// Does `work` as the next thing in a stream, unless a kernel has failed before it.
-template <class Body>
-void in_stream(cudaStream_t handle, const char* name, bool host_waits, Body work) {
+void in_stream(cudaStream_t handle, const char* name, bool host_waits, auto work) {
     Stream& stream = stream_for(handle);
     if (current_device().fault == cudaSuccess) {
         select_variables();

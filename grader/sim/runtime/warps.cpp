@@ -36,13 +36,11 @@ public:
     }
 
 private:
-    template <class Result>
-    void give_each(Result result) {
+    void give_each(auto result) {
         for_each_lane(lanes_, [&](unsigned lane) { threads_[lane].arrival.value = result(lane); });
     }
 
-    template <class Operator>
-    [[nodiscard]] std::uint64_t fold(Operator apply) const {
+    [[nodiscard]] std::uint64_t fold(auto apply) const {
         auto total = static_cast<std::int64_t>(values_[std::countr_zero(lanes_)]);
         for_each_lane(lanes_ & (lanes_ - 1), [&](unsigned lane) {
             total = apply(total, static_cast<std::int64_t>(values_[lane]));

@@ -22,8 +22,7 @@ STRAND_SIM_INLINE void memcpy_async(const Group& group, T* to, size_t room, cons
     memcpy_async(group, to, from, min(room, count) * sizeof(T));
 }
 
-template <class Group>
-STRAND_SIM_INLINE void wait(const Group& group, detail::Site site = {}) {
+STRAND_SIM_INLINE void wait(const auto& group, detail::Site site = {}) {
     group.sync(site);
 }
 

@@ -7,8 +7,7 @@
 namespace cub {
 
 struct CachingDeviceAllocator {
-    template <class... Tuning>
-    explicit CachingDeviceAllocator(Tuning... /*tuning*/) {}
+    explicit CachingDeviceAllocator(auto... /*tuning*/) {}
 
     cudaError_t DeviceAllocate(void** pointer, size_t bytes, cudaStream_t /*stream*/ = nullptr) {
         return cudaMalloc(pointer, bytes);

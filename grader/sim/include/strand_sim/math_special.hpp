@@ -67,8 +67,7 @@ inline long double length(long double a, long double b, long double c, long doub
     return std::hypot(std::hypot(a, b), std::hypot(c, d));
 }
 
-template <class Real>
-long double length(int dimensions, const Real* coordinates) {
+long double length(int dimensions, const auto* coordinates) {
     long double result = 0;
     for (int i = 0; i < dimensions; ++i) {
         result = std::hypot(result, static_cast<long double>(coordinates[i]));

@@ -108,8 +108,7 @@ namespace strand::sim {
 
 /// Calls `body(i)` for each i below `count`, each in a thread of its own. Inside device code it is
 /// a plain loop. It must capture by value: the host's stack is host memory.
-template <class Body>
-void launch_each(const char* name, std::size_t count, Body body, cudaStream_t stream = nullptr) {
+void launch_each(const char* name, std::size_t count, auto body, cudaStream_t stream = nullptr) {
     constexpr unsigned block = 256;
     if (on_device()) {
         for (std::size_t i = 0; i < count; ++i) {

@@ -60,8 +60,7 @@ Sum reduce_items(Count first, Count last, Sum initial, Item item, Op& op) {
 }
 
 /// Reads an iterator by position.
-template <class Iterator>
-auto reader(Iterator items) {
+auto reader(auto items) {
     return [items](Count index) { return value_at(items, index); };
 }
 
@@ -125,16 +124,14 @@ Count reduce_runs(Keys keys, Values values, Count count, KeysOut keys_out, Value
     return runs;
 }
 
-template <class In, class Out>
-void copy_items(In input, Out output, Count first, Count last) {
+void copy_items(auto input, auto output, Count first, Count last) {
     for (Count i = first; i < last; ++i) {
         at(output, i) = value_at(input, i);
     }
 }
 
 /// Sorts `keys` stably, and any `values` with them. `by` is a `RadixOrder` or a comparison.
-template <class By, class Keys, class... Values>
-void sort_items(Count count, By& by, Keys keys, Values... values) {
+void sort_items(Count count, auto& by, auto keys, auto... values) {
     if (count < 2) {
         return;
     }

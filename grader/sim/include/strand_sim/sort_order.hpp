@@ -53,8 +53,7 @@ public:
     ~SortOrder();
 
     /// Orders by `key(position)`, an unsigned 64-bit number.
-    template <class Key>
-    void sort_by_key(Key key) {
+    void sort_by_key(auto key) {
         for (std::size_t position = 0, count = count_; position < count; ++position) {
             set_key(position, key(position));
         }

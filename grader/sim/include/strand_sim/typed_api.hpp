@@ -9,13 +9,11 @@
 
 namespace strand::sim {
 
-template <class Pointee>
-void** untyped(Pointee** pointer) {
+void** untyped(auto** pointer) {
     return static_cast<void**>(const_cast<void*>(static_cast<const volatile void*>(pointer)));
 }
 
-template <class Variable>
-const void* symbol_of(const Variable& variable) {
+const void* symbol_of(const auto& variable) {
     return const_cast<const void*>(
         static_cast<const volatile void*>(__builtin_addressof(variable)));
 }
@@ -29,65 +27,52 @@ cudaError_t call_kernel(void (*kernel)(Parameters...), [[maybe_unused]] void** a
 
 }  // namespace strand::sim
 
-template <class T>
-cudaError_t cudaMalloc(T** pointer, size_t bytes) {
+cudaError_t cudaMalloc(auto** pointer, size_t bytes) {
     return cudaMalloc(strand::sim::untyped(pointer), bytes);
 }
-template <class T>
-cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
+cudaError_t cudaMallocAsync(auto** pointer, size_t bytes, cudaStream_t stream) {
     return cudaMallocAsync(strand::sim::untyped(pointer), bytes, stream);
 }
-template <class T>
-cudaError_t cudaMallocManaged(T** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
+cudaError_t cudaMallocManaged(auto** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
     return cudaMallocManaged(strand::sim::untyped(pointer), bytes, flags);
 }
-template <class T>
-cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
+cudaError_t cudaMallocPitch(auto** pointer, size_t* pitch, size_t width, size_t height) {
     return cudaMallocPitch(strand::sim::untyped(pointer), pitch, width, height);
 }
-template <class T>
-cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags = 0) {
+cudaError_t cudaMallocHost(auto** pointer, size_t bytes, unsigned flags = 0) {
     return cudaHostAlloc(strand::sim::untyped(pointer), bytes, flags);
 }
-template <class T>
-cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {
+cudaError_t cudaHostAlloc(auto** pointer, size_t bytes, unsigned flags) {
     return cudaHostAlloc(strand::sim::untyped(pointer), bytes, flags);
 }
-template <class T>
-cudaError_t cudaHostGetDevicePointer(T** device_pointer, void* host_pointer, unsigned flags) {
+cudaError_t cudaHostGetDevicePointer(auto** device_pointer, void* host_pointer, unsigned flags) {
     return cudaHostGetDevicePointer(strand::sim::untyped(device_pointer), host_pointer, flags);
 }
 
-template <class T>
-cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
-                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+cudaError_t cudaMemcpyToSymbol(const auto& symbol, const void* from, size_t bytes,
+                               size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
     return cudaMemcpyToSymbol(strand::sim::symbol_of(symbol), from, bytes, offset, kind);
 }
-template <class T>
-cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
+cudaError_t cudaMemcpyFromSymbol(void* to, const auto& symbol, size_t bytes, size_t offset = 0,
                                  cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
     return cudaMemcpyFromSymbol(to, strand::sim::symbol_of(symbol), bytes, offset, kind);
 }
-template <class T>
-cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes,
+cudaError_t cudaMemcpyToSymbolAsync(const auto& symbol, const void* from, size_t bytes,
                                     size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
                                     cudaStream_t stream = nullptr) {
     return cudaMemcpyToSymbolAsync(strand::sim::symbol_of(symbol), from, bytes, offset, kind,
                                    stream);
 }
-template <class T>
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0,
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const auto& symbol, size_t bytes, size_t offset = 0,
                                       cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
                                       cudaStream_t stream = nullptr) {
     return cudaMemcpyFromSymbolAsync(to, strand::sim::symbol_of(symbol), bytes, offset, kind,
                                      stream);
 }
-template <class T>
-cudaError_t cudaGetSymbolAddress(void** pointer, const T& symbol) {
+cudaError_t cudaGetSymbolAddress(void** pointer, const auto& symbol) {
     return cudaGetSymbolAddress(pointer, strand::sim::symbol_of(symbol));
 }
-template <class T>
-cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
+cudaError_t cudaGetSymbolSize(size_t* bytes, const auto& symbol) {
     return cudaGetSymbolSize(bytes, strand::sim::symbol_of(symbol));
 }
 
@@ -106,25 +91,21 @@ inline cudaPitchedPtr make_cudaPitchedPtr(void* pointer, size_t pitch, size_t wi
     return {pointer, pitch, width, height};
 }
 
-template <class Kernel>
-cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute attribute, int value) {
+cudaError_t cudaFuncSetAttribute(auto* kernel, cudaFuncAttribute attribute, int value) {
     return cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
 }
-template <class Kernel>
-cudaError_t cudaFuncSetCacheConfig(Kernel* kernel, cudaFuncCache preference) {
+cudaError_t cudaFuncSetCacheConfig(auto* kernel, cudaFuncCache preference) {
     return cudaFuncSetCacheConfig(reinterpret_cast<const void*>(kernel), preference);
 }
-template <class Kernel>
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel* kernel,
-                                                          int block_size, size_t shared_bytes) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, auto* kernel, int block_size,
+                                                          size_t shared_bytes) {
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(
         blocks, reinterpret_cast<const void*>(kernel), block_size, shared_bytes);
 }
 
 /// The simulator knows neither a kernel's registers nor its launch bounds here, so it suggests a
 /// block that nearly every kernel can have.
-template <class Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, Kernel* kernel,
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, auto* kernel,
                                                size_t shared_bytes = 0, int block_size_limit = 0) {
     *block_size = block_size_limit > 0 && block_size_limit < 256 ? block_size_limit : 256;
     int processors = 0;

@@ -48,12 +48,10 @@ public:
     }
 
 #if STRAND_SIM_ARCH >= 700
-    template <class T>
-    STRAND_SIM_INLINE unsigned match_any(T value) const {
+    STRAND_SIM_INLINE unsigned match_any(auto value) const {
         return by_rank(__match_any_sync(mask_, value));
     }
-    template <class T>
-    STRAND_SIM_INLINE unsigned match_all(T value, int& same) const {
+    STRAND_SIM_INLINE unsigned match_all(auto value, int& same) const {
         return by_rank(__match_all_sync(mask_, value, &same));
     }
 #endif
@@ -144,8 +142,7 @@ inline thread_block_tile<1> this_thread() {
 
 #if STRAND_SIM_ARCH >= 700
 /// The members of `parent` that have the same label.
-template <class Label>
-STRAND_SIM_INLINE coalesced_group labeled_partition(const detail::Lanes& parent, Label label) {
+STRAND_SIM_INLINE coalesced_group labeled_partition(const detail::Lanes& parent, auto label) {
     const unsigned peers = __match_any_sync(parent.mask(), strand::sim::to_bits(label));
     const unsigned leader = __ffs(peers) - 1;
     const unsigned leaders = __ballot_sync(parent.mask(), detail::lane_in_warp() == leader);

@@ -36,8 +36,7 @@ struct DeviceCall {
 
     /// Runs `body` on the device, or answers the question. The stand-ins need no storage, but ask
     /// for about as much as CUB, and write its ends, so that a wrong buffer fails here too.
-    template <class Body>
-    cudaError_t run(Body body, size_t bytes = 0) const {
+    cudaError_t run(auto body, size_t bytes = 0) const {
         if (storage == nullptr) {
             storage_bytes = needed(bytes);
             return cudaSuccess;
@@ -70,8 +69,7 @@ struct Segments {
     Ends ends;
 
     /// Calls `visit(segment, first, last)` for each.
-    template <class Visit>
-    void for_each(Visit visit) const {
+    void for_each(auto visit) const {
         for (Count i = 0; i < count; ++i) {
             const Count first = value_at(begins, i);
             visit(i, first, value_at(ends, i));
@@ -86,10 +84,7 @@ Segments(Count, Begins, Ends) -> Segments<Begins, Ends>;
 struct OneSegment {
     Count items;
 
-    template <class Visit>
-    void for_each(Visit visit) const {
-        visit(0, 0, items);
-    }
+    void for_each(auto visit) const { visit(0, 0, items); }
 };
 
 /// The storage for a second copy of some arrays.

@@ -15,8 +15,7 @@ struct DeviceFor {
         return cudaPeekAtLastError();
     }
 
-    template <class In, class Op>
-    static cudaError_t ForEachN(In first, Count count, Op op, cudaStream_t stream = nullptr) {
+    static cudaError_t ForEachN(auto first, Count count, auto op, cudaStream_t stream = nullptr) {
         return Bulk(count, [=](Count i) mutable { op(at(first, i)); }, stream);
     }
 
@@ -26,14 +25,13 @@ struct DeviceFor {
     }
 
 // The forms that follow the protocol of the other calls, though they need no storage.
-#define STRAND_SIM_WITH_STORAGE(call)                                               \
-    template <class... Arguments>                                                   \
-    static cudaError_t call(void* storage, size_t& bytes, Arguments... arguments) { \
-        if (storage == nullptr) {                                                   \
-            bytes = 1;                                                              \
-            return cudaSuccess;                                                     \
-        }                                                                           \
-        return call(arguments...);                                                  \
+#define STRAND_SIM_WITH_STORAGE(call)                                          \
+    static cudaError_t call(void* storage, size_t& bytes, auto... arguments) { \
+        if (storage == nullptr) {                                              \
+            bytes = 1;                                                         \
+            return cudaSuccess;                                                \
+        }                                                                      \
+        return call(arguments...);                                             \
     }
 
     STRAND_SIM_WITH_STORAGE(Bulk)

@@ -44,9 +44,8 @@ struct DeviceReduce {
         });
     }
 
-    template <class In, class Out, class Op, class T>
-    static cudaError_t Reduce(void* storage, size_t& bytes, In input, Out output, Count count,
-                              Op op, T initial, cudaStream_t stream = nullptr) {
+    static cudaError_t Reduce(void* storage, size_t& bytes, auto input, auto output, Count count,
+                              auto op, auto initial, cudaStream_t stream = nullptr) {
         return TransformReduce(storage, bytes, input, output, count, op, ::std::identity{}, initial,
                                stream);
     }
@@ -59,21 +58,19 @@ struct DeviceReduce {
     }
 
 // The result goes to one pair, or to a value and an index.
-#define STRAND_SIM_EXTREMUM(Pick)                                                            \
-    template <class In, class Out>                                                           \
-    static cudaError_t Pick(void* storage, size_t& bytes, In input, Out output, Count count, \
-                            cudaStream_t stream = nullptr) {                                 \
-        return DeviceCall{name, storage, bytes, count, stream}.run(                          \
-            [=] { store_extremum(output, 0, find_extremum<cub::Pick>(input, 0, count)); });  \
-    }                                                                                        \
-    template <class In, class ValueOut, class IndexOut>                                      \
-    static cudaError_t Pick(void* storage, size_t& bytes, In input, ValueOut value,          \
-                            IndexOut index, Count count, cudaStream_t stream = nullptr) {    \
-        return DeviceCall{name, storage, bytes, count, stream}.run([=] {                     \
-            const auto best = find_extremum<cub::Pick>(input, 0, count);                     \
-            at(value, 0) = best.value;                                                       \
-            at(index, 0) = best.key;                                                         \
-        });                                                                                  \
+#define STRAND_SIM_EXTREMUM(Pick)                                                               \
+    static cudaError_t Pick(void* storage, size_t& bytes, auto input, auto output, Count count, \
+                            cudaStream_t stream = nullptr) {                                    \
+        return DeviceCall{name, storage, bytes, count, stream}.run(                             \
+            [=] { store_extremum(output, 0, find_extremum<cub::Pick>(input, 0, count)); });     \
+    }                                                                                           \
+    static cudaError_t Pick(void* storage, size_t& bytes, auto input, auto value, auto index,   \
+                            Count count, cudaStream_t stream = nullptr) {                       \
+        return DeviceCall{name, storage, bytes, count, stream}.run([=] {                        \
+            const auto best = find_extremum<cub::Pick>(input, 0, count);                        \
+            at(value, 0) = best.value;                                                          \
+            at(index, 0) = best.key;                                                            \
+        });                                                                                     \
     }
 
     // The last argument is the initial value.
@@ -117,22 +114,21 @@ struct DeviceSegmentedReduce {
     }
 
 #define STRAND_SIM_REDUCTION(Op, ...)                                                         \
-    template <class In, class Out, class Begins, class Ends>                                  \
+    template <class In, class Out>                                                            \
     static cudaError_t Op(void* storage, size_t& bytes, In input, Out output, Count segments, \
-                          Begins begins, Ends ends, cudaStream_t stream = nullptr) {          \
+                          auto begins, auto ends, cudaStream_t stream = nullptr) {            \
         return Reduce(storage, bytes, input, output, segments, begins, ends, cub::Op{},       \
                       __VA_ARGS__, stream);                                                   \
     }
 
-#define STRAND_SIM_EXTREMUM(Pick)                                                               \
-    template <class In, class Out, class Begins, class Ends>                                    \
-    static cudaError_t Pick(void* storage, size_t& bytes, In input, Out output, Count segments, \
-                            Begins begins, Ends ends, cudaStream_t stream = nullptr) {          \
-        return DeviceCall{name, storage, bytes, segments, stream}.run([=] {                     \
-            Segments{segments, begins, ends}.for_each([&](Count i, Count first, Count last) {   \
-                store_extremum(output, i, find_extremum<cub::Pick>(input, first, last));        \
-            });                                                                                 \
-        });                                                                                     \
+#define STRAND_SIM_EXTREMUM(Pick)                                                                  \
+    static cudaError_t Pick(void* storage, size_t& bytes, auto input, auto output, Count segments, \
+                            auto begins, auto ends, cudaStream_t stream = nullptr) {               \
+        return DeviceCall{name, storage, bytes, segments, stream}.run([=] {                        \
+            Segments{segments, begins, ends}.for_each([&](Count i, Count first, Count last) {      \
+                store_extremum(output, i, find_extremum<cub::Pick>(input, first, last));           \
+            });                                                                                    \
+        });                                                                                        \
     }
 
     // The last argument is the initial value.
@@ -191,9 +187,8 @@ struct DeviceHistogram {
                              stream);
     }
 
-    template <class In, class Counter, class Level>
-    static cudaError_t HistogramRange(void* storage, size_t& bytes, In samples, Counter* histogram,
-                                      int levels, const Level* edges, Count size,
+    static cudaError_t HistogramRange(void* storage, size_t& bytes, auto samples, auto* histogram,
+                                      int levels, const auto* edges, Count size,
                                       cudaStream_t stream = nullptr) {
         return HistogramRange(storage, bytes, samples, histogram, levels, edges, size, 1, 0,
                               stream);

@@ -7,15 +7,13 @@
 namespace cub::detail {
 
 struct DeviceScan {
-    template <class In, class Out, class Op, class Initial>
-    static cudaError_t ExclusiveScan(void* storage, size_t& bytes, In input, Out output, Op op,
-                                     Initial initial, Count count, cudaStream_t stream = nullptr) {
+    static cudaError_t ExclusiveScan(void* storage, size_t& bytes, auto input, auto output, auto op,
+                                     auto initial, Count count, cudaStream_t stream = nullptr) {
         return scan_from<false>({name, storage, bytes, count, stream}, input, output, op, initial);
     }
 
-    template <class In, class Out, class Op, class Initial>
-    static cudaError_t InclusiveScanInit(void* storage, size_t& bytes, In input, Out output, Op op,
-                                         Initial initial, Count count,
+    static cudaError_t InclusiveScanInit(void* storage, size_t& bytes, auto input, auto output,
+                                         auto op, auto initial, Count count,
                                          cudaStream_t stream = nullptr) {
         return scan_from<true>({name, storage, bytes, count, stream}, input, output, op, initial);
     }
@@ -34,34 +32,29 @@ struct DeviceScan {
         return ExclusiveScan(storage, bytes, input, output, Sum{}, ValueOf<In>{}, count, stream);
     }
 
-    template <class In, class Out>
-    static cudaError_t InclusiveSum(void* storage, size_t& bytes, In input, Out output, Count count,
-                                    cudaStream_t stream = nullptr) {
+    static cudaError_t InclusiveSum(void* storage, size_t& bytes, auto input, auto output,
+                                    Count count, cudaStream_t stream = nullptr) {
         return InclusiveScan(storage, bytes, input, output, Sum{}, count, stream);
     }
 
     // In place.
 
-    template <class Data, class Op, class Initial>
-    static cudaError_t ExclusiveScan(void* storage, size_t& bytes, Data data, Op op,
-                                     Initial initial, Count count, cudaStream_t stream = nullptr) {
+    static cudaError_t ExclusiveScan(void* storage, size_t& bytes, auto data, auto op, auto initial,
+                                     Count count, cudaStream_t stream = nullptr) {
         return ExclusiveScan(storage, bytes, data, data, op, initial, count, stream);
     }
 
-    template <class Data, class Op>
-    static cudaError_t InclusiveScan(void* storage, size_t& bytes, Data data, Op op, Count count,
+    static cudaError_t InclusiveScan(void* storage, size_t& bytes, auto data, auto op, Count count,
                                      cudaStream_t stream = nullptr) {
         return InclusiveScan(storage, bytes, data, data, op, count, stream);
     }
 
-    template <class Data>
-    static cudaError_t ExclusiveSum(void* storage, size_t& bytes, Data data, Count count,
+    static cudaError_t ExclusiveSum(void* storage, size_t& bytes, auto data, Count count,
                                     cudaStream_t stream = nullptr) {
         return ExclusiveSum(storage, bytes, data, data, count, stream);
     }
 
-    template <class Data>
-    static cudaError_t InclusiveSum(void* storage, size_t& bytes, Data data, Count count,
+    static cudaError_t InclusiveSum(void* storage, size_t& bytes, auto data, Count count,
                                     cudaStream_t stream = nullptr) {
         return InclusiveSum(storage, bytes, data, data, count, stream);
     }
@@ -152,8 +145,7 @@ private:
     static constexpr const char* name = "cub::DeviceAdjacentDifference";
 
     /// Walks towards the neighbour, so that it is read before it is overwritten.
-    template <class In, class Out, class Op>
-    static cudaError_t subtract(DeviceCall call, In input, Out output, int step, Op op) {
+    static cudaError_t subtract(DeviceCall call, auto input, auto output, int step, auto op) {
         return call.run([=, count = call.count]() mutable {
             if (count <= 0) {
                 return;

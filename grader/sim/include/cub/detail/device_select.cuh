@@ -25,36 +25,31 @@ cudaError_t select_items(DeviceCall call, In input, Flags flags, Out output, Cou
 }
 
 struct DeviceSelect {
-    template <class In, class Flags, class Out, class CountOut, class Keep>
-    static cudaError_t FlaggedIf(void* storage, size_t& bytes, In input, Flags flags, Out output,
-                                 CountOut selected, Count count, Keep keep,
+    static cudaError_t FlaggedIf(void* storage, size_t& bytes, auto input, auto flags, auto output,
+                                 auto selected, Count count, auto keep,
                                  cudaStream_t stream = nullptr) {
         return select_items<false>({name, storage, bytes, count, stream}, input, flags, output,
                                    selected, keep);
     }
 
-    template <class In, class Flags, class Out, class CountOut>
-    static cudaError_t Flagged(void* storage, size_t& bytes, In input, Flags flags, Out output,
-                               CountOut selected, Count count, cudaStream_t stream = nullptr) {
+    static cudaError_t Flagged(void* storage, size_t& bytes, auto input, auto flags, auto output,
+                               auto selected, Count count, cudaStream_t stream = nullptr) {
         return FlaggedIf(storage, bytes, input, flags, output, selected, count, ::std::identity{},
                          stream);
     }
 
-    template <class In, class Out, class CountOut, class Keep>
-    static cudaError_t If(void* storage, size_t& bytes, In input, Out output, CountOut selected,
-                          Count count, Keep keep, cudaStream_t stream = nullptr) {
+    static cudaError_t If(void* storage, size_t& bytes, auto input, auto output, auto selected,
+                          Count count, auto keep, cudaStream_t stream = nullptr) {
         return FlaggedIf(storage, bytes, input, input, output, selected, count, keep, stream);
     }
 
-    template <class In, class Out, class CountOut>
-    static cudaError_t Unique(void* storage, size_t& bytes, In input, Out output, CountOut selected,
+    static cudaError_t Unique(void* storage, size_t& bytes, auto input, auto output, auto selected,
                               Count count, cudaStream_t stream = nullptr) {
         return UniqueByKey(storage, bytes, input, input, output, nullptr, selected, count, stream);
     }
 
-    template <class Keys, class In, class KeysOut, class Out, class CountOut>
-    static cudaError_t UniqueByKey(void* storage, size_t& bytes, Keys keys, In input,
-                                   KeysOut keys_out, Out output, CountOut selected, Count count,
+    static cudaError_t UniqueByKey(void* storage, size_t& bytes, auto keys, auto input,
+                                   auto keys_out, auto output, auto selected, Count count,
                                    cudaStream_t stream = nullptr) {
         return UniqueByKey(storage, bytes, keys, input, keys_out, output, selected, count,
                            Equality{}, stream);
@@ -79,22 +74,18 @@ struct DeviceSelect {
 
     // In place.
 
-    template <class Data, class Flags, class CountOut, class Keep>
-    static cudaError_t FlaggedIf(void* storage, size_t& bytes, Data data, Flags flags,
-                                 CountOut selected, Count count, Keep keep,
-                                 cudaStream_t stream = nullptr) {
+    static cudaError_t FlaggedIf(void* storage, size_t& bytes, auto data, auto flags, auto selected,
+                                 Count count, auto keep, cudaStream_t stream = nullptr) {
         return FlaggedIf(storage, bytes, data, flags, data, selected, count, keep, stream);
     }
 
-    template <class Data, class Flags, class CountOut>
-    static cudaError_t Flagged(void* storage, size_t& bytes, Data data, Flags flags,
-                               CountOut selected, Count count, cudaStream_t stream = nullptr) {
+    static cudaError_t Flagged(void* storage, size_t& bytes, auto data, auto flags, auto selected,
+                               Count count, cudaStream_t stream = nullptr) {
         return Flagged(storage, bytes, data, flags, data, selected, count, stream);
     }
 
-    template <class Data, class CountOut, class Keep>
-    static cudaError_t If(void* storage, size_t& bytes, Data data, CountOut selected, Count count,
-                          Keep keep, cudaStream_t stream = nullptr) {
+    static cudaError_t If(void* storage, size_t& bytes, auto data, auto selected, Count count,
+                          auto keep, cudaStream_t stream = nullptr) {
         return If(storage, bytes, data, data, selected, count, keep, stream);
     }
 
@@ -103,25 +94,21 @@ private:
 };
 
 struct DevicePartition {
-    template <class In, class Flags, class Out, class CountOut>
-    static cudaError_t Flagged(void* storage, size_t& bytes, In input, Flags flags, Out output,
-                               CountOut selected, Count count, cudaStream_t stream = nullptr) {
+    static cudaError_t Flagged(void* storage, size_t& bytes, auto input, auto flags, auto output,
+                               auto selected, Count count, cudaStream_t stream = nullptr) {
         return select_items<true>({name, storage, bytes, count, stream}, input, flags, output,
                                   selected, ::std::identity{});
     }
 
-    template <class In, class Out, class CountOut, class Keep>
-    static cudaError_t If(void* storage, size_t& bytes, In input, Out output, CountOut selected,
-                          Count count, Keep keep, cudaStream_t stream = nullptr) {
+    static cudaError_t If(void* storage, size_t& bytes, auto input, auto output, auto selected,
+                          Count count, auto keep, cudaStream_t stream = nullptr) {
         return select_items<true>({name, storage, bytes, count, stream}, input, input, output,
                                   selected, keep);
     }
 
-    template <class In, class First, class Second, class Rest, class CountsOut, class IsFirst,
-              class IsSecond>
-    static cudaError_t If(void* storage, size_t& bytes, In input, First first, Second second,
-                          Rest rest, CountsOut selected, Count count, IsFirst is_first,
-                          IsSecond is_second, cudaStream_t stream = nullptr) {
+    static cudaError_t If(void* storage, size_t& bytes, auto input, auto first, auto second,
+                          auto rest, auto selected, Count count, auto is_first, auto is_second,
+                          cudaStream_t stream = nullptr) {
         return DeviceCall{name, storage, bytes, count, stream}.run([=]() mutable {
             Count firsts = 0;
             Count seconds = 0;
@@ -145,17 +132,14 @@ private:
 };
 
 struct DeviceRunLengthEncode {
-    template <class In, class KeysOut, class LengthsOut, class CountOut>
-    static cudaError_t Encode(void* storage, size_t& bytes, In input, KeysOut keys,
-                              LengthsOut lengths, CountOut runs, Count count,
-                              cudaStream_t stream = nullptr) {
+    static cudaError_t Encode(void* storage, size_t& bytes, auto input, auto keys, auto lengths,
+                              auto runs, Count count, cudaStream_t stream = nullptr) {
         return encode({name, storage, bytes, count, stream}, input, lengths, runs, 1,
                       [=](auto run, auto& key, auto) { at(keys, run) = key; });
     }
 
-    template <class In, class OffsetsOut, class LengthsOut, class CountOut>
-    static cudaError_t NonTrivialRuns(void* storage, size_t& bytes, In input, OffsetsOut offsets,
-                                      LengthsOut lengths, CountOut runs, Count count,
+    static cudaError_t NonTrivialRuns(void* storage, size_t& bytes, auto input, auto offsets,
+                                      auto lengths, auto runs, Count count,
                                       cudaStream_t stream = nullptr) {
         return encode({name, storage, bytes, count, stream}, input, lengths, runs, 2,
                       [=](auto run, auto&, auto first) { at(offsets, run) = first; });
@@ -164,9 +148,8 @@ struct DeviceRunLengthEncode {
 private:
     static constexpr const char* name = "cub::DeviceRunLengthEncode";
 
-    template <class In, class LengthsOut, class CountOut, class Describe>
-    static cudaError_t encode(DeviceCall call, In input, LengthsOut lengths, CountOut runs,
-                              Count shortest, Describe describe) {
+    static cudaError_t encode(DeviceCall call, auto input, auto lengths, auto runs, Count shortest,
+                              auto describe) {
         return call.run([=, count = call.count] {
             Count run = 0;
             Equality equal;

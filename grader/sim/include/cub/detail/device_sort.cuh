@@ -133,14 +133,12 @@ struct DeviceMergeSort {
                                   cudaStream_t stream = nullptr) {                                 \
         return sort({name, storage, bytes, count, stream}, less, [] {}, keys);                     \
     }                                                                                              \
-    template <class Keys, class Values, class Less>                                                \
-    static cudaError_t Sort##Pairs(void* storage, size_t& bytes, Keys keys, Values values,         \
-                                   Count count, Less less, cudaStream_t stream = nullptr) {        \
+    static cudaError_t Sort##Pairs(void* storage, size_t& bytes, auto keys, auto values,           \
+                                   Count count, auto less, cudaStream_t stream = nullptr) {        \
         return sort({name, storage, bytes, count, stream}, less, [] {}, keys, values);             \
     }                                                                                              \
-    template <class In, class Keys, class Less>                                                    \
-    static cudaError_t Sort##KeysCopy(void* storage, size_t& bytes, In input, Keys keys,           \
-                                      Count count, Less less, cudaStream_t stream = nullptr) {     \
+    static cudaError_t Sort##KeysCopy(void* storage, size_t& bytes, auto input, auto keys,         \
+                                      Count count, auto less, cudaStream_t stream = nullptr) {     \
         const auto copy = [=] { strand::sim::copy_items(input, keys, 0, count); };                 \
         return sort({name, storage, bytes, count, stream}, less, copy, keys);                      \
     }
@@ -150,10 +148,9 @@ struct DeviceMergeSort {
 
 #undef STRAND_SIM_SORTS
 
-    template <class KeysIn, class ValuesIn, class Keys, class Values, class Less>
-    static cudaError_t SortPairsCopy(void* storage, size_t& bytes, KeysIn keys_in,
-                                     ValuesIn values_in, Keys keys, Values values, Count count,
-                                     Less less, cudaStream_t stream = nullptr) {
+    static cudaError_t SortPairsCopy(void* storage, size_t& bytes, auto keys_in, auto values_in,
+                                     auto keys, auto values, Count count, auto less,
+                                     cudaStream_t stream = nullptr) {
         const auto copy = [=] {
             strand::sim::copy_items(keys_in, keys, 0, count);
             strand::sim::copy_items(values_in, values, 0, count);

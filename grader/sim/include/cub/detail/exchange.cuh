@@ -146,8 +146,7 @@ public:
     using Loader::Collective::Collective;
 
     /// `limits` are the number of valid items, and then a value for the others.
-    template <class Iterator, class... Limits>
-    STRAND_SIM_INLINE void Load(Iterator tile, T (&items)[Items], Limits... limits) {
+    STRAND_SIM_INLINE void Load(auto tile, T (&items)[Items], auto... limits) {
         load<in_memory(Algorithm), Team::size>(Team::rank(), tile, items, limits...);
         if constexpr (Algorithm >= transpose) {
             this->storage.template exchange<in_memory(Algorithm), Layout::blocked>(items, items);
@@ -162,8 +161,7 @@ class Storer : public Collective<Storer<T, Team, Items, Algorithm>,
 public:
     using Storer::Collective::Collective;
 
-    template <class Iterator>
-    STRAND_SIM_INLINE void Store(Iterator tile, T (&items)[Items], int valid = Team::size * Items) {
+    STRAND_SIM_INLINE void Store(auto tile, T (&items)[Items], int valid = Team::size * Items) {
         if constexpr (Algorithm >= transpose) {
             this->storage.template exchange<Layout::blocked, in_memory(Algorithm)>(items, items);
         }

@@ -24,39 +24,31 @@ public:
 
     WarpReduce(TempStorage& /*unused*/) {}
 
-    template <class Items, class Op>
-    STRAND_SIM_INLINE T Reduce(const Items& input, Op op, int valid = Threads) {
+    STRAND_SIM_INLINE T Reduce(const auto& input, auto op, int valid = Threads) {
         return Team::lanes().reduce(reduce_items<T>(input, op), op, valid);
     }
 
-    template <class Items>
-    STRAND_SIM_INLINE T Sum(const Items& input, int valid = Threads) {
+    STRAND_SIM_INLINE T Sum(const auto& input, int valid = Threads) {
         return Reduce(input, cub::Sum{}, valid);
     }
-    template <class Items>
-    STRAND_SIM_INLINE T Max(const Items& input, int valid = Threads) {
+    STRAND_SIM_INLINE T Max(const auto& input, int valid = Threads) {
         return Reduce(input, cub::Max{}, valid);
     }
-    template <class Items>
-    STRAND_SIM_INLINE T Min(const Items& input, int valid = Threads) {
+    STRAND_SIM_INLINE T Min(const auto& input, int valid = Threads) {
         return Reduce(input, cub::Min{}, valid);
     }
 
-    template <class Flag, class Op>
-    STRAND_SIM_INLINE T HeadSegmentedReduce(T input, Flag is_head, Op op) {
+    STRAND_SIM_INLINE T HeadSegmentedReduce(T input, auto is_head, auto op) {
         return reduce_to_tail(input, flags(is_head) >> 1, op);
     }
-    template <class Flag, class Op>
-    STRAND_SIM_INLINE T TailSegmentedReduce(T input, Flag is_tail, Op op) {
+    STRAND_SIM_INLINE T TailSegmentedReduce(T input, auto is_tail, auto op) {
         return reduce_to_tail(input, flags(is_tail), op);
     }
 
-    template <class Flag>
-    STRAND_SIM_INLINE T HeadSegmentedSum(T input, Flag is_head) {
+    STRAND_SIM_INLINE T HeadSegmentedSum(T input, auto is_head) {
         return HeadSegmentedReduce(input, is_head, cub::Sum{});
     }
-    template <class Flag>
-    STRAND_SIM_INLINE T TailSegmentedSum(T input, Flag is_tail) {
+    STRAND_SIM_INLINE T TailSegmentedSum(T input, auto is_tail) {
         return TailSegmentedReduce(input, is_tail, cub::Sum{});
     }
 
@@ -68,8 +60,7 @@ private:
         return (__ballot_sync(lanes.mask(), flag) & lanes.mask()) >> lanes.first;
     }
 
-    template <class Op>
-    STRAND_SIM_INLINE T reduce_to_tail(T input, unsigned tails, Op op) {
+    STRAND_SIM_INLINE T reduce_to_tail(T input, unsigned tails, auto op) {
         const unsigned ahead = (tails | 1U << (Threads - 1)) >> Team::rank();
         return Reduce(input, op, Team::rank() + __ffs(ahead));
     }
@@ -85,8 +76,7 @@ class BlockReduce
 public:
     using BlockReduce::Collective::Collective;
 
-    template <class Items, class Op>
-    STRAND_SIM_INLINE T Reduce(const Items& input, Op op, int valid = Team::size) {
+    STRAND_SIM_INLINE T Reduce(const auto& input, auto op, int valid = Team::size) {
         auto& warp_totals = this->storage;
         const int rank = Team::rank();
         T total = Team::warp().reduce(reduce_items<T>(input, op), op, valid - rank / 32 * 32);
@@ -103,8 +93,7 @@ public:
         return total;
     }
 
-    template <class Items>
-    STRAND_SIM_INLINE T Sum(const Items& input, int valid = Team::size) {
+    STRAND_SIM_INLINE T Sum(const auto& input, int valid = Team::size) {
         return Reduce(input, cub::Sum{}, valid);
     }
 };
@@ -119,15 +108,13 @@ class BlockHistogram
 public:
     using BlockHistogram::Collective::Collective;
 
-    template <class Counter>
-    STRAND_SIM_INLINE void InitHistogram(Counter* histogram) {
+    STRAND_SIM_INLINE void InitHistogram(auto* histogram) {
         for (int bin = Team::rank(); bin < Bins; bin += Team::size) {
             histogram[bin] = 0;
         }
     }
 
-    template <class Counter>
-    STRAND_SIM_INLINE void Histogram(T (&items)[Items], Counter* histogram) {
+    STRAND_SIM_INLINE void Histogram(T (&items)[Items], auto* histogram) {
         InitHistogram(histogram);
         Team::sync();
         Composite(items, histogram);
@@ -135,8 +122,7 @@ public:
 
     /// The two algorithms need different barriers around them, so both are kept: with atomics any
     /// thread adds to any bin, and after sorting only the thread that cleared it does.
-    template <class Counter>
-    STRAND_SIM_INLINE void Composite(T (&items)[Items], Counter* histogram) {
+    STRAND_SIM_INLINE void Composite(T (&items)[Items], auto* histogram) {
         if constexpr (Algorithm == BLOCK_HISTO_ATOMIC) {
             count(items, histogram);
         } else {

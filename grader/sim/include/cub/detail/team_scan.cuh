@@ -41,23 +41,19 @@ public:
         Scan(input, input, output, op);
         ((total = Broadcast(input, Threads - 1)), ...);
     }
-    template <class Op>
-    STRAND_SIM_INLINE void ExclusiveScan(T input, T& output, T initial, Op op) {
+    STRAND_SIM_INLINE void ExclusiveScan(T input, T& output, T initial, auto op) {
         Scan(input, input, output, initial, op);
     }
-    template <class Op>
-    STRAND_SIM_INLINE void ExclusiveScan(T input, T& output, T initial, Op op, T& total) {
+    STRAND_SIM_INLINE void ExclusiveScan(T input, T& output, T initial, auto op, T& total) {
         ExclusiveScan(input, output, op, total);
         output = Team::rank() == 0 ? initial : static_cast<T>(op(initial, output));
     }
 
-    template <class Op>
-    STRAND_SIM_INLINE void Scan(T input, T& inclusive, T& exclusive, Op op) {
+    STRAND_SIM_INLINE void Scan(T input, T& inclusive, T& exclusive, auto op) {
         InclusiveScan(input, inclusive, op);
         exclusive = Team::lanes().from(inclusive, Team::rank() - 1);
     }
-    template <class Op>
-    STRAND_SIM_INLINE void Scan(T input, T& inclusive, T& exclusive, T initial, Op op) {
+    STRAND_SIM_INLINE void Scan(T input, T& inclusive, T& exclusive, T initial, auto op) {
         Scan(Team::rank() == 0 ? static_cast<T>(op(initial, input)) : input, inclusive, exclusive,
              op);
         if (Team::rank() == 0) {
@@ -87,26 +83,22 @@ class BlockScan
 public:
     using BlockScan::Collective::Collective;
 
-    template <class In, class Out, class... Last>
-    STRAND_SIM_INLINE void ExclusiveSum(const In& input, Out& output, Last&... last) {
+    STRAND_SIM_INLINE void ExclusiveSum(const auto& input, auto& output, auto&... last) {
         scan<false>(input, output, Prefix{T{}, true}, Sum{}, last...);
     }
 
-    template <class In, class Out, class... Last>
-    STRAND_SIM_INLINE void InclusiveSum(const In& input, Out& output, Last&... last) {
+    STRAND_SIM_INLINE void InclusiveSum(const auto& input, auto& output, auto&... last) {
         InclusiveScan(input, output, Sum{}, last...);
     }
 
     /// `first` is the operator, or an initial value that the operator follows.
-    template <class In, class Out, class First, class... Rest>
-    STRAND_SIM_INLINE void ExclusiveScan(const In& input, Out& output, First first,
-                                         Rest&&... rest) {
+    STRAND_SIM_INLINE void ExclusiveScan(const auto& input, auto& output, auto first,
+                                         auto&&... rest) {
         scan_from<false>(input, output, first, rest...);
     }
 
-    template <class In, class Out, class First, class... Rest>
-    STRAND_SIM_INLINE void InclusiveScan(const In& input, Out& output, First first,
-                                         Rest&&... rest) {
+    STRAND_SIM_INLINE void InclusiveScan(const auto& input, auto& output, auto first,
+                                         auto&&... rest) {
         scan_from<true>(input, output, first, rest...);
     }
 
@@ -116,8 +108,7 @@ private:
         T value;
         bool exists;
 
-        template <class Op>
-        STRAND_SIM_INLINE void append(T next, Op& op) {
+        STRAND_SIM_INLINE void append(T next, auto& op) {
             value = exists ? static_cast<T>(op(value, next)) : next;
             exists = true;
         }
@@ -164,8 +155,7 @@ private:
         }
     }
 
-    template <class Op>
-    STRAND_SIM_INLINE void use_total(Prefix& /*prefix*/, Op& op, T& total) {
+    STRAND_SIM_INLINE void use_total(Prefix& /*prefix*/, auto& op, T& total) {
         Prefix all{this->storage[0], true};
         for (int warp = 1; warp < Team::warps; ++warp) {
             all.append(this->storage[warp], op);
@@ -174,8 +164,7 @@ private:
     }
 
     /// The whole first warp calls back, and its first lane's answer counts.
-    template <class Op, class Callback>
-    STRAND_SIM_INLINE void use_total(Prefix& prefix, Op& op, Callback& callback) {
+    STRAND_SIM_INLINE void use_total(Prefix& prefix, auto& op, auto& callback) {
         T& shared_prefix = this->storage[Team::warps];
         if (Team::rank() < 32) {
             T total = prefix.value;

@@ -60,33 +60,26 @@ class MergeSorter
 public:
     using MergeSorter::Collective::Collective;
 
-    template <class Less>
-    STRAND_SIM_INLINE void Sort(Key (&keys)[Items], Less less) {
+    STRAND_SIM_INLINE void Sort(Key (&keys)[Items], auto less) {
         sort(less, Team::size * Items, keys);
     }
 
-    template <class Less>
-    STRAND_SIM_INLINE void Sort(Key (&keys)[Items], Value (&values)[Items], Less less) {
+    STRAND_SIM_INLINE void Sort(Key (&keys)[Items], Value (&values)[Items], auto less) {
         sort(less, Team::size * Items, keys, values);
     }
 
-    template <class Less>
-    STRAND_SIM_INLINE void Sort(Key (&keys)[Items], Less less, int valid, Key padding) {
+    STRAND_SIM_INLINE void Sort(Key (&keys)[Items], auto less, int valid, Key padding) {
         pad(keys, valid, padding);
         sort(less, valid, keys);
     }
 
-    template <class Less>
-    STRAND_SIM_INLINE void Sort(Key (&keys)[Items], Value (&values)[Items], Less less, int valid,
+    STRAND_SIM_INLINE void Sort(Key (&keys)[Items], Value (&values)[Items], auto less, int valid,
                                 Key padding) {
         pad(keys, valid, padding);
         sort(less, valid, keys, values);
     }
 
-    template <class... Arguments>
-    STRAND_SIM_INLINE void StableSort(Arguments&&... arguments) {
-        Sort(arguments...);
-    }
+    STRAND_SIM_INLINE void StableSort(auto&&... arguments) { Sort(arguments...); }
 
 private:
     STRAND_SIM_INLINE static void pad(Key (&keys)[Items], int valid, const Key& padding) {
@@ -96,8 +89,7 @@ private:
     }
 
     /// CUB's merge begins with a barrier, so these sorts may follow each other without one.
-    template <class Less, class... Arrays>
-    STRAND_SIM_INLINE void sort(Less less, int valid, Arrays&... arrays) {
+    STRAND_SIM_INLINE void sort(auto less, int valid, auto&... arrays) {
         Team::sync();
         this->storage.template sort<Layout::blocked>(less, valid, arrays...);
     }

@@ -27,8 +27,7 @@ public:
         : name_(static_cast<Derived&>(policy).name_for(name)), stream_(stream_of(policy)) {}
 
     /// Calls `body(i)` for each item, each in a thread of its own.
-    template <class Body>
-    void each(Count count, Body body) const {
+    void each(Count count, auto body) const {
         if (count > 0) {
             strand::sim::launch_each(name_, count, body, stream_);
             finish(Derived::synchronizes);
@@ -36,8 +35,7 @@ public:
     }
 
     /// Returns `body()`, run serially as device code.
-    template <class Body>
-    auto serial(Count count, Body body) const {
+    auto serial(Count count, auto body) const {
         using Result = decltype(body());
         if constexpr (std::is_void_v<Result>) {
             strand::sim::launch_serial(name_, count, stream_, body);
