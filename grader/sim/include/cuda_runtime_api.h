@@ -120,30 +120,33 @@ inline cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemc
     return cudaMemcpy2D(to, bytes, from, bytes, bytes, 1, kind);
 }
 inline cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream = nullptr) {
+                                   cudaStream_t stream = nullptr) {
     return cudaMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
 }
-inline cudaError_t cudaMemcpyPeerAsync(void* to, int /*to_device*/, const void* from, int /*from_device*/,
-                                size_t bytes, cudaStream_t stream = nullptr) {
+inline cudaError_t cudaMemcpyPeerAsync(void* to, int /*to_device*/, const void* from,
+                                       int /*from_device*/, size_t bytes,
+                                       cudaStream_t stream = nullptr) {
     return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
 }
 inline cudaError_t cudaMemset(void* to, int value, size_t bytes) {
     return cudaMemset2D(to, bytes, value, bytes, 1);
 }
-inline cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream = nullptr) {
+inline cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes,
+                                   cudaStream_t stream = nullptr) {
     return cudaMemset2DAsync(to, bytes, value, bytes, 1, stream);
 }
 inline cudaError_t cudaStreamCreate(cudaStream_t* stream) {
     return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
 }
-inline cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
+inline cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags,
+                                                int /*priority*/) {
     return cudaStreamCreateWithFlags(stream, flags);
 }
 inline cudaError_t cudaStreamQuery(cudaStream_t stream) {
     return cudaStreamSynchronize(stream);
 }
-inline cudaError_t cudaEventCreate(cudaEvent_t* event) {
-    return cudaEventCreateWithFlags(event, cudaEventDefault);
+inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = cudaEventDefault) {
+    return cudaEventCreateWithFlags(event, flags);
 }
 inline cudaError_t cudaEventQuery(cudaEvent_t event) {
     return cudaEventSynchronize(event);

@@ -160,7 +160,7 @@ BarrierVotes barrier(bool vote, Site site) {
 
 void meet_grid(Site site) {
     Thread& thread = thread_for("grid.sync()");
-    if (!current_launch().is_cooperative) {
+    if (!current_launch().shape.is_cooperative) {
         abort_kernel(Kind::launch, " waits for the grid in an ordinary launch",
                      "Launch this kernel with cudaLaunchCooperativeKernel().", nullptr,
                      cudaErrorLaunchFailure);

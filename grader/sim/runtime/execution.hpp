@@ -149,7 +149,6 @@ struct Launch {
     BoundKernel kernel{};
     Stack origin;
     int device = 0;
-    bool is_cooperative = false;
     std::size_t shared_limit = 0;
     std::vector<Region*> shared;          ///< The shared variables that it has used.
     std::vector<Address> host_addresses;  ///< Arguments that point into the program's image.

@@ -17,14 +17,9 @@
 namespace strand::sim {
 namespace {
 
-struct Configuration {
-    LaunchShape shape;
-    bool is_cooperative = false;
-};
-
 /// A stack, since a kernel's argument may itself make a launch. It needs no destructor, which
 /// would run before those of a program's globals.
-thread_local std::array<Configuration, 16> configurations;
+thread_local std::array<LaunchShape, 16> configurations;
 thread_local std::size_t configuration_count = 0;
 thread_local cudaError_t last_launch_error = cudaSuccess;
 
@@ -63,7 +58,7 @@ std::string with_template_arguments(std::string name, std::string_view signature
 void check_shape(const Launch& launch) {
     constexpr const char* more_blocks =
         "Use a smaller block, such as 256 or 16 x 16, and more blocks.";
-    const auto& [grid, block, shared_bytes, stream] = launch.shape;
+    const auto& [grid, block, shared_bytes, stream, is_cooperative] = launch.shape;
     const auto refuse_launch = [&](const std::string& why, const char* cure,
                                    cudaError_t error = cudaErrorInvalidValue) {
         refuse({Kind::launch,
@@ -106,7 +101,7 @@ void check_shape(const Launch& launch) {
                       "Call cudaSetDevice() for the stream's device first.",
                       cudaErrorInvalidResourceHandle);
     }
-    if (launch.is_cooperative &&
+    if (is_cooperative &&
         volume(grid) * std::max<std::uint64_t>(volume(block), 32) > most_resident_threads) {
         refuse_launch(
             "not all its blocks fit on the device at once",
@@ -149,16 +144,15 @@ void run(Launch& launch) {
     submit_deferred();
 }
 
-void launch_now(const Configuration& configuration, const BoundKernel& kernel, std::string name,
+void launch_now(const LaunchShape& shape, const BoundKernel& kernel, std::string name,
                 Address caller) {
     Device& device = current_device();
     Launch& launch = current_launch();
     launch.name = std::move(name);
-    launch.shape = configuration.shape;
+    launch.shape = shape;
     launch.kernel = kernel;
     launch.origin = stack_here(caller);
     launch.device = current_device_number;
-    launch.is_cooperative = configuration.is_cooperative;
     launch.shared_limit = default_shared_limit;
     launch.error = cudaSuccess;
     if (!device.shared_limits.empty()) {
@@ -183,8 +177,8 @@ void configure(dim3 grid, dim3 block, std::size_t shared_bytes, cudaStream_t str
         unsupported("dynamic parallelism (a launch from device code)");
     }
     // An argument that throws leaves its configuration behind, so the oldest may be overwritten.
-    configurations[configuration_count++ % configurations.size()] = {
-        {grid, block, shared_bytes, stream}};
+    configurations[configuration_count++ % configurations.size()] = {grid, block, shared_bytes,
+                                                                     stream};
 }
 
 void make_cooperative() {
@@ -209,7 +203,7 @@ void launch_configured(const BoundKernel& kernel, const char* signature) {
 }
 
 void launch_bound(const LaunchShape& shape, const BoundKernel& kernel) {
-    api_call([&] { launch_now({shape}, kernel, kernel.name, 0); });
+    api_call([&] { launch_now(shape, kernel, kernel.name, 0); });
 }
 
 }  // namespace strand::sim

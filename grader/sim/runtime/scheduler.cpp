@@ -149,16 +149,16 @@ void admit_block() {
     }
     Block& block = *scheduler->resident.emplace_back(std::move(scheduler->spare.back()));
     scheduler->spare.pop_back();
-    const auto& [grid, extent, shared_bytes, stream] = current_launch().shape;
+    const LaunchShape& shape = current_launch().shape;
     const std::uint64_t number = scheduler->blocks_started++;
     std::vector<Thread> threads = std::move(block.threads);
     block = {};
     block.threads = std::move(threads);
     block.number = number;
-    block.index = place_in(grid, number);
-    block.live = volume(extent);
+    block.index = place_in(shape.grid, number);
+    block.live = volume(shape.block);
     block.began = now.time + 1;
-    start_threads(block, extent);
+    start_threads(block, shape.block);
 }
 
 /// Wakes the spinning threads. Returns whether there were any.
@@ -275,7 +275,7 @@ void run_blocks() {
         run_round();
         release_grid(blocks);
         stalled_rounds = resident.size() < before ? 0 : stalled_rounds + 1;
-        if (now.writes + scheduler->exits != changes || launch.is_cooperative) {
+        if (now.writes + scheduler->exits != changes || launch.shape.is_cooperative) {
             last_change_step = now.steps;
         } else if (now.steps - last_change_step > patience / 2) {
             report_endless_spin(scheduler->blocks_started < blocks);

@@ -54,12 +54,13 @@ private:
     int previous_mode_;
 };
 
-/// The four values between the chevrons.
+/// The four values between the chevrons, and whether the blocks may wait for each other.
 struct LaunchShape {
     dim3 grid;
     dim3 block;
     std::size_t shared_bytes = 0;
     cudaStream_t stream = nullptr;
+    bool is_cooperative = false;
 };
 
 /// A kernel with its arguments bound.

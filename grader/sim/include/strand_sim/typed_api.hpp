@@ -76,10 +76,6 @@ cudaError_t cudaGetSymbolSize(size_t* bytes, const auto& symbol) {
     return cudaGetSymbolSize(bytes, strand::sim::symbol_of(symbol));
 }
 
-inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
-    return cudaEventCreateWithFlags(event, flags);
-}
-
 inline cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) {
     return {width, height, depth};
 }

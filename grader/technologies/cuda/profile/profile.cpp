@@ -19,10 +19,9 @@ void keys_of(const Keys& key, sim::Costs& costs) {
     }
 }
 
-void keys_of(const Keys& key, sim::KernelCosts& kernel) {
-    key("name", kernel.name);
-    key("launches", kernel.launches);
-    keys_of(key, kernel.costs);
+void keys_of(const Keys& key, sim::KernelCosts& value) {
+    STRAND_KEYS(name, launches);
+    keys_of(key, value.costs);
 }
 
 void keys_of(const Keys& key, std::pair<int, sim::Costs>& line) {
@@ -30,12 +29,11 @@ void keys_of(const Keys& key, std::pair<int, sim::Costs>& line) {
     keys_of(key, line.second);
 }
 
-void keys_of(const Keys& key, cuda::Listing& listing) {
-    key("file", listing.file);
-    key("text", listing.text);
-    std::vector<std::pair<int, sim::Costs>> lines(listing.lines.begin(), listing.lines.end());
+void keys_of(const Keys& key, cuda::Listing& value) {
+    STRAND_KEYS(file, text);
+    std::vector<std::pair<int, sim::Costs>> lines(value.lines.begin(), value.lines.end());
     key("lines", lines);
-    listing.lines = {lines.begin(), lines.end()};
+    value.lines = {lines.begin(), lines.end()};
 }
 
 }  // namespace strand

@@ -8,39 +8,46 @@ namespace cub::detail {
 
 /// Writes the items whose flags `keep` accepts, and their number. With `Partitions`, the others go
 /// to the back of the output, in reverse order.
-template <bool Partitions, class In, class Flags, class Out, class CountOut, class Keep>
-cudaError_t select_items(DeviceCall call, In input, Flags flags, Out output, CountOut selected,
-                         Keep keep) {
-    return call.run([=, count = call.count]() mutable {
-        Count front = 0;
-        Count back = count;
-        for (Count i = 0; i < count; ++i) {
-            auto flag = value_at(flags, i);
-            if (const bool is_kept = static_cast<bool>(keep(flag)); is_kept || Partitions) {
-                at(output, is_kept ? front++ : --back) = value_at(input, i);
-            }
-        }
-        at(selected, 0) = front;
-    });
-}
-
-struct DeviceSelect {
-    static cudaError_t FlaggedIf(void* storage, size_t& bytes, auto input, auto flags, auto output,
-                                 auto selected, Count count, auto keep,
-                                 cudaStream_t stream = nullptr) {
-        return select_items<false>({name, storage, bytes, count, stream}, input, flags, output,
-                                   selected, keep);
-    }
-
+template <bool Partitions>
+struct Selection {
     static cudaError_t Flagged(void* storage, size_t& bytes, auto input, auto flags, auto output,
                                auto selected, Count count, cudaStream_t stream = nullptr) {
-        return FlaggedIf(storage, bytes, input, flags, output, selected, count, ::std::identity{},
-                         stream);
+        return select({name, storage, bytes, count, stream}, input, flags, output, selected,
+                      ::std::identity{});
     }
 
     static cudaError_t If(void* storage, size_t& bytes, auto input, auto output, auto selected,
                           Count count, auto keep, cudaStream_t stream = nullptr) {
-        return FlaggedIf(storage, bytes, input, input, output, selected, count, keep, stream);
+        return select({name, storage, bytes, count, stream}, input, input, output, selected, keep);
+    }
+
+protected:
+    static constexpr const char* name = Partitions ? "cub::DevicePartition" : "cub::DeviceSelect";
+
+    static cudaError_t select(DeviceCall call, auto input, auto flags, auto output, auto selected,
+                              auto keep) {
+        return call.run([=, count = call.count]() mutable {
+            Count front = 0;
+            Count back = count;
+            for (Count i = 0; i < count; ++i) {
+                auto flag = value_at(flags, i);
+                if (const bool is_kept = static_cast<bool>(keep(flag)); is_kept || Partitions) {
+                    at(output, is_kept ? front++ : --back) = value_at(input, i);
+                }
+            }
+            at(selected, 0) = front;
+        });
+    }
+};
+
+struct DeviceSelect : Selection<false> {
+    using Selection::Flagged;
+    using Selection::If;
+
+    static cudaError_t FlaggedIf(void* storage, size_t& bytes, auto input, auto flags, auto output,
+                                 auto selected, Count count, auto keep,
+                                 cudaStream_t stream = nullptr) {
+        return select({name, storage, bytes, count, stream}, input, flags, output, selected, keep);
     }
 
     static cudaError_t Unique(void* storage, size_t& bytes, auto input, auto output, auto selected,
@@ -88,23 +95,10 @@ struct DeviceSelect {
                           auto keep, cudaStream_t stream = nullptr) {
         return If(storage, bytes, data, data, selected, count, keep, stream);
     }
-
-private:
-    static constexpr const char* name = "cub::DeviceSelect";
 };
 
-struct DevicePartition {
-    static cudaError_t Flagged(void* storage, size_t& bytes, auto input, auto flags, auto output,
-                               auto selected, Count count, cudaStream_t stream = nullptr) {
-        return select_items<true>({name, storage, bytes, count, stream}, input, flags, output,
-                                  selected, ::std::identity{});
-    }
-
-    static cudaError_t If(void* storage, size_t& bytes, auto input, auto output, auto selected,
-                          Count count, auto keep, cudaStream_t stream = nullptr) {
-        return select_items<true>({name, storage, bytes, count, stream}, input, input, output,
-                                  selected, keep);
-    }
+struct DevicePartition : Selection<true> {
+    using Selection::If;
 
     static cudaError_t If(void* storage, size_t& bytes, auto input, auto first, auto second,
                           auto rest, auto selected, Count count, auto is_first, auto is_second,
@@ -126,9 +120,6 @@ struct DevicePartition {
             at(selected, 1) = seconds;
         });
     }
-
-private:
-    static constexpr const char* name = "cub::DevicePartition";
 };
 
 struct DeviceRunLengthEncode {

@@ -240,9 +240,7 @@ template <class T, int Items, WarpStoreAlgorithm Algorithm = WARP_STORE_DIRECT, 
           int LegacyArch = 0>
 using WarpStore = Storer<T, WarpTeam<Threads>, Items, Algorithm>;
 
-template <class Iterator, class T, int Items, class... Limits>
-STRAND_SIM_INLINE void LoadDirectBlocked(int rank, Iterator tile, T (&items)[Items],
-                                         Limits... limits) {
+STRAND_SIM_INLINE void LoadDirectBlocked(int rank, auto tile, auto& items, auto... limits) {
     load<Layout::blocked, largest_block>(rank, tile, items, limits...);
 }
 
@@ -251,21 +249,16 @@ STRAND_SIM_INLINE void LoadDirectBlockedVectorized(int rank, const T* tile, T (&
     LoadDirectBlocked(rank, tile, items);
 }
 
-template <int Threads, class Iterator, class T, int Items, class... Limits>
-STRAND_SIM_INLINE void LoadDirectStriped(int rank, Iterator tile, T (&items)[Items],
-                                         Limits... limits) {
+template <int Threads>
+STRAND_SIM_INLINE void LoadDirectStriped(int rank, auto tile, auto& items, auto... limits) {
     load<Layout::striped, Threads>(rank, tile, items, limits...);
 }
 
-template <class Iterator, class T, int Items, class... Limits>
-STRAND_SIM_INLINE void LoadDirectWarpStriped(int rank, Iterator tile, T (&items)[Items],
-                                             Limits... limits) {
+STRAND_SIM_INLINE void LoadDirectWarpStriped(int rank, auto tile, auto& items, auto... limits) {
     load<Layout::warp_striped, largest_block>(rank, tile, items, limits...);
 }
 
-template <class Iterator, class T, int Items, class... Valid>
-STRAND_SIM_INLINE void StoreDirectBlocked(int rank, Iterator tile, T (&items)[Items],
-                                          Valid... valid) {
+STRAND_SIM_INLINE void StoreDirectBlocked(int rank, auto tile, auto& items, auto... valid) {
     store<Layout::blocked, largest_block>(rank, tile, items, valid...);
 }
 
@@ -274,15 +267,12 @@ STRAND_SIM_INLINE void StoreDirectBlockedVectorized(int rank, T* tile, T (&items
     StoreDirectBlocked(rank, tile, items);
 }
 
-template <int Threads, class Iterator, class T, int Items, class... Valid>
-STRAND_SIM_INLINE void StoreDirectStriped(int rank, Iterator tile, T (&items)[Items],
-                                          Valid... valid) {
+template <int Threads>
+STRAND_SIM_INLINE void StoreDirectStriped(int rank, auto tile, auto& items, auto... valid) {
     store<Layout::striped, Threads>(rank, tile, items, valid...);
 }
 
-template <class Iterator, class T, int Items, class... Valid>
-STRAND_SIM_INLINE void StoreDirectWarpStriped(int rank, Iterator tile, T (&items)[Items],
-                                              Valid... valid) {
+STRAND_SIM_INLINE void StoreDirectWarpStriped(int rank, auto tile, auto& items, auto... valid) {
     store<Layout::warp_striped, largest_block>(rank, tile, items, valid...);
 }
 
