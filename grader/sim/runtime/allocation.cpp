@@ -83,14 +83,6 @@ Region* region_holding(const void* pointer) {
                                                                                         : nullptr;
 }
 
-cudaError_t expect_managed(const void* pointer, std::size_t bytes) {
-    return api_call([&] {
-        const Region* region = region_holding(pointer);
-        require(region != nullptr && region->space == Space::managed &&
-                region->holds(address_of(pointer), bytes));
-    });
-}
-
 }  // namespace
 
 void report_leaks(std::uint64_t after, int device) {
@@ -236,14 +228,13 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     });
 }
 
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*location*/,
-                                 unsigned /*flags*/, cudaStream_t /*stream*/) {
-    return expect_managed(pointer, bytes);
-}
-
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
                           cudaMemLocation /*location*/) {
-    return expect_managed(pointer, bytes);
+    return api_call([&] {
+        const Region* region = region_holding(pointer);
+        require(region != nullptr && region->space == Space::managed &&
+                region->holds(address_of(pointer), bytes));
+    });
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
