@@ -48,9 +48,7 @@ std::uint64_t number(std::string_view field) {
 enum class Ownership { library, program, submission };
 
 Ownership ownership(const SourceLine& frame) {
-    const auto is_in = [&](std::string_view folder) {
-        return frame.file.find(folder) != std::string::npos;
-    };
+    const auto is_in = [&](std::string_view folder) { return mentions(frame.file, folder); };
     // The course's headers are included by a path that leads out of this folder.
     if (is_in("/strand-submission/") && !is_in("/strand-submission/../")) {
         return Ownership::submission;

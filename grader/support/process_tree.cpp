@@ -42,8 +42,8 @@ void add_task(const fs::path& task, Usage& usage) {
     ++usage.tasks;
     std::string waiting_in;
     std::ifstream(task / "wchan") >> waiting_in;
-    const bool blocked = (fields[state] == "S" || fields[state] == "Z") &&
-                         waiting_in.find("nanosleep") == std::string::npos;
+    const bool blocked =
+        (fields[state] == "S" || fields[state] == "Z") && !mentions(waiting_in, "nanosleep");
     usage.running_tasks += blocked ? 0 : 1;
     usage.runnable_tasks += fields[state] == "R" || fields[state] == "D" ? 1 : 0;
     for (const std::size_t field : user_and_system_ticks) {

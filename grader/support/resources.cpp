@@ -52,8 +52,7 @@ std::vector<fs::path> group_folders(const fs::path& root, std::string_view contr
         // ID PARENT DEVICE ROOT MOUNT_POINT ... - TYPE SOURCE OPTIONS: see proc(5).
         const std::vector<std::string_view> fields = split(line, ' ');
         const std::string_view type = controller.empty() ? " - cgroup2 " : " - cgroup ";
-        if (line.find(type) == std::string::npos ||
-            !(controller.empty() || lists(fields.back(), controller))) {
+        if (!mentions(line, type) || !(controller.empty() || lists(fields.back(), controller))) {
             continue;
         }
         const fs::path below = group.lexically_relative(mount_path(fields.at(3)));

@@ -15,6 +15,10 @@ namespace strand {
 /// `text` without white space at either end.
 std::string_view trim(std::string_view text);
 
+inline bool mentions(std::string_view text, std::string_view words) {
+    return text.find(words) != std::string_view::npos;
+}
+
 /// The pieces between separators. A separator at the very end starts no new piece.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -45,7 +45,7 @@ const Stage* failing_stage(const Assignment& assignment, const Report& report) {
     // A case of a later stage, run alone, may stop at an earlier stage's TODO.
     for (std::size_t todo = 1; todo <= assignment.stages.size(); ++todo) {
         if (failure->verdict == Verdict::not_implemented &&
-            failure->message.find(fmt::format("TODO {} ", todo)) != std::string::npos) {
+            mentions(failure->message, fmt::format("TODO {} ", todo))) {
             return &assignment.stages[todo - 1];
         }
     }

@@ -51,8 +51,7 @@ bool resembles_marker(std::string_view line) {
                std::initializer_list<std::string_view>{"BEGINTODO", "ENDTODO", "BEGINSOLUTION",
                                                        "ENDSOLUTION"},
                [&](std::string_view words) { return letters.starts_with(words); }) ||
-           line.find("BEGIN TODO") != std::string_view::npos ||
-           line.find("END TODO") != std::string_view::npos;
+           mentions(line, "BEGIN TODO") || mentions(line, "END TODO");
 }
 
 std::vector<Region> find_regions(std::string_view baseline, const std::string& file, int stages) {

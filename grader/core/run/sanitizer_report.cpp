@@ -58,10 +58,6 @@ Diagnosis explain_bad_access(std::string_view kind, const std::vector<Paragraph>
 
 }  // namespace
 
-bool mentions(std::string_view text, std::string_view words) {
-    return text.find(words) != nowhere;
-}
-
 std::string_view between(std::string_view text, std::string_view start, std::string_view end) {
     const std::size_t position = text.find(start);
     text = position == nowhere ? "" : text.substr(position + start.size());

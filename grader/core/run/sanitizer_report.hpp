@@ -23,8 +23,6 @@ struct Paragraph {
 /// Up to the report's summary.
 std::vector<Paragraph> paragraphs_of(std::string_view report);
 
-bool mentions(std::string_view text, std::string_view words);
-
 /// The text after `start`, up to `end` or the end of the line.
 std::string_view between(std::string_view text, std::string_view start, std::string_view end);
 

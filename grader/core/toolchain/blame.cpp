@@ -13,10 +13,6 @@ namespace {
 
 constexpr std::uint64_t mib = std::uint64_t{1} << 20;
 
-bool holds(std::string_view text, std::string_view words) {
-    return text.find(words) != std::string_view::npos;
-}
-
 std::optional<std::string> lack_of_room(const fs::path& folder, std::uint64_t bytes) {
     constexpr std::uint64_t fewest_files = 16;
     struct statvfs disk = {};
@@ -47,14 +43,15 @@ bool tells_of_trouble(std::string_view output) {
                                   "Resource temporarily unavailable",
                                   "Too many open files",
                                   "is nearly full"};
-    return std::ranges::any_of(signs, [&](const char* sign) { return holds(output, sign); });
+    return std::ranges::any_of(signs, [&](const char* sign) { return mentions(output, sign); });
 }
 
 bool blames_a_line_of(const FileSet& files, std::string_view output) {
     // A template's error lies in its header, and the line that asked for it is named beside.
-    const bool is_in_template = holds(output, "required from") || holds(output, "instantiation of");
+    const bool is_in_template =
+        mentions(output, "required from") || mentions(output, "instantiation of");
     for (std::string_view line : split(output, '\n')) {
-        if (!holds(line, "error: ") && !holds(line, "Error: ")) {
+        if (!mentions(line, "error: ") && !mentions(line, "Error: ")) {
             continue;
         }
         line.remove_prefix(line.starts_with("./") ? 2 : 0);

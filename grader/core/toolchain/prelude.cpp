@@ -34,8 +34,7 @@ bool sets_up_its_own_way(const FileSet& solution) {
     // The library's switches, such as _GLIBCXX_DEBUG, have reserved names.
     const auto is_switch = [](std::string_view macro) { return macro.starts_with('_'); };
     const auto changes_code = [](std::string_view pragma) {
-        return pragma.find("optimize") != std::string_view::npos ||
-               pragma.find("target") != std::string_view::npos;
+        return mentions(pragma, "optimize") || mentions(pragma, "target");
     };
     return std::ranges::any_of(directives(solution, "define"), is_switch) ||
            std::ranges::any_of(directives(solution, "undef"), is_switch) ||

@@ -52,10 +52,6 @@ bool matches(std::string_view name, std::string_view patterns) {
     });
 }
 
-bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != npos;
-}
-
 struct Diagnostic {
     std::string place;  ///< "FILE:LINE".
     std::string_view text;
@@ -73,7 +69,7 @@ struct Diagnostic {
     /// The name that it is about. For a missing member that follows the class, and any alias of
     /// that.
     [[nodiscard]] std::string_view subject() const {
-        return quoted(!contains(text, "has no member named") ? 0 : contains(text, "{aka") ? 2 : 1);
+        return quoted(!mentions(text, "has no member named") ? 0 : mentions(text, "{aka") ? 2 : 1);
     }
 };
 
@@ -84,7 +80,7 @@ std::optional<Diagnostic> parse(std::string_view line, std::string_view severity
     }
     // "FILE:LINE: ", or "PROGRAM: ", with perhaps "fatal " after it.
     const std::string_view prefix = line.substr(0, line.rfind(": ", at));
-    return Diagnostic{std::string(contains(prefix, ":") ? prefix : ""),
+    return Diagnostic{std::string(mentions(prefix, ":") ? prefix : ""),
                       line.substr(at + severity.size())};
 }
 
@@ -102,21 +98,21 @@ std::string missing_feature(const Diagnostic& error) {
     }
     std::string first(error.quoted(0));
     const std::string second(error.quoted(1));
-    if (contains(text, "has no member named") && matches(first, partial_scopes)) {
+    if (mentions(text, "has no member named") && matches(first, partial_scopes)) {
         return first.substr(0, first.find('<')) + "::" + std::string(error.subject());
     }
-    if ((contains(text, "is not a member of") || contains(text, "' in namespace '")) &&
+    if ((mentions(text, "is not a member of") || mentions(text, "' in namespace '")) &&
         (matches(second, partial_scopes) || (second == "thrust" && first.starts_with("cuda")))) {
         return second + "::" + first;
     }
-    const bool is_undeclared = contains(text, "not declared") ||
-                               contains(text, "not been declared") ||
-                               contains(text, "does not name a");
+    const bool is_undeclared = mentions(text, "not declared") ||
+                               mentions(text, "not been declared") ||
+                               mentions(text, "does not name a");
     if (is_undeclared && (matches(first, missing_names) ||
-                          (contains(first, "::") && matches(first, partial_scopes)))) {
+                          (mentions(first, "::") && matches(first, partial_scopes)))) {
         return first;
     }
-    return contains(text, "there are no arguments to") && matches(first, missing_names) ? first
+    return mentions(text, "there are no arguments to") && matches(first, missing_names) ? first
                                                                                         : "";
 }
 
@@ -142,9 +138,9 @@ std::string too_new_for(int architecture, const Diagnostic& error) {
 }
 
 bool shows_machine_failure(const Diagnostic& error) {
-    return (error.place.empty() && (contains(error.text, "signal terminated program") ||
-                                    contains(error.text, "cannot execute"))) ||
-           contains(error.text, "No space left on device");
+    return (error.place.empty() && (mentions(error.text, "signal terminated program") ||
+                                    mentions(error.text, "cannot execute"))) ||
+           mentions(error.text, "No space left on device");
 }
 
 /// "FILE:LINE: warning: 'f' is deprecated: strand-host-only: WHY [-Wdeprecated...]".
@@ -159,7 +155,7 @@ std::string host_use_errors(std::string_view output) {
             const std::string error = warning->place +
                                       ": error: " + std::string(warning->text.substr(0, at)) + ' ' +
                                       std::string(why.substr(0, why.rfind(" [-W"))) + '\n';
-            errors += contains(errors, error) ? "" : error;
+            errors += mentions(errors, error) ? "" : error;
         }
     }
     return errors;
@@ -206,7 +202,7 @@ std::string fit_to_original(std::string_view output, const Source& compiled) {
             is_caret_right =
                 is_same_but_for_a_comment(line.substr(mark + quote_mark.size()),
                                           compiled_lines[fmt::format("{}:{}", file, margin)]);
-            kept += contains(file, own_headers) ? "" : whole;
+            kept += mentions(file, own_headers) ? "" : whole;
         } else if (trim(line).starts_with('|')) {
             kept += is_caret_right ? whole : "";
         } else if (!line.ends_with(": In lambda function:")) {

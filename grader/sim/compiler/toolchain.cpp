@@ -71,7 +71,7 @@ bool includes_thrust(const fs::path& file, std::set<fs::path>& seen) {
             continue;
         }
         const auto pieces = split(line, '"');
-        if (line.find("<thrust/") != std::string_view::npos ||
+        if (mentions(line, "<thrust/") ||
             (pieces.size() > 1 && includes_thrust(file.parent_path() / pieces[1], seen))) {
             return true;
         }
@@ -98,8 +98,7 @@ fs::path first_header(const fs::path& precompiled, const fs::path& source) {
 
 bool tests_architecture(const std::string& preprocessed) {
     return std::ranges::any_of(Source(preprocessed).user_files(), [](const std::string& file) {
-        return fs::is_regular_file(file) &&
-               read_file(file).find("__CUDA_ARCH__") != std::string::npos;
+        return fs::is_regular_file(file) && mentions(read_file(file), "__CUDA_ARCH__");
     });
 }
 

@@ -61,8 +61,7 @@ bool is_for_ever(std::string_view reason) {
                                   "NeverSatisfied",
                                   "ReservationDeleted",
                                   "JobHoldMaxRequeue"};
-    return std::ranges::any_of(
-        parts, [&](const char* part) { return reason.find(part) != std::string_view::npos; });
+    return std::ranges::any_of(parts, [&](const char* part) { return mentions(reason, part); });
 }
 
 /// The clusters that sbatch sends to, in each way that it can be told of them.
@@ -196,7 +195,7 @@ std::string last_words(const fs::path& folder) {
     for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), {})) {
         const std::string log = file.extension() == ".log" ? read_file(file) : "";
         for (const std::string_view line : split(log, '\n')) {
-            if (line.starts_with("strand:") || line.find("error") != std::string_view::npos) {
+            if (line.starts_with("strand:") || mentions(line, "error")) {
                 reason = fmt::format("{} says: {}", file.filename().string(), excerpt(line));
             }
         }
