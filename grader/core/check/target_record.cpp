@@ -64,11 +64,8 @@ TargetRecord load_target_record(const Assignment& assignment) {
     file.require_format(record_format);
     record.machine = file.text("machine");
     for (const TomlTable& table : file.tables("speedup")) {
-        if (table.number("times_serial") == 0) {
-            table.refuse("times_serial", "must be greater than 0");
-        }
         const auto workers = static_cast<int>(table.integer("workers", {}, 1, INT32_MAX));
-        record.speedups[table.text("case")][workers] = table.number("times_serial");
+        record.speedups[table.text("case")][workers] = table.positive("times_serial");
     }
     for (const TomlTable& table : file.tables("counts")) {
         read_totals(table, "", record.counts[table.text("case")]);

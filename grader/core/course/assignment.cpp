@@ -26,14 +26,6 @@ std::vector<std::string> names_in(const Catalogue& catalogue) {
     return names;
 }
 
-double read_weight(const TomlTable& table) {
-    const double weight = table.number("weight", 1);
-    if (weight == 0) {
-        table.refuse("weight", "must be greater than 0");
-    }
-    return weight;
-}
-
 template <class Number>
 Range<Number> read_range(const TomlTable& table, const std::string& key,
                          const std::vector<Number>& ends) {
@@ -90,10 +82,7 @@ CaseLimits read_limits(const TomlTable& table) {
     constexpr std::int64_t most_mib = 1 << 24;
     table.allow_only({"seconds", "memory_mib", "output_mib"});
     CaseLimits limits;
-    limits.seconds = table.number("seconds", limits.seconds);
-    if (limits.seconds == 0) {
-        table.refuse("seconds", "must be greater than 0");
-    }
+    limits.seconds = table.positive("seconds", limits.seconds);
     limits.memory_mib = table.integer("memory_mib", limits.memory_mib, 1, most_mib);
     limits.output_mib = table.integer("output_mib", limits.output_mib, 1, most_mib);
     return limits;
@@ -173,7 +162,7 @@ Case read_case(const TomlTable& table, RecipeReader& reader) {
         }
     }
     if (table.has("weight")) {
-        result.weight = read_weight(table);
+        result.weight = table.positive("weight", 1);
     }
     return result;
 }
@@ -225,7 +214,7 @@ Scaling read_scaling(const TomlTable& table, RecipeReader& reader, const Assignm
         table.refuse("to", "must be another timed case than `from`");
     }
     return {reader.unique_name(table, "timed"), table.text("from"), table.text("to"),
-            read_weight(table)};
+            table.positive("weight", 1)};
 }
 
 PackagedPeer read_peer(const TomlTable& table, RecipeReader& reader, const Assignment& assignment) {
@@ -366,7 +355,8 @@ Assignment load_assignment(const fs::path& course_root, const std::string& name,
     RecipeReader reader(course_root);
     read_stages(file, reader, assignment);
     for (const TomlTable& table : file.tables("timed")) {
-        assignment.timed.push_back({reader.read(table, "timed", {"weight"}), read_weight(table)});
+        assignment.timed.push_back(
+            {reader.read(table, "timed", {"weight"}), table.positive("weight", 1)});
     }
     for (const TomlTable& table : file.tables("scaling")) {
         assignment.scalings.push_back(read_scaling(table, reader, assignment));

@@ -129,6 +129,14 @@ double TomlTable::number(const std::string& key, std::optional<double> fallback)
     return value;
 }
 
+double TomlTable::positive(const std::string& key, std::optional<double> fallback) const {
+    const double value = number(key, fallback);
+    if (value == 0) {
+        refuse(key, "must be greater than 0");
+    }
+    return value;
+}
+
 std::string TomlTable::scalar(const std::string& key) const {
     const auto node = (*state_->table)[key];
     if (!node.is_value()) {

@@ -32,6 +32,9 @@ public:
                                        std::int64_t least, std::int64_t most) const;
     /// A finite number that is not negative.
     [[nodiscard]] double number(const std::string& key, std::optional<double> fallback = {}) const;
+    /// The same, and not 0 either.
+    [[nodiscard]] double positive(const std::string& key,
+                                  std::optional<double> fallback = {}) const;
     /// Any single value, as it would be typed on a command line.
     [[nodiscard]] std::string scalar(const std::string& key) const;
 
