@@ -112,10 +112,6 @@ Submission GradingFolder::kept(const Assignment& assignment, const std::string& 
     return submission;
 }
 
-fs::path GradingFolder::result_file(const std::string& key) const {
-    return results() / (key + ".json");
-}
-
 std::optional<Report> GradingFolder::result(const std::string& key) const {
     const fs::path file = result_file(key);
     return fs::exists(file) ? report_from_json(read_file(file), file.string()) : std::nullopt;

@@ -43,7 +43,9 @@ public:
     [[nodiscard]] std::string keep(const Submission& submission) const;
     [[nodiscard]] Submission kept(const Assignment& assignment, const std::string& sha256) const;
 
-    [[nodiscard]] fs::path result_file(const std::string& key) const;
+    [[nodiscard]] fs::path result_file(const std::string& key) const {
+        return results() / (key + ".json");
+    }
     /// Nothing if there is none, or if it is damaged.
     [[nodiscard]] std::optional<Report> result(const std::string& key) const;
 

@@ -32,9 +32,6 @@ void guarded(Report& report, const char* stage, const std::function<void()>& wor
 
 }  // namespace
 
-Checker::Checker(Workshop& workshop, CheckOptions options)
-    : workshop_(workshop), options_(std::move(options)) {}
-
 Report Checker::check(const Submission& submission) {
     Candidate candidate(workshop_, submission);
     Report report = check_correctness(candidate);
@@ -117,10 +114,6 @@ std::optional<std::string> Checker::why_untimed() const {
     const std::optional<std::string> obstacle =
         obstacle_to_timing(workshop_.assignment(), workshop_.plan());
     return obstacle || options_.timing ? obstacle : "timing was turned off";
-}
-
-bool Checker::is_partial() const {
-    return !options_.only.empty() || options_.own_input_alone;
 }
 
 void Checker::mark(Report& report) const {

@@ -30,7 +30,8 @@ struct CheckOptions {
 /// Checks any number of submissions in the same way, from any number of threads.
 class Checker {
 public:
-    Checker(Workshop& workshop, CheckOptions options);
+    Checker(Workshop& workshop, CheckOptions options)
+        : workshop_(workshop), options_(std::move(options)) {}
 
     /// A failure of the machine or the grader comes back as a `grader-error` in the report.
     Report check(const Submission& submission);
@@ -43,7 +44,9 @@ private:
     const std::vector<Trial>& trials();
     void compile_as_marked(const Submission& submission, Report& report) const;
     [[nodiscard]] std::optional<std::string> why_untimed() const;
-    [[nodiscard]] bool is_partial() const;
+    [[nodiscard]] bool is_partial() const {
+        return !options_.only.empty() || options_.own_input_alone;
+    }
     void mark(Report& report) const;
 
     Workshop& workshop_;

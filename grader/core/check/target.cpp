@@ -101,10 +101,6 @@ Program build_rung(const Workshop& workshop, const std::string& rung, const Buil
     return program;
 }
 
-Program build_target(const Workshop& workshop, const Build& build) {
-    return build_rung(workshop, workshop.assignment().speed.target, build);
-}
-
 PreparedInput sample_timed_input(Workshop& workshop, const Recipe& recipe, int workers) {
     CaseSpec spec = spec_for(recipe, seed_from(recipe.name));
     spec.workers = std::min(spec.workers, workers);

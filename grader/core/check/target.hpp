@@ -27,7 +27,9 @@ std::optional<Totals> target_totals(const Workshop& workshop, const Trial& trial
 
 /// These build a rung from its source. They throw MachineError if that fails.
 Program build_rung(const Workshop& workshop, const std::string& rung, const Build& build);
-Program build_target(const Workshop& workshop, const Build& build);
+inline Program build_target(const Workshop& workshop, const Build& build) {
+    return build_rung(workshop, workshop.assignment().speed.target, build);
+}
 
 /// One input of a timed case, the same each time, for at most `workers` workers.
 PreparedInput sample_timed_input(Workshop& workshop, const Recipe& recipe, int workers);

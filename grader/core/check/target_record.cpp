@@ -25,14 +25,6 @@ void read_totals(const TomlTable& table, const std::string& prefix, Totals& tota
 
 }  // namespace
 
-fs::path target_record_path(const Assignment& assignment) {
-    return fs::path("targets") / assignment.name / "target.toml";
-}
-
-fs::path target_program_path(const Assignment& assignment) {
-    return target_record_path(assignment).replace_filename("program");
-}
-
 std::string to_toml(const TargetRecord& record) {
     std::string text = fmt::format(
         "# What `strand release` measured of the rung that speed is marked against.\n"

@@ -21,8 +21,12 @@ struct TargetRecord {
 };
 
 /// Where a bundle has the record, and the prebuilt program, from its top folder.
-fs::path target_record_path(const Assignment& assignment);
-fs::path target_program_path(const Assignment& assignment);
+inline fs::path target_record_path(const Assignment& assignment) {
+    return fs::path("targets") / assignment.name / "target.toml";
+}
+inline fs::path target_program_path(const Assignment& assignment) {
+    return target_record_path(assignment).replace_filename("program");
+}
 
 /// The record as a file.
 std::string to_toml(const TargetRecord& record);

@@ -278,10 +278,6 @@ std::string Assignment::extension() const {
     return ".cpp";
 }
 
-fs::path Assignment::skeleton() const {
-    return course_root / "skeletons" / name / ("solution" + extension());
-}
-
 fs::path Assignment::rung(const std::string& rung_name) const {
     if (std::ranges::count(ladder, rung_name) == 0) {
         throw InputError(fmt::format("{} has no rung named '{}'. Use one of: {}.", name,

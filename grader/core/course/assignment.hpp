@@ -133,7 +133,9 @@ struct Assignment {
     [[nodiscard]] fs::path folder() const { return course_root / "assignments" / name; }
     [[nodiscard]] fs::path handout() const { return folder() / "README.md"; }
     [[nodiscard]] std::string extension() const;
-    [[nodiscard]] fs::path skeleton() const;
+    [[nodiscard]] fs::path skeleton() const {
+        return course_root / "skeletons" / name / ("solution" + extension());
+    }
     /// Throws InputError for a rung that is not on the ladder.
     [[nodiscard]] fs::path rung(const std::string& rung_name) const;
     /// Whether this user can read the rung. Students' copies have none.

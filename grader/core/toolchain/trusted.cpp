@@ -101,9 +101,4 @@ fs::path trusted_program(const Assignment& assignment, const std::vector<fs::pat
     return cached("judges", toolchain_stamp(command), link) / "judge";
 }
 
-fs::path build_judge(const Assignment& assignment) {
-    return trusted_program(assignment, assignment.judge_sources, assignment.libraries,
-                           "the judge of " + assignment.name);
-}
-
 }  // namespace strand

@@ -32,7 +32,10 @@ std::string trusted_object(const Assignment& assignment, const fs::path& source,
 fs::path trusted_program(const Assignment& assignment, const std::vector<fs::path>& sources,
                          const Arguments& libraries, const std::string& what);
 
-fs::path build_judge(const Assignment& assignment);
+inline fs::path build_judge(const Assignment& assignment) {
+    return trusted_program(assignment, assignment.judge_sources, assignment.libraries,
+                           "the judge of " + assignment.name);
+}
 
 /// The folders in which trusted sources find their local headers.
 std::vector<fs::path> include_path(const Assignment& assignment);
