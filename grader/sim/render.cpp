@@ -35,10 +35,9 @@ std::string render_table(const Results& results, const Results* reference) {
     }
     std::vector<std::size_t> widths(rows[0].size());
     for (const Row& row : rows) {
-        std::ranges::transform(row, widths, widths.begin(),
-                               [](const std::string& cell, std::size_t width) {
-                                   return std::max(cell.size(), width);
-                               });
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            widths[column] = std::max(widths[column], row[column].size());
+        }
     }
     std::string table;
     for (const Row& row : rows) {

@@ -35,8 +35,7 @@ std::string_view trim_cell(std::string_view text) {
 }
 
 bool is_digits(std::string_view text) {
-    return !text.empty() &&
-           std::ranges::all_of(text, [](char byte) { return byte >= '0' && byte <= '9'; });
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 std::string lower_case(std::string_view text) {

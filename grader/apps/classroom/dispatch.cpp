@@ -119,20 +119,20 @@ void perform_on_slurm(Task task, const SlurmSettings& settings) {
         const fs::path files = new_task_folder(folder);
         write_tasks(task, count, files);
         const std::string id = queue.submit({task_command(), files, count});
-        log.print(fmt::format(
-            "{} {} to Slurm as job {}, in {}. Logs: {}\n", attempt == 0 ? "Sent" : "Sent again",
-            counted(task.jobs.size(), "solution"), id, counted(count, "task"), files.string()));
+        log.print("{} {} to Slurm as job {}, in {}. Logs: {}\n",
+                  attempt == 0 ? "Sent" : "Sent again", counted(task.jobs.size(), "solution"), id,
+                  counted(count, "task"), files.string());
         if (const std::optional<std::string> reason = queue.wait(show_progress)) {
-            log.print(fmt::format(
+            log.print(
                 "Slurm can never start job {} ({}), so it was cancelled. No student is at fault. "
                 "Change [slurm] in course.toml to what the cluster allows, and run this again.\n",
-                id, *reason));
+                id, *reason);
             return;
         }
         drop_settled();
         if (!task.jobs.empty()) {
-            log.print(fmt::format("{} came back without a result. {}\n",
-                                  counted(task.jobs.size(), "solution"), slurm::last_words(files)));
+            log.print("{} came back without a result. {}\n", counted(task.jobs.size(), "solution"),
+                      slurm::last_words(files));
         }
     }
 }

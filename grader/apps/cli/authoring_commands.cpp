@@ -25,7 +25,7 @@ struct VerifyRequest {
 
 int new_command(const NewRequest& request) {
     const Assignment assignment =
-        scaffold_assignment(Course::find(technologies()), request.assignment, request.kind);
+        scaffold_assignment(this_course(), request.assignment, request.kind);
     const auto shown = [](const fs::path& folder) { return fs::proximate(folder).string() + "/"; };
     const Terminal terminal(STDOUT_FILENO);
     terminal.print(
@@ -33,14 +33,14 @@ int new_command(const NewRequest& request) {
               {shown(assignment.folder()), "the handout, the cases, the driver and the judge"},
               {shown(assignment.rung("baseline").parent_path()), "the rungs baseline and tuned"},
               {shown(assignment.skeleton().parent_path()), "the skeleton, made from baseline"}});
-    terminal.print(fmt::format(
+    terminal.print(
         "Test it with `strand verify {}`. docs/authors/README.md shows how to make it yours.\n",
-        assignment.name));
+        assignment.name);
     return 0;
 }
 
 int skeleton_command(const std::string& name) {
-    const Course course = Course::find(technologies());
+    const Course course = this_course();
     course.require_own_copy();
     for (const Assignment& assignment : chosen_assignments(course, name)) {
         const fs::path file = assignment.skeleton();
@@ -60,14 +60,13 @@ int skeleton_command(const std::string& name) {
             kept = fmt::format("; what it held is in {}", backup.string());
         }
         write_file(file, text);
-        Terminal(STDOUT_FILENO)
-            .print(fmt::format("wrote {}{}\n", fs::proximate(file).string(), kept));
+        Terminal().print("wrote {}{}\n", fs::proximate(file).string(), kept);
     }
     return 0;
 }
 
 int handout_command(const std::string& name) {
-    const Course course = Course::find(technologies());
+    const Course course = this_course();
     course.require_own_copy();
     for (const Assignment& assignment : chosen_assignments(course, name)) {
         const fs::path file = fs::proximate(assignment.handout());
@@ -81,7 +80,7 @@ int handout_command(const std::string& name) {
         }
         if (*text != old_text) {
             write_file(file, *text);
-            Terminal(STDOUT_FILENO).print(fmt::format("wrote {}\n", file.string()));
+            Terminal().print("wrote {}\n", file.string());
         }
     }
     return 0;
@@ -93,16 +92,14 @@ int verify_command(const VerifyRequest& request) {
     // The misbehaving solutions test the grader, so for a whole course once is enough.
     VerifyOptions options = request.options;
     options.misbehaving |= request.assignment.empty();
-    for (const Assignment& assignment :
-         chosen_assignments(Course::find(technologies()), request.assignment)) {
+    for (const Assignment& assignment : chosen_assignments(this_course(), request.assignment)) {
         verify(assignment, request.backend, options, terminal, tally);
         options.misbehaving = request.options.misbehaving;
     }
     if (tally.passed + tally.failed + tally.skipped == 0) {
         throw InputError("--only matches no test. Leave it out to see their names.");
     }
-    terminal.print(fmt::format("{} passed, {} failed, {} skipped\n", tally.passed, tally.failed,
-                               tally.skipped));
+    terminal.print("{} passed, {} failed, {} skipped\n", tally.passed, tally.failed, tally.skipped);
     return tally.failed > 0 ? 1 : 0;
 }
 

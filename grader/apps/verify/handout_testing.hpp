@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
+#include <iterator>
 #include <sstream>
 #include <string>
 
@@ -39,11 +40,7 @@ private:
     /// With one space before and after every word.
     static std::string squeezed(const std::string& text) {
         std::istringstream words(text);
-        std::string result = " ";
-        for (std::string word; words >> word;) {
-            result += word + " ";
-        }
-        return result;
+        return " " + spaced(std::vector(std::istream_iterator<std::string>(words), {})) + " ";
     }
 
     fs::path file_;

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <tuple>
 
 namespace strand {
 namespace {
@@ -66,18 +66,14 @@ bool blames_a_line_of(const FileSet& files, std::string_view output) {
 }
 
 std::optional<std::string> shortfall(const Limits& limits, const fs::path& folder) {
-    struct Promise {
-        decltype(RLIMIT_AS) resource;
-        char option;
-        std::uint64_t amount;
-    };
-    for (const auto& [resource, option, amount] :
-         {Promise{RLIMIT_AS, 'v', limits.memory_bytes},
-          Promise{RLIMIT_DATA, 'd', limits.memory_bytes}, Promise{RLIMIT_NPROC, 'u', limits.tasks},
-          Promise{RLIMIT_FSIZE, 'f', scratch_byte_limit}, Promise{RLIMIT_STACK, 's', 8 * mib}}) {
+    for (const auto& [resource, option, amount] : {std::tuple{RLIMIT_AS, 'v', limits.memory_bytes},
+                                                   {RLIMIT_DATA, 'd', limits.memory_bytes},
+                                                   {RLIMIT_NPROC, 'u', limits.tasks},
+                                                   {RLIMIT_FSIZE, 'f', scratch_byte_limit},
+                                                   {RLIMIT_STACK, 's', 8 * mib}}) {
         rlimit limit = {};
         checked(::getrlimit(resource, &limit), "read a resource limit");
-        if (amount != std::numeric_limits<std::size_t>::max() && limit.rlim_cur < amount) {
+        if (amount != SIZE_MAX && limit.rlim_cur < amount) {
             return fmt::format("`ulimit -{}` allows less than a solution may use. Raise it",
                                option);
         }

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "grader/core/toolchain/commands.hpp"
-#include "grader/support/files.hpp"
 
 namespace strand {
 namespace {

@@ -150,8 +150,8 @@ struct Launch {
     Stack origin;
     int device = 0;
     std::size_t shared_limit = 0;
-    std::vector<Region*> shared;          ///< The shared variables that it has used.
-    std::vector<Address> host_addresses;  ///< Arguments that point into the program's image.
+    std::vector<Region*> shared = {};          ///< The shared variables that it has used.
+    std::vector<Address> host_addresses = {};  ///< Arguments that point into the program's image.
     cudaError_t error = cudaSuccess;
 };
 inline Launch& current_launch() {

@@ -205,7 +205,6 @@ void count_struct(AccessSite& site, const Region& region, const Access& access) 
 
 void find_host_addresses_among_arguments() {
     Launch& launch = current_launch();
-    launch.host_addresses.clear();
     const auto* arguments = static_cast<const unsigned char*>(launch.kernel.body);
     for (std::size_t at = 0; at + sizeof(Address) <= launch.kernel.body_bytes;
          at += sizeof(Address)) {

@@ -148,13 +148,8 @@ void launch_now(const LaunchShape& shape, const BoundKernel& kernel, std::string
                 Address caller) {
     Device& device = current_device();
     Launch& launch = current_launch();
-    launch.name = std::move(name);
-    launch.shape = shape;
-    launch.kernel = kernel;
-    launch.origin = stack_here(caller);
-    launch.device = current_device_number;
-    launch.shared_limit = default_shared_limit;
-    launch.error = cudaSuccess;
+    launch = {std::move(name),     shape, kernel, stack_here(caller), current_device_number,
+              default_shared_limit};
     if (!device.shared_limits.empty()) {
         const auto raised =
             device.shared_limits.find(address_of(_Unwind_FindEnclosingFunction(bytes_at(caller))));
