@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "grader/core/course/toml_table.hpp"
 
@@ -24,14 +23,6 @@ void read_totals(const TomlTable& table, const std::string& prefix, Totals& tota
 }
 
 }  // namespace
-
-fs::path target_record_path(const Assignment& assignment) {
-    return fs::path("targets") / assignment.name / "target.toml";
-}
-
-fs::path target_program_path(const Assignment& assignment) {
-    return target_record_path(assignment).replace_filename("program");
-}
 
 std::string to_toml(const TargetRecord& record) {
     std::string text = fmt::format(
@@ -64,11 +55,8 @@ TargetRecord load_target_record(const Assignment& assignment) {
     file.require_format(record_format);
     record.machine = file.text("machine");
     for (const TomlTable& table : file.tables("speedup")) {
-        if (table.number("times_serial") == 0) {
-            table.refuse("times_serial", "must be greater than 0");
-        }
         const auto workers = static_cast<int>(table.integer("workers", {}, 1, INT32_MAX));
-        record.speedups[table.text("case")][workers] = table.number("times_serial");
+        record.speedups[table.text("case")][workers] = table.positive("times_serial");
     }
     for (const TomlTable& table : file.tables("counts")) {
         read_totals(table, "", record.counts[table.text("case")]);

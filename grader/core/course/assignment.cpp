@@ -27,14 +27,6 @@ std::vector<std::string> names_in(const Catalogue& catalogue) {
     return names;
 }
 
-double read_weight(const TomlTable& table) {
-    const double weight = table.number("weight", 1);
-    if (weight == 0) {
-        table.refuse("weight", "must be greater than 0");
-    }
-    return weight;
-}
-
 template <class Number>
 Range<Number> read_range(const TomlTable& table, const std::string& key,
                          const std::vector<Number>& ends) {
@@ -91,10 +83,7 @@ CaseLimits read_limits(const TomlTable& table) {
     constexpr std::int64_t most_mib = 1 << 24;
     table.allow_only({"seconds", "memory_mib", "output_mib"});
     CaseLimits limits;
-    limits.seconds = table.number("seconds", limits.seconds);
-    if (limits.seconds == 0) {
-        table.refuse("seconds", "must be greater than 0");
-    }
+    limits.seconds = table.positive("seconds", limits.seconds);
     limits.memory_mib = table.integer("memory_mib", limits.memory_mib, 1, most_mib);
     limits.output_mib = table.integer("output_mib", limits.output_mib, 1, most_mib);
     return limits;
@@ -174,7 +163,7 @@ Case read_case(const TomlTable& table, RecipeReader& reader) {
         }
     }
     if (table.has("weight")) {
-        result.weight = read_weight(table);
+        result.weight = table.positive("weight", 1);
     }
     return result;
 }
@@ -226,7 +215,7 @@ Scaling read_scaling(const TomlTable& table, RecipeReader& reader, const Assignm
         table.refuse("to", "must be another timed case than `from`");
     }
     return {reader.unique_name(table, "timed"), table.text("from"), table.text("to"),
-            read_weight(table)};
+            table.positive("weight", 1)};
 }
 
 PackagedPeer read_peer(const TomlTable& table, RecipeReader& reader, const Assignment& assignment) {
@@ -288,10 +277,6 @@ std::string Assignment::extension() const {
         }
     }
     return ".cpp";
-}
-
-fs::path Assignment::skeleton() const {
-    return course_root / "skeletons" / name / ("solution" + extension());
 }
 
 fs::path Assignment::rung(const std::string& rung_name) const {
@@ -367,7 +352,8 @@ Assignment load_assignment(const fs::path& course_root, const std::string& name,
     RecipeReader reader(course_root);
     read_stages(file, reader, assignment);
     for (const TomlTable& table : file.tables("timed")) {
-        assignment.timed.push_back({reader.read(table, "timed", {"weight"}), read_weight(table)});
+        assignment.timed.push_back(
+            {reader.read(table, "timed", {"weight"}), table.positive("weight", 1)});
     }
     for (const TomlTable& table : file.tables("scaling")) {
         assignment.scalings.push_back(read_scaling(table, reader, assignment));

@@ -6,16 +6,12 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <tuple>
 
 namespace strand {
 namespace {
 
 constexpr std::uint64_t mib = std::uint64_t{1} << 20;
-
-bool holds(std::string_view text, std::string_view words) {
-    return text.find(words) != std::string_view::npos;
-}
 
 std::optional<std::string> lack_of_room(const fs::path& folder, std::uint64_t bytes) {
     constexpr std::uint64_t fewest_files = 16;
@@ -47,14 +43,15 @@ bool tells_of_trouble(std::string_view output) {
                                   "Resource temporarily unavailable",
                                   "Too many open files",
                                   "is nearly full"};
-    return std::ranges::any_of(signs, [&](const char* sign) { return holds(output, sign); });
+    return std::ranges::any_of(signs, [&](const char* sign) { return mentions(output, sign); });
 }
 
 bool blames_a_line_of(const FileSet& files, std::string_view output) {
     // A template's error lies in its header, and the line that asked for it is named beside.
-    const bool is_in_template = holds(output, "required from") || holds(output, "instantiation of");
+    const bool is_in_template =
+        mentions(output, "required from") || mentions(output, "instantiation of");
     for (std::string_view line : split(output, '\n')) {
-        if (!holds(line, "error: ") && !holds(line, "Error: ")) {
+        if (!mentions(line, "error: ") && !mentions(line, "Error: ")) {
             continue;
         }
         line.remove_prefix(line.starts_with("./") ? 2 : 0);
@@ -69,18 +66,14 @@ bool blames_a_line_of(const FileSet& files, std::string_view output) {
 }
 
 std::optional<std::string> shortfall(const Limits& limits, const fs::path& folder) {
-    struct Promise {
-        decltype(RLIMIT_AS) resource;
-        char option;
-        std::uint64_t amount;
-    };
-    for (const auto& [resource, option, amount] :
-         {Promise{RLIMIT_AS, 'v', limits.memory_bytes},
-          Promise{RLIMIT_DATA, 'd', limits.memory_bytes}, Promise{RLIMIT_NPROC, 'u', limits.tasks},
-          Promise{RLIMIT_FSIZE, 'f', scratch_byte_limit}, Promise{RLIMIT_STACK, 's', 8 * mib}}) {
+    for (const auto& [resource, option, amount] : {std::tuple{RLIMIT_AS, 'v', limits.memory_bytes},
+                                                   {RLIMIT_DATA, 'd', limits.memory_bytes},
+                                                   {RLIMIT_NPROC, 'u', limits.tasks},
+                                                   {RLIMIT_FSIZE, 'f', scratch_byte_limit},
+                                                   {RLIMIT_STACK, 's', 8 * mib}}) {
         rlimit limit = {};
         checked(::getrlimit(resource, &limit), "read a resource limit");
-        if (amount != std::numeric_limits<std::size_t>::max() && limit.rlim_cur < amount) {
+        if (amount != SIZE_MAX && limit.rlim_cur < amount) {
             return fmt::format("`ulimit -{}` allows less than a solution may use. Raise it",
                                option);
         }

@@ -4,8 +4,8 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
-#include <string>
 
 #include "grader/sim/compiler/refusal.hpp"
 #include "grader/sim/compiler/rewriter.hpp"
@@ -52,10 +52,6 @@ bool matches(std::string_view name, std::string_view patterns) {
     });
 }
 
-bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != npos;
-}
-
 struct Diagnostic {
     std::string place;  ///< "FILE:LINE".
     std::string_view text;
@@ -73,7 +69,7 @@ struct Diagnostic {
     /// The name that it is about. For a missing member that follows the class, and any alias of
     /// that.
     [[nodiscard]] std::string_view subject() const {
-        return quoted(!contains(text, "has no member named") ? 0 : contains(text, "{aka") ? 2 : 1);
+        return quoted(!mentions(text, "has no member named") ? 0 : mentions(text, "{aka") ? 2 : 1);
     }
 };
 
@@ -84,7 +80,7 @@ std::optional<Diagnostic> parse(std::string_view line, std::string_view severity
     }
     // "FILE:LINE: ", or "PROGRAM: ", with perhaps "fatal " after it.
     const std::string_view prefix = line.substr(0, line.rfind(": ", at));
-    return Diagnostic{std::string(contains(prefix, ":") ? prefix : ""),
+    return Diagnostic{std::string(mentions(prefix, ":") ? prefix : ""),
                       line.substr(at + severity.size())};
 }
 
@@ -102,21 +98,21 @@ std::string missing_feature(const Diagnostic& error) {
     }
     std::string first(error.quoted(0));
     const std::string second(error.quoted(1));
-    if (contains(text, "has no member named") && matches(first, partial_scopes)) {
+    if (mentions(text, "has no member named") && matches(first, partial_scopes)) {
         return first.substr(0, first.find('<')) + "::" + std::string(error.subject());
     }
-    if ((contains(text, "is not a member of") || contains(text, "' in namespace '")) &&
+    if ((mentions(text, "is not a member of") || mentions(text, "' in namespace '")) &&
         (matches(second, partial_scopes) || (second == "thrust" && first.starts_with("cuda")))) {
         return second + "::" + first;
     }
-    const bool is_undeclared = contains(text, "not declared") ||
-                               contains(text, "not been declared") ||
-                               contains(text, "does not name a");
+    const bool is_undeclared = mentions(text, "not declared") ||
+                               mentions(text, "not been declared") ||
+                               mentions(text, "does not name a");
     if (is_undeclared && (matches(first, missing_names) ||
-                          (contains(first, "::") && matches(first, partial_scopes)))) {
+                          (mentions(first, "::") && matches(first, partial_scopes)))) {
         return first;
     }
-    return contains(text, "there are no arguments to") && matches(first, missing_names) ? first
+    return mentions(text, "there are no arguments to") && matches(first, missing_names) ? first
                                                                                         : "";
 }
 
@@ -142,9 +138,9 @@ std::string too_new_for(int architecture, const Diagnostic& error) {
 }
 
 bool shows_machine_failure(const Diagnostic& error) {
-    return (error.place.empty() && (contains(error.text, "signal terminated program") ||
-                                    contains(error.text, "cannot execute"))) ||
-           contains(error.text, "No space left on device");
+    return (error.place.empty() && (mentions(error.text, "signal terminated program") ||
+                                    mentions(error.text, "cannot execute"))) ||
+           mentions(error.text, "No space left on device");
 }
 
 /// "FILE:LINE: warning: 'f' is deprecated: strand-host-only: WHY [-Wdeprecated...]".
@@ -159,13 +155,65 @@ std::string host_use_errors(std::string_view output) {
             const std::string error = warning->place +
                                       ": error: " + std::string(warning->text.substr(0, at)) + ' ' +
                                       std::string(why.substr(0, why.rfind(" [-W"))) + '\n';
-            errors += contains(errors, error) ? "" : error;
+            errors += mentions(errors, error) ? "" : error;
         }
     }
     return errors;
 }
 
+constexpr std::string_view own_headers = "/include/cuda_sim/";
+/// g++ quotes a line as `   12 | code`, and points into it with `      | ^~~~`.
+constexpr std::string_view quote_mark = " | ";
+
+/// The user's lines as g++ saw them, by "FILE:LINE".
+std::map<std::string, std::string_view> lines_of(const Source& source) {
+    std::map<std::string, std::string_view> lines;
+    for (Position at = 1; at < source.end(); ++at) {
+        if (!source[at].is_system && !lines.contains(source.place(at))) {
+            lines[source.place(at)] = source.line_around(at);
+        }
+    }
+    return lines;
+}
+
+bool is_same_but_for_a_comment(std::string_view written, std::string_view compiled) {
+    if (!written.starts_with(compiled)) {
+        return false;
+    }
+    const std::string_view rest = trim(written.substr(compiled.size()));
+    return rest.empty() || rest.starts_with("//");
+}
+
 }  // namespace
+
+std::string fit_to_original(std::string_view output, const Source& compiled) {
+    auto compiled_lines = lines_of(compiled);
+    std::string kept;
+    std::string includers;  // They stand before the message that they belong to.
+    std::string file;
+    bool is_caret_right = false;
+    for (const std::string_view line : split(output, '\n')) {
+        const std::string whole = std::string(line) + '\n';
+        const std::size_t mark = line.find(quote_mark);
+        const std::string_view margin = trim(line.substr(0, mark));
+        if (line.starts_with("In file included from ") || trim(line).starts_with("from ")) {
+            includers += whole;
+        } else if (mark != npos && parse_number<int>(margin)) {
+            is_caret_right =
+                is_same_but_for_a_comment(line.substr(mark + quote_mark.size()),
+                                          compiled_lines[fmt::format("{}:{}", file, margin)]);
+            kept += mentions(file, own_headers) ? "" : whole;
+        } else if (trim(line).starts_with('|')) {
+            kept += is_caret_right ? whole : "";
+        } else if (!line.ends_with(": In lambda function:")) {
+            file = line.substr(0, line.find(':'));
+            const std::size_t own = file.find(own_headers);
+            kept += own == npos ? includers + whole : whole.substr(own + own_headers.size());
+            includers.clear();
+        }
+    }
+    return kept;
+}
 
 void judge_compilation(int status, std::string_view output, int architecture) {
     if (status == 0) {

@@ -7,18 +7,12 @@
 #include "grader/sim/compiler/diagnostics.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
-#include "grader/support/process.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::sim {
 namespace {
 
 constexpr std::size_t most_preprocessed_bytes = std::size_t{256} << 20;
-
-Arguments operator+(Arguments all, const Arguments& more) {
-    all.insert(all.end(), more.begin(), more.end());
-    return all;
-}
 
 fs::path headers() {
     return runtime_directory() / "include" / "cuda_sim";
@@ -67,7 +61,6 @@ const Arguments unwanted_warnings = {
     "-Wno-format-truncation"};
 
 /// A guess, by the includes of a file and of the local headers beside it. A wrong one costs time.
-// NOLINTNEXTLINE(misc-no-recursion): headers include headers
 bool includes_thrust(const fs::path& file, std::set<fs::path>& seen) {
     if (!fs::is_regular_file(file) || !seen.insert(fs::canonical(file)).second) {
         return false;
@@ -78,7 +71,7 @@ bool includes_thrust(const fs::path& file, std::set<fs::path>& seen) {
             continue;
         }
         const auto pieces = split(line, '"');
-        if (line.find("<thrust/") != std::string_view::npos ||
+        if (mentions(line, "<thrust/") ||
             (pieces.size() > 1 && includes_thrust(file.parent_path() / pieces[1], seen))) {
             return true;
         }
@@ -105,8 +98,7 @@ fs::path first_header(const fs::path& precompiled, const fs::path& source) {
 
 bool tests_architecture(const std::string& preprocessed) {
     return std::ranges::any_of(Source(preprocessed).user_files(), [](const std::string& file) {
-        return fs::is_regular_file(file) &&
-               read_file(file).find("__CUDA_ARCH__") != std::string::npos;
+        return fs::is_regular_file(file) && mentions(read_file(file), "__CUDA_ARCH__");
     });
 }
 
@@ -140,7 +132,7 @@ void Toolchain::compile(const fs::path& source, const fs::path& object,
     if (tests_architecture(text)) {
         text = merge_passes(std::move(text), preprocess({"-DSTRAND_SIM_HOST_PASS", "-w"}));
     }
-    text = rewrite(std::move(text), options);
+    text = rewrite(std::move(text), relaxed_constexpr);
     write_file(text_file, text);
     try {
         run_compiler(base + Arguments{"-c", text_file, "-o", object}, text);
@@ -156,7 +148,7 @@ void Toolchain::link(const Arguments& inputs, const fs::path& program) const {
     arguments.push_back(runtime_directory() / "lib" / "strand_sim_runtime.o");
     // Where Boost.Context has no static library, it is not in the runtime's object.
     if (const fs::path context = STRAND_SHARED_CONTEXT; !context.empty()) {
-        arguments = arguments + Arguments{context, "-Wl,-rpath," + context.parent_path().string()};
+        arguments += {context, "-Wl,-rpath," + context.parent_path().string()};
     }
     run_compiler(arguments);
 }

@@ -3,21 +3,18 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
 
 #include "grader/sim/compiler/refusal.hpp"
 #include "grader/sim/compiler/rewriter.hpp"
+#include "grader/support/process.hpp"
 
 namespace strand::sim {
-
-using Arguments = std::vector<std::string>;
 
 /// Its functions print g++'s warnings, and throw CompileError, Unsupported or MachineError.
 struct Toolchain {
     std::filesystem::path compiler;
     std::filesystem::path precompiled;  ///< The folder of precompiled headers; may be empty.
-    RewriteOptions options;
+    bool relaxed_constexpr = false;
     int architecture = default_architecture;
 
     /// `flags` are g++'s.

@@ -23,7 +23,7 @@ void allocate(void** pointer, std::size_t bytes, Space space) {
                                  ? allocations.size / 1024
                                  : device_memory_bytes() - device.allocated_bytes;
     const Region* region =
-        bytes > room ? nullptr : allocate_region(bytes, space, current_device_number());
+        bytes > room ? nullptr : allocate_region(bytes, space, current_device_number);
     require(region != nullptr, cudaErrorMemoryAllocation);
     catch_device_crashes();
     device.allocated_bytes += device_bytes(*region);
@@ -81,14 +81,6 @@ Region* region_holding(const void* pointer) {
     Region* region = find_region(address_of(pointer));
     return region != nullptr && !region->freed && region->holds(address_of(pointer), 1) ? region
                                                                                         : nullptr;
-}
-
-cudaError_t expect_managed(const void* pointer, std::size_t bytes) {
-    return api_call([&] {
-        const Region* region = region_holding(pointer);
-        require(region != nullptr && region->space == Space::managed &&
-                region->holds(address_of(pointer), bytes));
-    });
 }
 
 }  // namespace
@@ -169,10 +161,6 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
     return api_call([&] { allocate(pointer, bytes, Space::pinned); });
 }
 
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
-    return cudaMallocHost(pointer, bytes);
-}
-
 cudaError_t cudaFree(void* pointer) {
     return free_allocation(pointer, false, true);
 }
@@ -240,14 +228,13 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     });
 }
 
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*location*/,
-                                 unsigned /*flags*/, cudaStream_t /*stream*/) {
-    return expect_managed(pointer, bytes);
-}
-
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
                           cudaMemLocation /*location*/) {
-    return expect_managed(pointer, bytes);
+    return api_call([&] {
+        const Region* region = region_holding(pointer);
+        require(region != nullptr && region->space == Space::managed &&
+                region->holds(address_of(pointer), bytes));
+    });
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {

@@ -5,41 +5,31 @@
 #include <strand_sim/device_functions.hpp>
 
 #include "grader/sim/runtime/access.hpp"
-#include "grader/sim/runtime/barriers.hpp"
 #include "grader/sim/runtime/scheduler.hpp"
 
 namespace strand::sim {
 namespace {
 
-template <class Word>
-Word& word_at(Address address) {
-    return *reinterpret_cast<Word*>(bytes_at(address));
-}
-
+// Most atomics are of four bytes, and these spare them a call of memcpy.
 std::uint64_t load(Address address, unsigned bytes) {
-    switch (bytes) {
-        case 1:
-            return word_at<std::uint8_t>(address);
-        case 2:
-            return word_at<std::uint16_t>(address);
-        case 4:
-            return word_at<std::uint32_t>(address);
-        default:
-            return word_at<std::uint64_t>(address);
+    if (bytes == 4) {
+        return *reinterpret_cast<std::uint32_t*>(address);
     }
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, bytes_at(address), bytes);
+    return bits;
 }
 
 void store(Address address, unsigned bytes, std::uint64_t bits) {
     if (bytes == 4) {
-        word_at<std::uint32_t>(address) = bits;
+        *reinterpret_cast<std::uint32_t*>(address) = bits;
     } else {
         std::memcpy(bytes_at(address), &bits, bytes);
     }
 }
 
 /// Calls `visit(site)` wherever the running thread has just read this word.
-template <class Visit>
-void for_each_recent_reader(Address address, Visit visit) {
+void for_each_recent_reader(Address address, auto visit) {
     const Thread& thread = *now.thread;
     for (unsigned i = 0; i < std::min<std::size_t>(thread.reads, thread.recent_reads.size()); ++i) {
         if (const RecentRead& read = thread.recent_reads[i]; read.address / 4 == address / 4) {

@@ -1,7 +1,6 @@
 #include "grader/sim/runtime/races.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "grader/sim/runtime/deferred.hpp"
 #include "grader/sim/runtime/sites.hpp"
@@ -222,9 +221,8 @@ private:
     std::size_t count_ = 0;
 };
 
-template <class Visit>
 [[gnu::always_inline]] inline void for_each_record(const Region& region, std::size_t word,
-                                                   Visit visit) {
+                                                   auto visit) {
     for (const Record* record = region.records + word;; record += region.words) {
         visit(*record);
         if (!record->has_next) {

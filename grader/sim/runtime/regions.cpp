@@ -2,7 +2,6 @@
 
 #include <sys/mman.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <deque>
@@ -123,18 +122,6 @@ std::string Region::describe() const {
         text("%zu bytes of %s memory", size, names[static_cast<std::size_t>(space)]);
     return name != nullptr ? name + (" (" + memory + ")")
                            : "the " + memory + " allocated at {origin}";
-}
-
-std::string Region::describe_byte(Address address) const {
-    return text("byte %td of ", static_cast<std::ptrdiff_t>(address - begin)) + describe();
-}
-
-Report report_on(const Region* region, Report report) {
-    if (region != nullptr) {
-        report.origin = region->origin;
-        report.other = region->release;
-    }
-    return report;
 }
 
 Region* allocate_region(std::size_t bytes, Space space, int device) {

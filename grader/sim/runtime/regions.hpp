@@ -91,8 +91,7 @@ struct Region {
     /// How many of these bytes nothing has written.
     [[nodiscard]] std::size_t unwritten(Address address, std::size_t bytes) const;
     /// Calls `visit(first, last)` for each run of such bytes, counted from `address`.
-    template <class Visit>
-    void for_each_hole(Address address, std::size_t bytes, Visit visit) const {
+    void for_each_hole(Address address, std::size_t bytes, auto visit) const {
         // Only bytes that hold the poison can be unwritten, and they are rare in written memory.
         const unsigned char* data = bytes_at(address);
         for (std::size_t i = 0; written != nullptr && i < bytes; ++i) {
@@ -109,11 +108,19 @@ struct Region {
     /// "`tile` (256 bytes of shared memory)", or its size and "{origin}".
     [[nodiscard]] std::string describe() const;
     /// "byte 8 of ", and the same.
-    [[nodiscard]] std::string describe_byte(Address address) const;
+    [[nodiscard]] std::string describe_byte(Address address) const {
+        return text("byte %td of ", static_cast<std::ptrdiff_t>(address - begin)) + describe();
+    }
 };
 
 /// Makes "{origin}" and "{other}" the places where `region`, if any, was allocated and freed.
-Report report_on(const Region* region, Report report);
+inline Report report_on(const Region* region, Report report) {
+    if (region != nullptr) {
+        report.origin = region->origin;
+        report.other = region->release;
+    }
+    return report;
+}
 
 /// Maps a new allocation. Null if the machine has no room.
 Region* allocate_region(std::size_t bytes, Space space, int device);

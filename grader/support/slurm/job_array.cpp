@@ -61,8 +61,7 @@ bool is_for_ever(std::string_view reason) {
                                   "NeverSatisfied",
                                   "ReservationDeleted",
                                   "JobHoldMaxRequeue"};
-    return std::ranges::any_of(
-        parts, [&](const char* part) { return reason.find(part) != std::string_view::npos; });
+    return std::ranges::any_of(parts, [&](const char* part) { return mentions(reason, part); });
 }
 
 /// The clusters that sbatch sends to, in each way that it can be told of them.
@@ -105,8 +104,7 @@ std::vector<std::string> sbatch_options(const SlurmSettings& settings, const Arr
     if (settings.exclusive.value_or(false)) {
         options.emplace_back("--exclusive");
     }
-    options.insert(options.end(), settings.options.begin(), settings.options.end());
-    return options;
+    return options + settings.options;
 }
 
 Queue::Queue(std::string name, SlurmSettings settings)
@@ -126,10 +124,9 @@ std::string Queue::submit(const Array& array) const {
         fmt::format(" {}/\"$SLURM_ARRAY_TASK_ID\".task\n", quoted_for_shell(array.folder.string()));
     write_file(array.folder / "job.sh", script);
 
-    std::vector<std::string> arguments = sbatch_options(settings_, array);
-    arguments.insert(arguments.begin(), "sbatch");
-    arguments.insert(arguments.end(),
-                     {"--parsable", "--job-name=" + name_, array.folder / "job.sh"});
+    const Arguments arguments =
+        Arguments{"sbatch"} + sbatch_options(settings_, array) +
+        Arguments{"--parsable", "--job-name=" + name_, array.folder / "job.sh"};
     const Completed answer = run({arguments}, {.seconds = command_seconds});
     const auto ids = job_lines(answer.output);  // ID, or ID;CLUSTER.
     if (!answer.succeeded() || ids.empty()) {
@@ -142,7 +139,7 @@ std::string Queue::submit(const Array& array) const {
 }
 
 std::vector<std::string> Queue::about_mine(std::vector<std::string> command) const {
-    command.insert(command.end(), {"--name=" + name_, fmt::format("--user={}", ::getuid())});
+    command += {"--name=" + name_, fmt::format("--user={}", ::getuid())};
     if (const std::string clusters = clusters_of(settings_.options); !clusters.empty()) {
         command.push_back("--clusters=" + clusters);
     }
@@ -198,7 +195,7 @@ std::string last_words(const fs::path& folder) {
     for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), {})) {
         const std::string log = file.extension() == ".log" ? read_file(file) : "";
         for (const std::string_view line : split(log, '\n')) {
-            if (line.starts_with("strand:") || line.find("error") != std::string_view::npos) {
+            if (line.starts_with("strand:") || mentions(line, "error")) {
                 reason = fmt::format("{} says: {}", file.filename().string(), excerpt(line));
             }
         }

@@ -54,12 +54,13 @@ private:
     int previous_mode_;
 };
 
-/// The four values between the chevrons.
+/// The four values between the chevrons, and whether the blocks may wait for each other.
 struct LaunchShape {
     dim3 grid;
     dim3 block;
     std::size_t shared_bytes = 0;
     cudaStream_t stream = nullptr;
+    bool is_cooperative = false;
 };
 
 /// A kernel with its arguments bound.
@@ -108,8 +109,7 @@ namespace strand::sim {
 
 /// Calls `body(i)` for each i below `count`, each in a thread of its own. Inside device code it is
 /// a plain loop. It must capture by value: the host's stack is host memory.
-template <class Body>
-void launch_each(const char* name, std::size_t count, Body body, cudaStream_t stream = nullptr) {
+void launch_each(const char* name, std::size_t count, auto body, cudaStream_t stream = nullptr) {
     constexpr unsigned block = 256;
     if (on_device()) {
         for (std::size_t i = 0; i < count; ++i) {
