@@ -24,6 +24,17 @@ constexpr unsigned strips_per_tile = warps * strips_per_warp;
 constexpr unsigned tile_size = strips_per_tile * strip_size;
 constexpr unsigned words_per_tile = tile_size / bases_per_word;
 
+/// A block fetches the tile that is this far ahead: about a microsecond on an H100.
+constexpr unsigned tiles_ahead = 48;
+
+/// Blocks spend much of their time waiting, so as many run together as shared memory allows. This
+/// holds the compiler to the registers that they then have.
+#if __CUDA_ARCH__ == 900
+constexpr unsigned blocks_per_multiprocessor = 7;
+#else
+constexpr unsigned blocks_per_multiprocessor = 4;
+#endif
+
 /// What a tile tells later ones: a count in the low half, and above it what the count covers.
 /// One atomic word carries both, so no fence is needed.
 using Progress = unsigned long long;
@@ -31,10 +42,39 @@ constexpr Progress not_ready = 0;
 constexpr Progress this_tile = Progress{1} << 32;
 constexpr Progress all_so_far = Progress{2} << 32;
 
+/// Divisibility's test, done modulo 4^k. The product is kept at the top of a word, so the bases
+/// before a k-mer overflow out of it, and need not be masked off first.
+class KmerTest {
+public:
+    explicit KmerTest(Parameters parameters) {
+        const Divisibility whole_words(parameters.modulus);
+        const std::uint32_t spare_bits = 32 - 2 * parameters.k;
+        const std::uint32_t limit = (UINT32_MAX >> spare_bits) / parameters.modulus;
+        factor_ = whole_words.inverse << spare_bits;
+        rotation_ = spare_bits + whole_words.twos;
+        headroom_ = ~(whole_words.twos > 0 ? limit : limit << spare_bits);
+    }
+
+    /// Appends a bit to `misses`: 0 if the k-mer at the low end of `bases` is a minimizer.
+    /// That bit is the carry of an addition, which takes one instruction less than a comparison.
+    template <bool Even>
+    [[nodiscard]] __device__ std::uint32_t append(std::uint32_t misses, std::uint32_t bases) const {
+        const std::uint32_t product = bases * factor_;
+        const std::uint32_t quotient =
+            Even ? __funnelshift_r(product, product, rotation_) : product;
+        return ((std::uint64_t{2 * misses} << 32 | quotient) + headroom_) >> 32;
+    }
+
+private:
+    std::uint32_t factor_;
+    std::uint32_t rotation_;
+    std::uint32_t headroom_;  ///< What can be added to a multiple's quotient without a carry.
+};
+
 struct Job {
     ReadsView reads;
     std::uint32_t k;
-    Divisibility test;
+    KmerTest test;
     DeviceSpan<std::uint32_t> first_ends;  ///< For each tile, its first entry of `reads.offsets`.
     DeviceSpan<Progress> progress;         ///< For each tile; the last entry hands out tiles.
     DeviceSpan<kmer_t> values;
@@ -51,11 +91,29 @@ struct Tile {
     std::uint32_t index;
 };
 
+/// As first_end_after(), but starts where `base` would lie if all reads were equally long, as those
+/// of many sequencers are. Growing steps from there find a range to search.
+__device__ std::uint32_t first_end_by_guess(ReadsView reads, offset_t base) {
+    if (base >= reads.values.size) {
+        return reads.offsets.size;
+    }
+    std::size_t low = base * reads.size() / reads.values.size;
+    std::size_t high = low + 1;
+    for (std::size_t step = 1; reads.offsets[low] > base; step *= 8) {
+        high = low;
+        low -= min(step, low);
+    }
+    for (std::size_t step = 1; reads.offsets[high] <= base; step *= 8) {
+        low = high;
+        high = min(high + step, reads.size());
+    }
+    return low + first_end_after(reads.offsets.subspan(low, high - low), base);
+}
+
 /// A tile owns the offsets that point into it. Tiles reach past the last base, so all are owned.
 __global__ void prepare_tiles(Job job) {
     if (const std::size_t tile = thread_index(); tile < job.first_ends.size) {
-        job.first_ends[tile] =
-            tile == 0 ? 0 : first_end_after(job.reads.offsets, tile * tile_size - 1);
+        job.first_ends[tile] = tile == 0 ? 0 : first_end_by_guess(job.reads, tile * tile_size - 1);
         job.progress[tile] = not_ready;
     }
 }
@@ -100,6 +158,16 @@ __device__ void load(Tile& tile, DeviceSpan<const base_t> bases) {
     }
 }
 
+/// Asks for a tile's bases to be brought into the L2 cache, and does not wait for them.
+__device__ void prefetch_tile(DeviceSpan<const base_t> bases, offset_t index) {
+    const offset_t line = index * tile_size + threadIdx.x * offset_t{tile_size / block_size};
+    if (line < bases.size) {
+#ifndef STRAND_SIMULATOR  // It has no caches, and no inline assembly.
+        asm volatile("prefetch.global.L2 [%0];" : : "l"(&bases[line]));
+#endif
+    }
+}
+
 /// No k-mer starts in the k - 1 bases before `end`, which may lie beyond the tile.
 __device__ void forbid_before(Tile& tile, std::uint32_t end, std::uint32_t k) {
     const std::uint32_t length = min(end, k - 1);
@@ -129,19 +197,20 @@ __device__ void mark(Tile& tile, const Job& job, unsigned warp, unsigned lane) {
     std::uint32_t total = 0;
     for (unsigned round = 0; round < rounds; ++round) {
         const unsigned strip = warp * strips_per_warp + round * warp_size + lane;
-        const std::uint32_t words[] = {tile.words[2 * strip], tile.words[2 * strip + 1],
-                                       tile.words[2 * strip + 2]};
-        std::uint32_t mask = 0;
+        // Shifted so that the first word ends with the strip's first k-mer.
+        const std::uint32_t* const packed = &tile.words[2 * strip];
+        const unsigned spare_bits = 32 - 2 * job.k;
+        const std::uint32_t words[] = {packed[0] >> spare_bits,
+                                       __funnelshift_r(packed[1], packed[0], spare_bits),
+                                       __funnelshift_r(packed[2], packed[1], spare_bits)};
+        std::uint32_t misses = 0;
 #pragma unroll
         for (unsigned step = 0; step < strip_size; ++step) {
             const unsigned word = step / bases_per_word;
-            const kmer_t kmer =
-                __funnelshift_l(words[word + 1], words[word], 2 * step) >> (32 - 2 * job.k);
-            if (job.test.divides<Even>(kmer)) {
-                mask |= 1U << step;
-            }
+            misses = job.test.append<Even>(misses,
+                                           __funnelshift_l(words[word + 1], words[word], 2 * step));
         }
-        mask &= tile.masks[strip];
+        const std::uint32_t mask = tile.masks[strip] & ~__brev(misses);
         const std::uint32_t through_mine = total + sum_up_to_lane(__popc(mask), lane);
         tile.masks[strip] = mask;
         tile.before[strip] = through_mine - __popc(mask);
@@ -190,20 +259,26 @@ __device__ void place_warps(Tile& tile, const Job& job, unsigned lane) {
 
 __device__ void store_values(Tile& tile, const Job& job, unsigned warp, unsigned lane) {
     std::uint16_t* const lined_up = tile.lined_up[warp];
-    kmer_t* const values = job.values.data + tile.warp_starts[warp];
+    const std::uint32_t start = tile.warp_starts[warp];
     std::uint32_t done = 0;
     for (unsigned round = 0; round < rounds; ++round) {
         const unsigned strip = warp * strips_per_warp + round * warp_size + lane;
-        std::uint32_t place = tile.before[strip] - done;
-        for (std::uint32_t rest = tile.masks[strip]; rest != 0; rest &= rest - 1) {
-            lined_up[place++] = strip * strip_size + __ffs(rest) - 1;
+        std::uint32_t rest = tile.masks[strip];
+        const std::uint32_t through_mine = tile.before[strip] + __popc(rest) - done;
+        // From the last to the first: finding the highest bit is one instruction, the lowest two.
+        for (std::uint16_t* place = lined_up + through_mine; rest != 0;) {
+            const unsigned bit = 31 - __clz(static_cast<int>(rest));
+            rest ^= 1U << bit;
+            *--place = strip * strip_size + bit;
         }
-        const std::uint32_t count = __shfl_sync(all_lanes, place, warp_size - 1);
+        const std::uint32_t count = __shfl_sync(all_lanes, through_mine, warp_size - 1);
         __syncwarp();
+#pragma unroll 1  // This loop and those over reads are short, and registers are scarce.
         for (unsigned item = lane; item < count; item += warp_size) {
             const unsigned base = lined_up[item];
             const std::uint32_t* const words = &tile.words[base / bases_per_word];
-            values[done + item] = __funnelshift_l(words[1], words[0], 2 * base) >> (32 - 2 * job.k);
+            job.values[start + done + item] =
+                __funnelshift_l(words[1], words[0], 2 * base) >> (32 - 2 * job.k);
         }
         __syncwarp();
         done += count;
@@ -211,7 +286,7 @@ __device__ void store_values(Tile& tile, const Job& job, unsigned warp, unsigned
 }
 
 template <bool Even>
-__global__ void __launch_bounds__(block_size) scan_tiles(Job job) {
+__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor) scan_tiles(Job job) {
     __shared__ Tile tile;
     const unsigned warp = threadIdx.x / warp_size;
     const unsigned lane = threadIdx.x % warp_size;
@@ -224,10 +299,12 @@ __global__ void __launch_bounds__(block_size) scan_tiles(Job job) {
     const std::uint32_t first_end = job.first_ends[tile.index];
     const std::uint32_t last_end = job.first_ends[tile.index + 1];
     const DeviceSpan<const offset_t> ends = job.reads.offsets;
+    prefetch_tile(job.reads.values, tile.index + tiles_ahead);
     load(tile, job.reads.values.subspan(begin, job.reads.values.size - begin));
     __syncthreads();
 
     // The first end beyond the tile counts too: the tile's last k-mers may reach it.
+#pragma unroll 1
     for (std::uint32_t read = first_end + threadIdx.x; read <= last_end && read < ends.size;
          read += block_size) {
         forbid_before(tile, ends[read] - begin, job.k);
@@ -240,13 +317,14 @@ __global__ void __launch_bounds__(block_size) scan_tiles(Job job) {
     }
     __syncthreads();
 
-    store_values(tile, job, warp, lane);
+#pragma unroll 1
     for (std::uint32_t read = first_end + threadIdx.x; read < last_end; read += block_size) {
         const std::uint32_t base = ends[read] - begin;
         const std::uint32_t strip = base / strip_size;
         job.offsets[read] = tile.warp_starts[strip / strips_per_warp] + tile.before[strip] +
                             __popc(tile.masks[strip] & ((1U << base % strip_size) - 1));
     }
+    store_values(tile, job, warp, lane);
 }
 
 }  // namespace
@@ -256,7 +334,7 @@ ListsView find_minimizers(ReadsView reads, Parameters parameters, Workspace& wor
     const Job job = {
         .reads = reads,
         .k = parameters.k,
-        .test = Divisibility(parameters.modulus),
+        .test = KmerTest(parameters),
         .first_ends = workspace.allocate<std::uint32_t>(tiles + 1),
         .progress = workspace.allocate<Progress>(tiles + 1),
         .values = workspace.allocate<kmer_t>(reads.values.size),  // The count is known only after.
