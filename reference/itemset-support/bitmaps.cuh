@@ -71,6 +71,12 @@ struct Bitmaps {
         return min(word_count - tile * tile_words, std::size_t{tile_words});
     }
 
+    /// Word `index` of an item's bitmap.
+    __device__ const std::uint32_t& word(unsigned item, std::size_t index) const {
+        const std::size_t tile = index / tile_words;
+        return tile_start(tile)[item * piece_words(tile) + index % tile_words];
+    }
+
     std::size_t item_count;
     std::size_t word_count;  ///< In one item's bitmap.
     std::uint32_t* words;
@@ -84,16 +90,22 @@ __device__ inline void transpose(std::uint32_t (&square)[32]) {
 #pragma unroll
         for (unsigned pair = 0; pair < 16; ++pair) {
             const unsigned upper = pair / side * 2 * side + pair % side;
-            const std::uint32_t change = ((square[upper] >> side) ^ square[upper + side]) & mask;
-            square[upper] ^= change << side;
-            square[upper + side] ^= change;
+            const std::uint32_t top = square[upper];
+            const std::uint32_t bottom = square[upper + side];
+            if (side >= 8) {  // Whole bytes move in one instruction.
+                square[upper] = __byte_perm(top, bottom, side == 16 ? 0x5410 : 0x6240);
+                square[upper + side] = __byte_perm(top, bottom, side == 16 ? 0x7632 : 0x7351);
+            } else {
+                const std::uint32_t change = ((top >> side) ^ bottom) & mask;
+                square[upper] ^= change << side;
+                square[upper + side] ^= change;
+            }
         }
         mask ^= mask << (side / 2);
     }
 }
 
 /// Each thread turns 32 items of 32 transactions. Eight neighbours fill a sector of each bitmap.
-/// They take their transactions in turn, which changes no count and keeps their loads together.
 static __global__ void fill_bitmaps(DeviceRows transactions, Bitmaps bitmaps) {
     for (std::size_t word = thread_number(); word < Bitmaps::tile_words;
          word += std::size_t{gridDim.x} * blockDim.x) {
@@ -111,7 +123,7 @@ static __global__ void fill_bitmaps(DeviceRows transactions, Bitmaps bitmaps) {
     std::uint32_t square[32];
 #pragma unroll
     for (unsigned bit = 0; bit < 32; ++bit) {
-        const std::size_t row = (sector * 32 + bit) * team + member;
+        const std::size_t row = 32 * word + bit;
         square[bit] = row < transactions.count ? load_word(transactions, row, row_word) : 0;
     }
     transpose(square);
@@ -203,6 +215,10 @@ struct Holders {
     uint4 quads[quads_per_lane];
 };
 
+__device__ inline uint4 both(uint4 left, uint4 right) {
+    return {left.x & right.x, left.y & right.y, left.z & right.z, left.w & right.w};
+}
+
 /// One lane's view of a tile. Neighbouring lanes read neighbouring quads.
 class LaneTile {
 public:
@@ -222,55 +238,53 @@ public:
         return narrow(narrow(everyone, list.items[0]), list.items[1]);
     }
 
-    /// Narrows a prefix's `holders` to those that hold the other items of `list` too, and returns
-    /// `count_bits` of them. `row` gives the pattern's row, which only a long pattern needs.
-    template <class Row, class CountBits>
-    __device__ unsigned count_holders(const Holders& holders, const ItemList& list, Row row,
-                                      unsigned row_bytes, CountBits count_bits) const {
-        // One instruction ANDs three words, so with no test between two items the second is free.
-        const auto& items = list.items;
-        if (list.size <= 3) {
-            return list.size == 3 ? count_bits(narrow(holders, items[2])) : count_bits(holders);
-        }
-        Holders rest = narrow(narrow(holders, items[2]), items[3]);
-        if (list.size == 4) {
-            return count_bits(rest);
-        }
-#pragma unroll
-        for (unsigned place = 4; place < ItemList::capacity; ++place) {
-            rest = narrow(rest, items[place]);
-            if (list.size == place + 1) {
-                return count_bits(rest);
-            }
-        }
-        for_each_item(row(), row_bytes, [&](unsigned item) {
-            if (item > items[ItemList::capacity - 1]) {
-                rest = narrow(rest, item);
-            }
-        });
-        return count_bits(rest);
-    }
-
-private:
-    __device__ static unsigned lane() { return threadIdx.x % warp_size; }
-
+    /// Those of `holders` that hold `item` too.
     __device__ Holders narrow(Holders holders, unsigned item) const {
         // With a 32-bit index the address is two multiply-adds, which leave the logic unit alone.
         const unsigned index = item * piece_quads_ + lane();
         const uint4* piece = start_ + index;
 #pragma unroll
         for (unsigned part = 0; part < quads_per_lane; ++part) {
-            const uint4 held = __ldg(piece + part * warp_size);
-            const uint4 quad = holders.quads[part];
-            holders.quads[part] = {quad.x & held.x, quad.y & held.y, quad.z & held.z,
-                                   quad.w & held.w};
+            holders.quads[part] = both(holders.quads[part], __ldg(piece + part * warp_size));
         }
         return holders;
     }
 
+private:
+    __device__ static unsigned lane() { return threadIdx.x % warp_size; }
+
     const uint4* start_;
     unsigned piece_quads_;
 };
+
+/// Narrows a prefix's `holders` to those that hold the other items of `list` too, and returns
+/// `count_bits` of them. `row` gives the pattern's row, which only a long pattern needs.
+template <class Tile, class Row, class CountBits>
+__device__ unsigned count_holders(const Tile& tile, const Holders& holders, const ItemList& list,
+                                  Row row, unsigned row_bytes, CountBits count_bits) {
+    // One instruction ANDs three words, so with no test between two items the second is free.
+    const auto& items = list.items;
+    if (list.size <= 3) {
+        return list.size == 3 ? count_bits(tile.narrow(holders, items[2])) : count_bits(holders);
+    }
+    Holders rest = tile.narrow(tile.narrow(holders, items[2]), items[3]);
+    if (list.size == 4) {
+        return count_bits(rest);
+    }
+#pragma unroll
+    for (unsigned place = 4; place < ItemList::capacity; ++place) {
+        rest = tile.narrow(rest, items[place]);
+        if (list.size == place + 1) {
+            return count_bits(rest);
+        }
+    }
+    for_each_item(row(), row_bytes, [&](unsigned item) {
+        if (item > items[ItemList::capacity - 1]) {
+            rest = tile.narrow(rest, item);
+        }
+    });
+    return count_bits(rest);
+}
 
 /// The sum of `value` over a whole warp, in every lane.
 __device__ inline unsigned warp_sum(unsigned value) {

@@ -30,8 +30,8 @@ __global__ void count_in_bitmaps(DeviceRows patterns, Vertical vertical,
     support_t support = 0;
     for (std::size_t index = 0; index < vertical.bitmaps.tile_count(); ++index) {
         const LaneTile tile(vertical.bitmaps, index);
-        support += warp_sum(tile.count_holders(tile.holders_of_prefix(list), list, row,
-                                               patterns.row_bytes, count_bits));
+        support += warp_sum(count_holders(tile, tile.holders_of_prefix(list), list, row,
+                                          patterns.row_bytes, count_bits));
     }
     if (threadIdx.x % warp_size == 0) {
         supports[pattern] += support;
