@@ -151,6 +151,7 @@ Table provenance_table(const Report& report) {
 /// The report's own, after those that its timed runs show.
 std::vector<Behaviour> all_behaviours(const Report& report) {
     std::vector<Behaviour> all;
+    all.reserve(report.timings.size());
     for (const Timing& timing : report.timings) {
         all.push_back({timing.name, timing.workers, thread_seconds(timing)});
     }
