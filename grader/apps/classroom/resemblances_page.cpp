@@ -24,6 +24,17 @@ using similarity::Matches;
 /// The class page stays small. The other groups' code is a click away.
 constexpr std::size_t most_groups_with_code = 12;
 constexpr std::size_t most_matches_in_a_row = 4;
+/// Nobody reads more, and thousands would take minutes and gigabytes.
+constexpr std::size_t most_pages = 500;
+
+/// The flagged entries before this one have a page.
+std::size_t end_of_pages(const std::vector<Matches>& matches) {
+    std::size_t entry = 0;
+    for (std::size_t pages = 0; entry < matches.size() && pages < most_pages; ++entry) {
+        pages += matches[entry].empty() ? 0 : 1;
+    }
+    return entry;
+}
 
 std::string percent_of(const Match& match) {
     return fmt::format("{} %", static_cast<int>(100 * match.likeness));
@@ -76,7 +87,7 @@ void Resemblances::write_pages(const fs::path& similarity) const {
     const fs::path folder = similarity / "matches";
     progress("writing the pages of matches");
     fs::create_directories(folder);
-    for (std::size_t entry = 0; entry < matches_.size(); ++entry) {
+    for (std::size_t entry = 0, end = end_of_pages(matches_); entry < end; ++entry) {
         throw_if_interrupted();
         std::vector<Fields> pairs;
         for (const Match& match : worth_showing(matches_[entry])) {
@@ -94,6 +105,7 @@ void Resemblances::write_pages(const fs::path& similarity) const {
 Fields Resemblances::group_fields(const std::vector<std::size_t>& members, bool shows_code) const {
     std::set<std::string_view> rungs;
     std::vector<Fields> rows;
+    const std::size_t first_without_page = end_of_pages(matches_);
     for (const std::size_t member : members) {
         const Matches& matches = matches_[member];
         std::vector<std::string> likes;
@@ -114,6 +126,7 @@ Fields Resemblances::group_fields(const std::vector<std::size_t>& members, bool 
         const Source& source = sources_[member];
         rows.push_back(
             {{"address", fmt::format("similarity/matches/{}.html", address_of(source.label))},
+             {"has_page", member < first_without_page},
              {"id", source.label},
              {"name", source.name},
              {"likes", fmt::to_string(fmt::join(likes, ", "))}});
@@ -157,7 +170,10 @@ Markup Resemblances::to_markup() const {
                     counted(counts[similarity::Origin::rung], "rung"),
                     counted(counts[similarity::Origin::earlier], "solution"),
                     counted(flagged.size(), "student"));
-    return render_matches(scope, groups, {});
+    return render_matches(flagged.size() > most_pages
+                              ? fmt::format("{} The first {} have a page each.", scope, most_pages)
+                              : scope,
+                          groups, {});
 }
 
 }  // namespace strand::classroom

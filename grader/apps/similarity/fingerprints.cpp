@@ -13,7 +13,7 @@ namespace {
 
 /// How many steps back from a value its piece reaches.
 constexpr int piece_depth = 2;
-/// Some eight times that of the longest rung. This bounds the memory for a class.
+/// Some six times that of the longest rung. This bounds the memory for a class.
 constexpr std::size_t longest_profile = 8000;
 
 template <class Item>
