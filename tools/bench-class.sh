@@ -27,7 +27,7 @@ if [[ -n ${STORED-} ]]; then
         echo "Participant $student,Student $student,Submitted for grading,,100,-" >>"$work/roster.csv"
     done
     "${pack[@]}" "$work/class" "$work/class.zip"
-    build/strand grade "$name" "$work/one" --out "$work/marks" "$@" >/dev/null 2>&1
+    build/strand grade "$name" "$work/one" --out "$work/marks" "$@" >/dev/null
     /usr/bin/time --format "$students students: %U s user, %S s system, %M KB at most" \
         build/strand grade "$name" "$work/class.zip" --roster "$work/roster.csv" --out "$work/marks" "$@"
     exit

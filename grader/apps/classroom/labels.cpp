@@ -25,7 +25,7 @@ public:
     }
     /// The words from `first` up to `end`, as they stand in the name.
     [[nodiscard]] std::string between(std::size_t first, std::size_t end = SIZE_MAX) const {
-        return {words_[first].data(), end < size() ? words_[end].data() - 1 : name_.end()};
+        return {words_[first].begin(), end < size() ? words_[end].begin() - 1 : name_.end()};
     }
 
 private:

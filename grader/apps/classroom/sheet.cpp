@@ -43,7 +43,7 @@ std::vector<Row> split_rows(std::string_view text, char separator, std::size_t m
     std::size_t at = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
     for (std::size_t line = 1; at < text.size() && rows.size() < most; ++line) {
         Row& row = rows.emplace_back(Row{line});
-        do {
+        for (bool goes_on = true; goes_on; at += at < text.size() ? 1 : 0) {
             const csv::Field field = csv::first_field(text.substr(at), ends);
             const std::string whole = field.quoted.value_or("").append(field.bare);
             row.cells.push_back(
@@ -51,7 +51,8 @@ std::vector<Row> split_rows(std::string_view text, char separator, std::size_t m
             row.is_unclosed = field.is_unclosed;
             line += std::ranges::count(whole, '\n');
             at += field.size;
-        } while (at < text.size() && text[at++] == separator);
+            goes_on = text.substr(at).starts_with(separator);
+        }
         at += text.substr(at - 1).starts_with("\r\n") ? 1 : 0;
     }
     return rows;

@@ -24,7 +24,9 @@ using FindHeader = std::function<std::optional<fs::path>(const fs::path& file, s
 std::string read_source(const fs::path& file) {
     constexpr std::size_t head = 64;
     std::string text = read_text_file(file, largest_source);
-    if (text.find('\0') < head || text.starts_with("{\\rtf") || text.starts_with("%PDF")) {
+    // The compiler passes over a stray zero byte, but a program and UTF-16 start with several.
+    if (std::ranges::count(text.substr(0, head), '\0') > 1 || text.starts_with("{\\rtf") ||
+        text.starts_with("%PDF")) {
         throw InputError(fmt::format(
             "{} is not plain text, so it cannot be compiled. Save it as plain text, in UTF-8.",
             file.string()));
@@ -52,8 +54,8 @@ FileSet collect(const fs::path& source, const FindHeader& find) {
             std::string name(written);
             if (const std::optional<fs::path> header = find(file, name)) {
                 pending.push_back(*header);
-                kept.append(copied, written.data()).append(name);
-                copied = written.data() + written.size();
+                kept.append(copied, written.begin()).append(name);
+                copied = written.end();
             }
         }
         kept.append(copied, text.data() + text.size());
@@ -164,7 +166,7 @@ Submission load_submission(const Assignment& assignment, const fs::path& file) {
                                     is_file(assignment.folder().parent_path() / name);
         const fs::path spelt =
             is_the_courses ? fs::path(name) : as_on_disk(from.parent_path(), name);
-        const fs::path header = (from.parent_path() / spelt).lexically_normal();
+        fs::path header = (from.parent_path() / spelt).lexically_normal();
         // A file Math.h that includes "math.h" means the system's.
         if (header == from || !is_file(header) || !is_allowed(header)) {
             return std::nullopt;
