@@ -34,7 +34,8 @@ Specimen load_specimen(const Assignment& assignment, const fs::path& path) {
     if (file.has("format")) {
         file.require_format(newest_specimen_format);
     }
-    file.allow_only({"format", "about", "verdict", "case", "phrase", "flag", "source", "edit"});
+    file.allow_only(
+        {"format", "about", "verdict", "case", "phrase", "note", "flag", "source", "edit"});
     const std::optional<Verdict> verdict = verdict_named(file.text("verdict"));
     if (!verdict) {
         file.refuse("verdict", "must be a verdict, such as \"wrong-answer\"");
@@ -56,6 +57,7 @@ Specimen load_specimen(const Assignment& assignment, const fs::path& path) {
     Specimen specimen = {name, make_submission(assignment, name, text), *verdict,
                          file.text("phrase", "")};
     specimen.flag = file.text("flag", "");
+    specimen.note = file.text("note", "");
     if (file.has("case")) {
         const std::string wanted = file.text("case");
         if (std::ranges::count(assignment.cases, wanted, &Case::name) == 0 &&

@@ -211,6 +211,11 @@ private:
             "It should get {}{}, but {}", name_of(specimen.verdict),
             specimen.phrase.empty() ? "" : fmt::format(" with \"{}\"", specimen.phrase),
             outcome_of(report));
+        const auto is_the_note = [&](const std::string& note) {
+            return note.find(specimen.note) != std::string::npos;
+        };
+        expect(specimen.note.empty() || std::ranges::any_of(report.notes, is_the_note),
+               "It got its verdict, but no note that says \"{}\".", specimen.note);
         expect(specimen.also_holds == nullptr || specimen.also_holds(report),
                "It got its verdict, but what it attempted was not prevented.");
         check_accusations(specimen, report);

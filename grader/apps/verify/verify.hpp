@@ -22,6 +22,7 @@ struct Specimen {
     std::string flag =
         {};  ///< Part of a flag that it must raise. If empty, it must not be accused.
     bool is_a_probe = false;  ///< It acts through the harness, which a submission may not.
+    std::string note = {};    ///< Part of one of the report's notes.
 };
 
 /// The assignment's `specimens/wrong/*.toml` and `specimens/right/*.toml`, by name.

@@ -61,10 +61,14 @@ Datatype describe(MPI_Datatype type) {
     return found;
 }
 
+void record_state(const Origin& call, MPI_Datatype type, TypeRecord::State state) {
+    type_records[type] = {state, call};
+}
+
 /// Passes on the status of a call that has made `type`.
 int made_type(const Origin& call, int status, const MPI_Datatype* type) {
     if (status == MPI_SUCCESS) {
-        type_records[*type] = {TypeRecord::State::uncommitted, call};
+        record_state(call, *type, TypeRecord::State::uncommitted);
         opened(call, *type, "MPI_Type_free");
     }
     return status;
@@ -191,7 +195,7 @@ int MPI_Type_dup(MPI_Datatype old, MPI_Datatype* type) {
 int MPI_Type_commit(MPI_Datatype* type) {
     const Look call;
     const int status = PMPI_Type_commit(type);
-    type_records[*type] = {TypeRecord::State::committed, call};
+    record_state(call, *type, TypeRecord::State::committed);
     return status;
 }
 
@@ -200,7 +204,7 @@ int MPI_Type_free(MPI_Datatype* type) {
     MPI_Datatype handle = *type;
     const int status = PMPI_Type_free(type);
     if (status == MPI_SUCCESS) {
-        type_records[handle] = {TypeRecord::State::freed, call};
+        record_state(call, handle, TypeRecord::State::freed);
         closed(handle);
     }
     return status;

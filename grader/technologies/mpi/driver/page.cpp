@@ -26,7 +26,8 @@ void Page::post(const Notice& notice) {
 
 std::optional<Notice> Page::find(const Notice::Key& key) const {
     const std::uint64_t newest = posted_;
-    for (std::uint64_t number = newest; number-- > 0 && newest - number < latest_.size();) {
+    for (std::uint64_t age = 1; age <= newest && age < latest_.size(); ++age) {
+        const std::uint64_t number = newest - age;
         if (latest_[number % latest_.size()].key == key) {
             const Notice copy = latest_[number % latest_.size()];
             std::atomic_thread_fence(std::memory_order_acquire);
