@@ -150,7 +150,7 @@ END
     done
     mkdir -p "$template"/{multiverse,opt,strand/tools}
     cp "$top"/{Makefile,environment.yml} "$template/strand"
-    cp "$top"/tools/{setup,build}.sh "$template/strand/tools"
+    cp "$top"/tools/{setup.sh,build.sh,tidy.sh,update.mk} "$template/strand/tools"
     touch "$template"/{log,unfinished}
 }
 
