@@ -439,13 +439,16 @@ private:
             }
         } else if (callee->kind != Form::name) {
             own = value(*callee);
-        } else if (expression.text == "{" || program_.types.contains(name) || is_built_in(name) ||
-                   name.ends_with("_t") ||
-                   (!(own = look_up(*callee)) && is_among(name, conversions))) {
-            const Id id = list(std::move(arguments));
-            drafts_[id].has_own_type = names_own_type(*callee) || program_.types.contains(name) ||
-                                       drafts_[id].has_own_type;
-            return id;
+        } else {
+            const bool is_own_type = program_.types.contains(name);
+            const bool is_type =
+                is_own_type || expression.text == "{" || is_built_in(name) || name.ends_with("_t");
+            own = is_type ? std::nullopt : look_up(*callee);
+            if (is_type || (!own && is_among(name, conversions))) {
+                const Id id = list(std::move(arguments));
+                drafts_[id].has_own_type |= is_own_type || names_own_type(*callee);
+                return id;
+            }
         }
         if (own) {
             return call_own(name, *own, std::move(arguments));

@@ -180,7 +180,7 @@ TEST_F(Code, GetsThroughAnyText) {
         "\\ \n \n#if \n#else \n#endif \n#define \n#undef F( ... \xFF",
         ' ');
     const Fingerprinter fingerprinter(assignment);
-    std::mt19937 random(1);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
     std::size_t found = 0;
     for (int round = 0; round < 5000; ++round) {
         std::string text = original.substr(0, random() % original.size());
