@@ -3,10 +3,11 @@
 
 #include "grader/apps/classroom/grade_fixture.hpp"
 #include "grader/apps/classroom/late_bank.hpp"
+#include "grader/apps/classroom/options.hpp"
 #include "grader/apps/classroom/overview.hpp"
 #include "grader/apps/classroom/retiming.hpp"
 #include "grader/support/resources.hpp"
-#include "grader/support/text.hpp"
+#include "grader/support/testing.hpp"
 
 namespace strand::classroom::testing {
 namespace {
@@ -204,6 +205,26 @@ TEST_F(MarksStay, ANoisySolutionIsTimedAgainAndARegradeKeepsItsTime) {
     EXPECT_THAT(grade(course, {"--accept"}), HasSubstr("Checked now: 1 "));
     EXPECT_EQ(report_of("1").score, first.score);
     EXPECT_EQ(report_of("1").timings.at(0).ratio, first.timings.at(0).ratio);
+}
+
+/// Never change these files: a later Strand must go on reading them.
+TEST(Records, OfFormat1AreRead) {
+    const GradingFolder folder(strand::testing::source_directory() /
+                               "grader/apps/classroom/test_records/1");
+    const RunOptions options(folder, {});
+    EXPECT_THAT(std::tie(options->roster, options->bank_from, options->column, options->no_timing),
+                FieldsAre(folder.work() / "roster.csv",
+                          ElementsAre(folder.root().parent_path() / "lab1"), "Lab 2", true));
+    const Ledger ledger(folder);
+    const Entry& entry = ledger.entries().at(0);
+    EXPECT_THAT(std::tie(entry.group, entry.status, entry.submitted, entry.score, entry.maximum),
+                FieldsAre("team-1", Status::graded, 1801519140, 58.5, 70));
+    EXPECT_THAT(std::tie(entry.lateness.percent, entry.lateness.days_spent), FieldsAre(10, 2));
+    EXPECT_EQ(ledger.automatic_maximum(), 60);
+    const StandingResult* const result = ledger.result("8cd1", "/team-1");
+    ASSERT_NE(result, nullptr);
+    EXPECT_EQ(result->key, entry.result_key);
+    EXPECT_EQ(ledger.conditions_of(*result).at("Strand"), "0.2.0");
 }
 
 Timing timing_between(const char* name, double low, double ratio, double high) {

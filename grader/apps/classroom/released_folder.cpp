@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "grader/apps/classroom/sheet.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/support/sha256.hpp"
+#include "grader/support/text.hpp"
 
 namespace strand::classroom {
 namespace {
@@ -62,13 +64,16 @@ std::multimap<std::string, KeptResult> results_by_solution(const GradingFolder& 
     return results;
 }
 
+std::optional<Report> report_in(const fs::path& home) {
+    const fs::path file = home / "report.json";
+    return fs::exists(file) ? report_from_json(read_file(file), file.string()) : std::nullopt;
+}
+
 /// One solution may have several results: of other runs, and of `--only`. The student's report
 /// tells which was returned, or failing that the automatic mark.
 const KeptResult* returned_result(const Entry& entry, const GradingFolder& folder,
                                   const std::multimap<std::string, KeptResult>& results) {
-    const fs::path file = folder.students() / entry.id / "report.json";
-    const std::optional<Report> report =
-        fs::exists(file) ? report_from_json(read_file(file), file.string()) : std::nullopt;
+    const std::optional<Report> report = report_in(folder.students() / entry.id);
     const std::string findings = report ? findings_of(*report) : "";
     const auto fit = [&](const KeptResult& one) {
         return std::tuple(one.findings == findings, one.score == entry.automatic,
@@ -85,72 +90,113 @@ const KeptResult* returned_result(const Entry& entry, const GradingFolder& folde
     return best;
 }
 
+std::vector<Entry> entries_in_grades(const fs::path& file) {
+    const Sheet grades(
+        file, [](const Row& row) { return row.column({"id"}) && row.column({"sha256"}); },
+        "'id' and 'sha256', as `strand grade` wrote it");
+    const auto column = [&](std::string_view name) {
+        return grades.header().column({heading_key(name)});
+    };
+    std::vector<Entry> entries;
+    for (const Row& row : grades.rows()) {
+        const auto text = [&](std::string_view name) { return row.at(column(name)); };
+        const auto number = [&](std::string_view name) { return grades.number(row, column(name)); };
+        // Any other row is one that somebody added in a spreadsheet.
+        for (const Status status :
+             {Status::graded, Status::missing, Status::unclear, Status::refused, Status::pending}) {
+            if (name_of(status) != text("status")) {
+                continue;
+            }
+            entries.push_back(
+                {.id = unguarded(row.id_at(column("id"))),
+                 .name = unguarded(text("name")),
+                 .status = status,
+                 .problem = status == Status::graded ? "" : text("flags"),
+                 .sha256 = text("sha256"),
+                 .lateness = {.delay = text("late"),
+                              .percent = number("late_percent").value_or(0),
+                              .days_spent = static_cast<int>(number("late_days").value_or(0))},
+                 .automatic = number("automatic"),
+                 .points = number("points").value_or(0),
+                 .score = number("score"),
+                 .maximum = number("max_score").value_or(0)});
+        }
+    }
+    return entries;
+}
+
+Lateness lateness_in(const Report& report) {
+    constexpr std::string_view opening = "Handed in ";
+    constexpr std::string_view middle = " late, which costs ";
+    for (const std::string& note : report.notes) {
+        if (const std::size_t end = note.find(middle);
+            note.starts_with(opening) && end < note.size()) {
+            const std::string cost = note.substr(end + middle.size());
+            return {.delay = note.substr(opening.size(), end - opening.size()),
+                    .percent = parse_number<double>(cost.substr(0, cost.find(" %"))).value_or(0)};
+        }
+    }
+    return {};
+}
+
+/// For those whom grades.csv lacks, since it was moved away or edited.
+void add_entries_of_reports(const GradingFolder& folder, std::vector<Entry>& entries) {
+    std::error_code absent;
+    std::set<fs::path> homes(fs::directory_iterator(folder.students(), absent), {});
+    for (const Entry& entry : entries) {
+        homes.erase(folder.students() / entry.id);
+    }
+    for (const fs::path& home : homes) {
+        if (const auto report = report_in(home); report && !report->provenance.sha256.empty()) {
+            entries.push_back({.id = home.filename(),
+                               .status = Status::graded,
+                               .sha256 = report->provenance.sha256,
+                               .lateness = lateness_in(*report),
+                               .score = report->score,
+                               .maximum = report->max_score});
+        }
+    }
+}
+
 }  // namespace
 
 ReleasedFolder::ReleasedFolder(const GradingFolder& folder) : folder_(folder) {
     if (fs::exists(folder.grades())) {
-        grades_.emplace(
-            folder.grades(),
-            [](const Row& row) { return row.column({"id"}) && row.column({"sha256"}); },
-            "'id' and 'sha256', as `strand grade` wrote it");
+        returned_ = entries_in_grades(folder.grades());
     }
-}
-
-std::optional<std::size_t> ReleasedFolder::column(std::string_view name) const {
-    return grades_ ? grades_->header().column({heading_key(name)}) : std::nullopt;
+    // In a later folder, reports without grades.csv are those of a run that was killed.
+    if (!fs::exists(folder.options())) {
+        add_entries_of_reports(folder, returned_);
+    }
 }
 
 bool ReleasedFolder::was_practice() const {
-    return grades_ && !grades_->rows().empty() &&
-           grades_->rows().front().at(column("max_score")).empty();
+    return !returned_.empty() &&
+           std::ranges::all_of(returned_, [](const Entry& entry) { return entry.maximum == 0; });
 }
 
 bool ReleasedFolder::was_untimed() const {
-    if (!grades_ || was_practice()) {
+    if (returned_.empty() || was_practice()) {
         return false;
     }
     const std::multimap<std::string, KeptResult> results = results_by_solution(folder_);
-    for (const Row& row : grades_->rows()) {
-        if (const KeptResult* result = returned_result(entry_in(row), folder_, results)) {
+    for (const Entry& entry : returned_) {
+        if (const KeptResult* result = returned_result(entry, folder_, results)) {
             return !result->is_timed;
         }
     }
     return false;
 }
 
-Entry ReleasedFolder::entry_in(const Row& row) const {
-    const auto text = [&](std::string_view name) { return row.at(column(name)); };
-    const auto number = [&](std::string_view name) {
-        return grades_ ? grades_->number(row, column(name)) : std::nullopt;
-    };
-    Entry entry = {.id = unguarded(text("id")),
-                   .name = unguarded(text("name")),
-                   .status = Status::pending,
-                   .sha256 = text("sha256"),
-                   .lateness = {.delay = text("late"),
-                                .percent = number("late_percent").value_or(0),
-                                .days_spent = static_cast<int>(number("late_days").value_or(0))},
-                   .automatic = number("automatic"),
-                   .points = number("points").value_or(0),
-                   .score = number("score"),
-                   .maximum = number("max_score").value_or(0)};
-    for (const Status status :
-         {Status::graded, Status::missing, Status::unclear, Status::refused}) {
-        entry.status = name_of(status) == text("status") ? status : entry.status;
-    }
-    entry.problem = entry.status == Status::graded ? "" : text("flags");
-    return entry;
-}
-
 Ledger::Contents ReleasedFolder::ledger() const {
     Ledger::Contents contents;
-    if (!grades_ || was_practice()) {
+    if (returned_.empty() || was_practice()) {
         return contents;
     }
     const std::multimap<std::string, KeptResult> results = results_by_solution(folder_);
     std::map<std::string, std::string> shared;
-    for (const Row& row : grades_->rows()) {
-        Entry& entry = contents.entries.emplace_back(entry_in(row));
+    contents.entries = returned_;
+    for (Entry& entry : contents.entries) {
         const KeptResult* const result =
             entry.status == Status::graded ? returned_result(entry, folder_, results) : nullptr;
         if (result == nullptr) {

@@ -3,10 +3,9 @@
 /// Both are worked out from the files that it returned.
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "grader/apps/classroom/ledger.hpp"
-#include "grader/apps/classroom/sheet.hpp"
 
 namespace strand::classroom {
 
@@ -21,11 +20,8 @@ public:
     [[nodiscard]] Ledger::Contents ledger() const;
 
 private:
-    [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
-    [[nodiscard]] Entry entry_in(const Row& row) const;
-
     const GradingFolder& folder_;
-    std::optional<Sheet> grades_;
+    std::vector<Entry> returned_;
 };
 
 }  // namespace strand::classroom

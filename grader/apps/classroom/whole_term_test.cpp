@@ -174,6 +174,12 @@ void WholeTerm::upgrade() {
         return report_from_json(read_file(report)).value_or(Report()).timings.at(0).ratio;
     };
     const double measured = ratio();
+    // Its grades.csv may have been moved away.
+    fs::copy(at("marks/lab1"), at("bare"), fs::copy_options::recursive);
+    fs::remove(at("bare/grades.csv"));
+    strand("grade lab1 lab1 --out bare --roster roster.csv");
+    EXPECT_EQ(read_grades(at("bare/grades.csv"), {"score"}), lab1_marks);
+
     // Without the options, which that release did not remember, and then with them.
     for (const std::string options : {"", "--roster roster.csv --times lab1-times.csv"}) {
         EXPECT_THAT(strand("grade lab1 lab1 --out marks/lab1 " + options),
