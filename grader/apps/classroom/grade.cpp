@@ -243,8 +243,9 @@ private:
             list_.add_times(times, settings_.time_zone);
         }
         if (roster_) {
-            read_roster_times(*roster_);
-            find_column(*roster_);
+            const Roster& roster = *roster_;
+            read_roster_times(roster);
+            find_column(roster);
         }
         list_.measure_delays(rules_.terms, settings_);
     }

@@ -95,7 +95,8 @@ void Results::assign(std::vector<Student>& students, bool as_regraded) {
         Student& student = students[i];
         const auto& [standing, fresh, is_chosen] = choices_[i];
         student.result_key = standing ? standing->key : "";
-        if (!fresh || !(as_regraded || is_chosen || (!standing && can_add()))) {
+        const bool takes_fresh = as_regraded || is_chosen || (!standing && can_add());
+        if (!fresh || !takes_fresh) {
             continue;
         }
         if (standing && can_add() && !closed_out_of(fresh->key)) {
