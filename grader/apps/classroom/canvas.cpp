@@ -57,8 +57,9 @@ std::optional<Label> CanvasReader::label(const std::string& entry) const {
 }
 
 void undo_canvas_renaming(HandIn& hand_in) {
-    std::ranges::stable_sort(hand_in.pieces, [](const Piece& one, const Piece& other) {
-        return is_lower(other.upload, one.upload);
+    std::ranges::sort(hand_in.pieces, [](const Piece& one, const Piece& other) {
+        return one.upload == other.upload ? one.source < other.source
+                                          : is_lower(other.upload, one.upload);
     });
     std::vector<Piece> kept;
     std::map<std::string, fs::path> latest;

@@ -146,7 +146,9 @@ Platform recognise(const std::vector<TopEntry>& entries) {
             evidence = {*platform, evidence.entries + 1, entry.name};
         }
     }
-    std::ranges::stable_sort(found, std::greater(), &Evidence::entries);
+    std::ranges::sort(found, [](const Evidence& one, const Evidence& other) {
+        return std::tie(other.entries, one.platform) < std::tie(one.entries, other.platform);
+    });
     if (found[0].entries < 2 * found[1].entries) {
         ask_for_form(found[0].platform, found[1].platform,
                      fmt::format("there are both {} and {}", found[0].example, found[1].example));

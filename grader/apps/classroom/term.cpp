@@ -108,9 +108,9 @@ Term::Term(std::vector<TermPart> parts, const Roster* roster, double behind_perc
         find_signs(student, behind_percent);
     }
     // Numbers in numerical order.
-    std::ranges::stable_sort(students_, {}, [](const TermStudent& student) {
-        return std::pair(is_digits(student.id) ? student.id.size() : SIZE_MAX,
-                         std::string_view(student.id));
+    std::ranges::sort(students_, {}, [](const TermStudent& student) {
+        return std::tuple(is_digits(student.id) ? student.id.size() : SIZE_MAX,
+                          std::string_view(student.id), std::string_view(student.name));
     });
 }
 

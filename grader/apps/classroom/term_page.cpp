@@ -46,6 +46,7 @@ Markup student_table(const Term& term, const std::vector<const TermStudent*>& st
     std::vector<Fields> rows;
     for (const TermStudent* student : students) {
         std::vector<Fields> shares;
+        shares.reserve(parts.size());
         for (std::size_t index = 0; index < parts.size(); ++index) {
             shares.push_back(share_cell(student->shares[index], term.parts()[index], page_folder));
         }
@@ -93,12 +94,14 @@ Markup assignment_charts(const Term& term) {
 std::string Term::to_page(const std::string& title, const fs::path& folder,
                           const std::vector<std::string>& warnings) const {
     std::vector<const TermStudent*> everyone;
+    everyone.reserve(students_.size());
     for (const TermStudent& student : students_) {
         everyone.push_back(&student);
     }
     std::vector<const TermStudent*> behind = everyone;
     std::erase_if(behind, [](const TermStudent* one) { return one->signs.empty(); });
-    std::ranges::stable_sort(behind, {}, &TermStudent::so_far);
+    std::ranges::sort(behind, {},
+                      [](const TermStudent* one) { return std::pair(one->so_far(), one); });
     std::vector<const TermStudent*> open = everyone;
     std::erase_if(open, [](const TermStudent* one) { return one->total().has_value(); });
     const Fields fields = {

@@ -37,7 +37,9 @@ std::vector<TermPart> read_parts(const std::vector<std::string>& folders,
         return settings.terms[part.graded.assignment].due;
     };
     if (std::ranges::count(parts, std::optional<Moment>(), due) == 0) {
-        std::ranges::stable_sort(parts, {}, due);
+        std::ranges::sort(parts, {}, [&](const TermPart& part) {
+            return std::pair(due(part), part.graded.assignment);
+        });
     }
     return parts;
 }

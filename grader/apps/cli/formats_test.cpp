@@ -94,10 +94,11 @@ TEST_F(Format1, CourseSettings) {
     const Moment due = sys_days(2027y / February / 1) + 23h + 59min;
     EXPECT_EQ(read.seed, "an example");
     EXPECT_THAT(read.late, ::testing::Optional(FieldsAre(10, 15min, 5)));
-    EXPECT_THAT(read.terms.at("sums"), FieldsAre(due,
-                                                 ElementsAre(Pair("jdoe@example.edu", due + 48h),
-                                                             Pair("123", due + 60h + 1min)),
-                                                 15, 10, "Lab 1"));
+    EXPECT_THAT(
+        read.terms.at("sums"),
+        FieldsAre(due,
+                  ElementsAre(Pair("jdoe@example.edu", due + 48h), Pair("123", due + 60h + 1min)),
+                  15, 10, "Lab 1", ::testing::IsEmpty(), ::testing::IsEmpty(), 0));
     EXPECT_THAT(
         classroom::read_slurm_settings(read.slurm),
         FieldsAre("gpu", "course", "1", true, 4, 8192, 30, 6, 7, 1, ElementsAre("--no-requeue")));
