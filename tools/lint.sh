@@ -44,8 +44,8 @@ tidy_one() {
         rules=$(dirname "$(grep -m1 -oP '#include "\K[^"]*' "$file")")/.clang-tidy
         [[ ! -f $rules ]] || flags=("--config-file=$rules")
     fi
-    
-    if ! report=$("$clang_tidy" -p build --quiet --checks=-bugprone-suspicious-include "$file" "${flags[@]}" 2>&1); then
+    if ! report=$("$clang_tidy" -p build --quiet --checks=-bugprone-suspicious-include \
+        ${omp_header:+"--extra-arg=-idirafter${omp_header%/*}"} "$file" "${flags[@]}" 2>&1); then
         if [[ $file == */peers/* && $report == *"' file not found"* ]]; then
             echo "skipped $file: its library is not installed"
             return
@@ -73,8 +73,10 @@ fi
 "$clang_format" --dry-run --Werror "${sources[@]}"
 files '*.sh' .ci/run '*toolkit/bin/*' | xargs -d '\n' shellcheck
 
+# clang cannot read g++'s omp.h, and libomp-dev may belong to another clang than this one.
+omp_header=$(compgen -G '/usr/lib/llvm-*/lib/clang/*/include/omp.h' | tail -n 1 || true)
 # Huge pages take a few per cent off the time that parsing takes.
-export clang_tidy GLIBC_TUNABLES=glibc.malloc.hugetlb=1
+export clang_tidy omp_header GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 export -f tidy_one flags_for
 mapfile -t chosen < <(units | grep -E "${2:-.}")
 echo "clang-tidy reads ${#chosen[@]} files"

@@ -95,8 +95,7 @@ private:
         const std::scoped_lock lock(mutex_);
         for (const bool lasts : {false, true}) {
             for (const Mishap mishap : mishaps_of(step)) {
-                if (const Strike strike = {step, mishap, lasts};
-                    tried_.insert(strike.name()).second) {
+                if (Strike strike = {step, mishap, lasts}; tried_.insert(strike.name()).second) {
                     news_.push_back(strike.name());
                     return strike;
                 }

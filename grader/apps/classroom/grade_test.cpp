@@ -7,7 +7,7 @@
 #include <csignal>
 #include <random>
 
-#include "grader/apps/classroom/grade_fixture.hpp"
+#include "grader/apps/classroom/test_grading.hpp"
 #include "grader/support/archive/archive.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/process_tree.hpp"

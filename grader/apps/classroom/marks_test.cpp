@@ -1,11 +1,11 @@
 // A mark that was returned moves only when the instructor asks, and the log then says why.
 #include <fmt/format.h>
 
-#include "grader/apps/classroom/grade_fixture.hpp"
 #include "grader/apps/classroom/late_bank.hpp"
 #include "grader/apps/classroom/options.hpp"
 #include "grader/apps/classroom/overview.hpp"
 #include "grader/apps/classroom/retiming.hpp"
+#include "grader/apps/classroom/test_grading.hpp"
 #include "grader/support/resources.hpp"
 #include "grader/support/testing.hpp"
 

@@ -278,9 +278,9 @@ private:
 
     void assign_hand_ins() {
         // Exact matches go first, so that a folder 007 cannot take the place of the student 7.
-        std::ranges::stable_partition(download_.hand_ins, [&](const HandIn& hand_in) {
+        std::ranges::sort(download_.hand_ins, {}, [&](const HandIn& hand_in) {
             const std::optional<std::size_t> index = author_of(hand_in);
-            return index && enrolled_[*index].id == hand_in.id;
+            return std::pair(!index || enrolled_[*index].id != hand_in.id, hand_in.id);
         });
         for (HandIn& hand_in : download_.hand_ins) {
             if (are_moodle_groups_) {

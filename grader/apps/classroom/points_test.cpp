@@ -1,6 +1,6 @@
 // Rubrics, the assistants' sheets and the bounds of their points.
-#include "grader/apps/classroom/grade_fixture.hpp"
 #include "grader/apps/classroom/marking_sheets.hpp"
+#include "grader/apps/classroom/test_grading.hpp"
 
 namespace strand::classroom::testing {
 namespace {

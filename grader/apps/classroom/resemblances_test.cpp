@@ -1,5 +1,7 @@
 // Copies, as `strand grade` reports them.
-#include "grader/apps/classroom/grade_fixture.hpp"
+#include <fmt/format.h>
+
+#include "grader/apps/classroom/test_grading.hpp"
 
 namespace strand::classroom::testing {
 namespace {
@@ -12,9 +14,7 @@ using ::testing::Not;
 std::string long_solution(int style, const std::string& name = "total") {
     std::string body = "long " + name + " = 0; // </pre><script>\n";
     for (int size = 100 * style + 12; size > 100 * style; --size) {
-        const std::string number = std::to_string(size);
-        body +=
-            "if (count == " + number + ") return numbers[" + number + " - 1] * " + number + "L;\n";
+        body += fmt::format("if (count == {0}) return numbers[{0} - 1] * {0}L;\n", size);
     }
     return solution_with(body + "while (count--) " + name + " += numbers[count];\nreturn " + name +
                          ";");

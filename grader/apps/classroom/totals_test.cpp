@@ -1,7 +1,7 @@
 // `strand totals`, on folders with the files that the first release wrote.
 #include <fmt/format.h>
 
-#include "grader/apps/classroom/grade_fixture.hpp"
+#include "grader/apps/classroom/test_grading.hpp"
 #include "grader/support/testing.hpp"
 
 namespace strand::classroom::testing {

@@ -6,7 +6,7 @@
 // change.
 #include <fmt/format.h>
 
-#include "grader/apps/classroom/grade_fixture.hpp"
+#include "grader/apps/classroom/test_grading.hpp"
 #include "grader/support/archive/archive.hpp"
 #include "grader/support/testing.hpp"
 

@@ -15,7 +15,7 @@
 namespace strand::cli {
 namespace {
 
-void add_unbuilt(CommandLine& line, const std::string& name) {
+[[maybe_unused]] void add_unbuilt(CommandLine& line, const std::string& name) {
     const auto refuse = [name]() -> int {
         throw InputError(fmt::format(
             "`strand {}` is for instructors, and a student's bundle does not build it unasked. "

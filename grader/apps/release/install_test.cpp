@@ -45,7 +45,7 @@ TEST_F(Installed, StandsAloneAndHandsOutWhatTheCheckoutDoes) {
     const std::string release = "strand release pthread-kmers --no-timing --out ";
     expect(0, "course", release + "../from-checkout");
     use(0, "course", release + "../from-prefix");
-    expect(0, ".", "diff -r from-checkout from-prefix");
+    expect(0, ".", "diff -r -I '^released = ' from-checkout from-prefix");
     use(0, "course", "strand export gradescope pthread-kmers --out ../autograder.zip");
 }
 

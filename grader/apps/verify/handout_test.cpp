@@ -41,8 +41,7 @@ TEST_F(Handouts, MarksGoStaleWithTheManifestAndAreWrittenAnew) {
 TEST_F(Handouts, AnUnmatchedMarkerLosesNoText) {
     for (const char* text :
          {"\n<!-- BEGIN MARKS -->\nKeep me.\n", "\n<!-- END MARKS -->\n",
-          "\n<!-- BEGIN MARKS -->\nKeep me.\n<!-- BEGIN MARKS -->\n"
-          "<!-- END MARKS -->\n",
+          "\n<!-- BEGIN MARKS -->\nKeep me.\n<!-- BEGIN MARKS -->\n<!-- END MARKS -->\n",
           "```\n<!-- BEGIN MARKS -->\n<!-- END MARKS -->\n```\n", "No block.\n"}) {
         write(handout_, text);
         EXPECT_THAT(expect(2, "course", "strand handout pthread-kmers"), HasSubstr("BEGIN MARKS"));

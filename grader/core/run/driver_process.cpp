@@ -166,6 +166,8 @@ void DriverProcess::look_for_deadlock() {
         cpu_seconds_at_progress_ = usage.cpu_seconds;
     } else if (since_progress_.seconds() > seconds_until_deadlock &&
                (motion == Motion::unknown || spent > spin_seconds_)) {
+        // The silence may have been the grader's own, if it was stopped during this very look.
+        was_suspended_ |= since_look_.seconds() > longest_look_seconds;
         throw Broken(Broken::Why::stuck);
     }
 }
