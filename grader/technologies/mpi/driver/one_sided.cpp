@@ -27,7 +27,7 @@ struct Window {
     MPI_Comm ranks = MPI_COMM_NULL;  ///< The checker's own copy of the window's communicator.
     std::vector<Extent> extents;     ///< By rank.
     /// In a forced order, a second window on the same memory. Open MPI may keep a put until the
-    /// closing fence; through this one it also arrives at once, which is just as legal.
+    /// closing fence; through this one it arrives at once, which is just as legal.
     MPI_Win twin = MPI_WIN_NULL;
     std::list<Lent> lent;
     bool is_fence_open = false;
@@ -362,7 +362,7 @@ int MPI_Put(const void* data, int count, MPI_Datatype type, int target, MPI_Aint
     if (MPI_Win twin = access.twin(); twin != MPI_WIN_NULL) {
         check_mpi(PMPI_Win_lock(MPI_LOCK_SHARED, target, 0, twin));
         check_mpi(PMPI_Put(data, count, type, target, start, target_count, target_type, twin));
-        check_mpi(PMPI_Win_unlock(target, twin));
+        return PMPI_Win_unlock(target, twin);
     }
     return PMPI_Put(data, count, type, target, start, target_count, target_type, window);
 }
