@@ -183,7 +183,8 @@ void GOMP_critical_name_start(void** name) {
     harness::call_next<GOMP_critical_name_start>(__func__, name);
 }
 
-void omp_set_lock(omp_lock_t* lock) noexcept {
+// GCC's omp.h says noexcept, and LLVM's does not.
+void omp_set_lock(omp_lock_t* lock) noexcept(noexcept(::omp_set_lock(lock))) {
     ++own.locks;
     harness::call_next<omp_set_lock>(__func__, lock);
 }

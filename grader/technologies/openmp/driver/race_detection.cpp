@@ -58,7 +58,7 @@ void run_from_heap(void* stand_in) {
     const MovedTask& moved = *static_cast<MovedTask*>(stand_in);
     const Task& task = moved.original;
     if (moved.is_loop) {
-        std::memcpy(task.block, moved.loop_words.data(), 2 * sizeof(void*));
+        std::memcpy(task.block, &moved.loop_words, 2 * sizeof(void*));
     }
     task.body(task.block);
     ::operator delete(task.block, static_cast<std::align_val_t>(task.alignment));
@@ -83,7 +83,7 @@ Task MovedTask::for_runtime() {
         return original;
     }
     if (is_loop) {
-        std::memcpy(loop_words.data(), original.block,
+        std::memcpy(&loop_words, original.block,
                     std::min<std::size_t>(sizeof loop_words, original.size));
     } else {
         original = copied_to_heap(original);
