@@ -162,9 +162,7 @@ __device__ void load(Tile& tile, DeviceSpan<const base_t> bases) {
 __device__ void prefetch_tile(DeviceSpan<const base_t> bases, offset_t index) {
     const offset_t line = index * tile_size + threadIdx.x * offset_t{tile_size / block_size};
     if (line < bases.size) {
-#ifdef __NVCC__  // The simulator has no caches, and no inline assembly.
         asm volatile("prefetch.global.L2 [%0];" : : "l"(&bases[line]));
-#endif
     }
 }
 

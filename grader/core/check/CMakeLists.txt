@@ -1,6 +1,7 @@
 strand_module(strand_check
-    behaviour.cpp check.cpp correctness.cpp examination.cpp inspection.cpp marks.cpp
-    plausibility.cpp shrink.cpp statistics.cpp target.cpp target_record.cpp timing.cpp trials.cpp workshop.cpp)
+    behaviour.cpp branches.cpp check.cpp correctness.cpp examination.cpp inspection.cpp marks.cpp
+    plausibility.cpp shrink.cpp statistics.cpp target.cpp target_record.cpp timing.cpp trials.cpp
+    workshop.cpp)
 target_link_libraries(strand_check PUBLIC strand_report strand_run)
 
 strand_test(marking_test

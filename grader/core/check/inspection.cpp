@@ -8,6 +8,7 @@
 #include <map>
 #include <utility>
 
+#include "grader/core/check/branches.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -117,6 +118,22 @@ const char* effect_of_calling(const std::string& function) {
                : nullptr;
 }
 
+std::string symbols_of(const Builder& builder, const fs::path& object) {
+    const auto folder = builder.workspace().shareable_folder();
+    const Completed listing =
+        builder.workspace().sandbox().run({{"nm", "--extern-only", "--demangle", object}},
+                                          {{object}, make_scratch(folder->path() / "scratch")},
+                                          {.seconds = 60,
+                                           .memory_bytes = std::size_t{2} << 30,
+                                           .output_bytes = std::size_t{256} << 20});
+    if (!listing.succeeded()) {
+        throw MachineError(
+            "nm, which comes with the compiler, cannot list the solution's symbols.\n" +
+            excerpt(listing.output));
+    }
+    return listing.output;
+}
+
 }  // namespace
 
 Inspection inspect(const FileSet& files, std::string_view symbols,
@@ -168,22 +185,15 @@ Inspection inspect(const FileSet& files, std::string_view symbols,
 }
 
 Inspection inspect(const Builder& builder, const Submission& submission, const Program& program) {
-    if (program.object.empty()) {
-        return inspect(submission.files, "", builder.plan().off_limits);
+    Inspection inspection =
+        inspect(submission.files, program.object.empty() ? "" : symbols_of(builder, program.object),
+                builder.plan().off_limits);
+    if (names_in(submission.files).contains("endif")) {
+        if (auto doubt = find_unchecked_branch(builder, submission)) {
+            inspection.doubts.push_back(std::move(*doubt));
+        }
     }
-    const auto folder = builder.workspace().shareable_folder();
-    const Completed listing = builder.workspace().sandbox().run(
-        {{"nm", "--extern-only", "--demangle", program.object}},
-        {{program.object}, make_scratch(folder->path() / "scratch")},
-        {.seconds = 60,
-         .memory_bytes = std::size_t{2} << 30,
-         .output_bytes = std::size_t{256} << 20});
-    if (!listing.succeeded()) {
-        throw MachineError(
-            "nm, which comes with the compiler, cannot list the solution's symbols.\n" +
-            excerpt(listing.output));
-    }
-    return inspect(submission.files, listing.output, builder.plan().off_limits);
+    return inspection;
 }
 
 }  // namespace strand

@@ -193,6 +193,18 @@ Program Builder::compile(const Submission& submission, const Build& build) const
     return program.verdict == Verdict::limit_exceeded ? program : try_to_compile(submission, build);
 }
 
+std::optional<std::string> Builder::preprocess(const Submission& submission, Build build,
+                                               const Arguments& pass) const {
+    build.compiler = pass;
+    build.compile_option = "-E";
+    build.precompiled = [] { return std::nullopt; };
+    const Program program = try_to_compile(submission, build);
+    if (program.verdict != Verdict::pass) {
+        return std::nullopt;
+    }
+    return read_file(object_of(program), compile_memory_bytes);
+}
+
 void Builder::try_to_link(Program& program, const Arguments& own_objects,
                           const Arguments& objects) const {
     program.executable = scratch_of(program) / "solution";

@@ -46,6 +46,10 @@ public:
     /// Compiles without linking, to see whether the compiler accepts it.
     [[nodiscard]] Program compile(const Submission& submission, const Build& build) const;
 
+    /// What `pass` of the build's compiler makes of the text, or nothing if it refuses it.
+    [[nodiscard]] std::optional<std::string> preprocess(const Submission& submission, Build build,
+                                                        const Arguments& pass) const;
+
     /// A driver of Strand's own, with no submission in it.
     [[nodiscard]] Program own_driver(const fs::path& source, const Build& build) const;
 

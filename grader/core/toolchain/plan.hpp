@@ -50,6 +50,8 @@ struct Build {
     Arguments language = {};               ///< For a file whose extension does not tell.
     std::string host_prefix = {};          ///< Hands an option on to the C++ compiler behind it.
     std::string failure_name = "compile";  ///< Of the case that reports its errors.
+    /// If the compiler reads a file more than once: for each time, a command that reads it so.
+    std::vector<Arguments> passes = {};
     /// Exit statuses of the compiler that mean something other than wrong code.
     std::map<int, Verdict> statuses = {};
     /// Unset if the compiler is the host's, for which the builder has headers of its own.

@@ -16,6 +16,7 @@ namespace {
 
 constexpr const char* usage =
     "usage: strand-simcc [--pch DIR] [--expt-relaxed-constexpr] -c FILE.cu -o FILE.o [FLAG...]\n"
+    "       strand-simcc -E FILE.cu -o FILE.ii [FLAG...]\n"
     "       strand-simcc FILE.o... [-lNAME...] -o PROGRAM\n"
     "       strand-simcc --make-pch DIR [--thrust]\n"
     "Each also takes --cxx PATH, and --arch=N for a card of sm_N other than sm_90.";
@@ -26,6 +27,7 @@ constexpr int oldest_architecture = 50;
 struct Request {
     Toolchain toolchain{host_compiler(), {}};
     bool compiles = false;
+    bool preprocesses = false;
     bool precompiles = false;
     bool with_thrust = false;
     fs::path output;
@@ -62,8 +64,9 @@ Request parse(std::span<char*> arguments) {
             request.with_thrust = true;
         } else if (argument == "--expt-relaxed-constexpr") {
             request.toolchain.relaxed_constexpr = true;
-        } else if (argument == "-c") {
+        } else if (argument == "-c" || argument == "-E") {
             request.compiles = true;
+            request.preprocesses = argument == "-E";
         } else if (argument == "-o") {
             request.output = value();
         } else if (!argument.starts_with('-') && is_source(argument)) {
@@ -80,6 +83,8 @@ void serve(const Request& request) {
         request.toolchain.precompile(request.with_thrust);
     } else if (request.output.empty() || request.compiles == request.source.empty()) {
         throw InputError(usage);
+    } else if (request.preprocesses) {
+        request.toolchain.preprocess(request.source, request.output, request.others);
     } else if (request.compiles) {
         request.toolchain.compile(request.source, request.output, request.others);
     } else {

@@ -58,9 +58,23 @@ private:
                    !tails_.contains(at)) {
             rewrite_loop(at, source_.skip_brackets(at + 1));
         } else if (source_.is_any(at, {"asm", "__asm__", "__asm"})) {
-            const Position code = at + (source_.is(at + 1, "(") ? 2 : 3);
-            if (!source_.is(code, "\"\"") || source_[code + 1].kind == TokenKind::literal) {
-                throw Unsupported(source_.place(at), "inline PTX (asm)");
+            rewrite_assembly(at);
+        }
+    }
+
+    /// The simulator has no caches, so a prefetch becomes the empty statement that g++ takes too.
+    void rewrite_assembly(Position keyword) {
+        const Position code = keyword + (source_.is(keyword + 1, "(") ? 2 : 3);
+        const std::string_view text = source_[code].text;
+        const bool is_prefetch = text.starts_with("\"prefetch") && text.ends_with("[%0];\"") &&
+                                 std::ranges::count(text, ';') == 1;
+        if (!(is_prefetch || text == "\"\"") || source_[code + 1].kind == TokenKind::literal) {
+            throw Unsupported(source_.place(keyword), "inline PTX (asm)");
+        }
+        source_.replace(code, "\"\"");
+        for (Position at = code; at < source_[code - 1].partner; ++at) {
+            if (source_.is(at, "\"l\"")) {
+                source_.replace(at, "\"r\"");
             }
         }
     }

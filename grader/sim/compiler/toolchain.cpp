@@ -116,21 +116,25 @@ void Toolchain::run_compiler(const Arguments& arguments, std::string_view rewrit
     std::fputs(done.output.c_str(), stderr);
 }
 
+void Toolchain::preprocess(const fs::path& source, const fs::path& text,
+                           const Arguments& flags) const {
+    run_compiler(fixed_flags(architecture) + flags + unwanted_warnings +
+                 Arguments{"-E", "-fpch-preprocess", "-include", first_header(precompiled, source),
+                           "-include", "strand_sim/markers.hpp", "-x", "c++", source, "-o", text});
+}
+
 void Toolchain::compile(const fs::path& source, const fs::path& object,
                         const Arguments& flags) const {
     const TemporaryDirectory scratch;
     const std::string text_file = scratch.path() / "program.ii";
     const Arguments base = fixed_flags(architecture) + flags + unwanted_warnings;
-    const auto preprocess = [&](const Arguments& more) {
-        run_compiler(base + more +
-                     Arguments{"-E", "-fpch-preprocess", "-include",
-                               first_header(precompiled, source), "-include",
-                               "strand_sim/markers.hpp", "-x", "c++", source, "-o", text_file});
+    const auto read_pass = [&](const Arguments& more) {
+        preprocess(source, text_file, flags + more);
         return read_file(text_file, most_preprocessed_bytes);
     };
-    std::string text = preprocess({});
+    std::string text = read_pass({});
     if (tests_architecture(text)) {
-        text = merge_passes(std::move(text), preprocess({"-DSTRAND_SIM_HOST_PASS", "-w"}));
+        text = merge_passes(std::move(text), read_pass({"-DSTRAND_SIM_HOST_PASS", "-w"}));
     }
     text = rewrite(std::move(text), relaxed_constexpr);
     write_file(text_file, text);

@@ -18,6 +18,8 @@ struct Toolchain {
     int architecture = default_architecture;
 
     /// `flags` are g++'s.
+    void preprocess(const std::filesystem::path& source, const std::filesystem::path& text,
+                    const Arguments& flags) const;
     void compile(const std::filesystem::path& source, const std::filesystem::path& object,
                  const Arguments& flags) const;
     void link(const Arguments& inputs, const std::filesystem::path& program) const;

@@ -59,9 +59,11 @@ const std::string beyond_the_simulator =
     "#ifndef ON_CARD\n__global__ void wait() { asm(\"nanosleep.u32 1;\"); }\n#endif\n";
 
 TEST_F(GpuBackend, MarksOnTheCardAndNamesItsTools) {
-    check(0, "toolkit/bin");
+    check(0, "toolkit/bin",
+          "#if __CUDA_ARCH__ >= 800\n#define FAST\n#else\n#define SLOW\n#endif\n");
     EXPECT_EQ(report["backend"], "gpu");
     EXPECT_EQ(report["score"], 60);
+    EXPECT_THAT(report.dump(), ::testing::Not(HasSubstr("other code")));
     EXPECT_THAT(report.dump(), AllOf(HasSubstr("NVIDIA H100"), HasSubstr("nvcc 13.0")));
 }
 
@@ -74,6 +76,7 @@ TEST_F(GpuBackend, TheSimulatorFindsWhatTheCardLetsPass) {
         #endif
     )");
     EXPECT_EQ(report["verdict"], "race");
+    EXPECT_THAT(report["flags"].dump(), HasSubstr("gives the simulator build other code"));
 }
 
 TEST_F(GpuBackend, ComputeSanitizerStandsInForTheSimulator) {

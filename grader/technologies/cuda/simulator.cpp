@@ -136,6 +136,7 @@ Build simulator_build(int architecture, bool with_thrust) {
     build.purpose = "races, bad accesses and leaks on the device";
     build.remedy = "run `make` to install what is missing";
     build.compiler = command + Arguments{"--expt-relaxed-constexpr"} + sanitizer_guards();
+    build.passes = {build.compiler, build.compiler + Arguments{"-DSTRAND_SIM_HOST_PASS"}};
     build.statuses = {
         {static_cast<int>(sim::CompilerStatus::unsupported), Verdict::unsupported},
         {static_cast<int>(sim::CompilerStatus::bad_usage), Verdict::grader_error},

@@ -83,6 +83,10 @@ std::optional<Toolkit> choose_toolkit(Plan& plan, const Demands& demands) {
 void plan_for_gpu(Plan& plan, const Toolkit& toolkit, Build simulator, int marking) {
     const Card card = find_card().value_or(Card());
     Build gpu = toolkit.build.value_or(Build());
+    // The device's pass is that of the card that marks, as the simulator's is.
+    const Arguments host_pass = gpu.compiler + Arguments{"-Xcompiler", "-U__CUDA_ARCH__"};
+    gpu.passes = {host_pass,
+                  host_pass + Arguments{"-Xcompiler", fmt::format("-D__CUDA_ARCH__={}0", marking)}};
     if (card.architecture < marking) {
         gpu.second_opinion = second_opinion(
             marking,
@@ -140,7 +144,7 @@ public:
             plan.known_good.emplace_back("grader/technologies/cuda/driver/known_good_thrust.cuh");
         }
         for (const char* prefix :
-             {"STRAND_SIM", "strand::sim::begin_case", "strand::sim::end_case"}) {
+             {"STRAND_SIM", "__NVCC__", "strand::sim::begin_case", "strand::sim::end_case"}) {
             plan.off_limits.push_back(
                 {prefix, "can show the simulator's checks other code than the GPU runs"});
         }
