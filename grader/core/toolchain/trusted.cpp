@@ -37,10 +37,15 @@ void run_trusted(const Arguments& command, const std::string& what) {
     const CompilerSlot slot;
     progress(fmt::format("building {} (once)", what));
     if (const Completed result = run({command, "", {"LC_ALL=C"}}); !result.succeeded()) {
+        const char* const hint =
+            mentions(result.output, "undefined reference")
+                ? " If you are writing the assignment, name each library that it calls in "
+                  "`libraries` under [build] in assignment.toml."
+                : "";
         throw MachineError(
             fmt::format("cannot build {}. The fault lies with the course or this "
-                        "machine, not with the solution: run `make`, then `{} doctor`.\n{}{}",
-                        what, strand_as_typed(), excerpt(result.output, 4000),
+                        "machine, not with the solution: run `make`, then `{} doctor`.{}\n{}{}",
+                        what, strand_as_typed(), hint, excerpt(result.output, 4000),
                         was_killed(result.status) ? "Killed" : ""));
     }
 }
