@@ -1,7 +1,7 @@
 strand_module(strand_classroom
     class_list.cpp dispatch.cpp download.cpp feedback.cpp file_names.cpp grade.cpp
-    grading_folder.cpp intake.cpp overview.cpp overview_page.cpp points.cpp publish.cpp roster.cpp
-    sheet.cpp similarity.cpp student.cpp task.cpp)
+    grading_folder.cpp intake.cpp overview.cpp overview_page.cpp planning.cpp points.cpp
+    publish.cpp roster.cpp sheet.cpp similarity.cpp student.cpp task.cpp)
 # What keeps marks from one run to the next.
 target_sources(strand_classroom PRIVATE
     carry_over.cpp conditions.cpp late_bank.cpp lateness.cpp ledger.cpp moves.cpp options.cpp

@@ -70,8 +70,9 @@ void undo_canvas_renaming(HandIn& hand_in) {
         // my-1.hpp and my-2.hpp may well be two headers, and both stay under those names.
         if (!is_latest && !is_document(piece.name) &&
             (is_archive || is_source(piece.name) || piece.name == original)) {
-            hand_in.remarks.push_back(fmt::format("{} was set aside for the later upload {}.",
-                                                  piece.name.string(), entry->second.string()));
+            hand_in.remarks.emplace_back(fmt::format("{} was set aside for the later upload {}.",
+                                                     piece.name.string(), entry->second.string()),
+                                         FlagKind::hand_in);
             piece.is_spare = true;
         }
         if (!(is_archive && piece.is_spare)) {

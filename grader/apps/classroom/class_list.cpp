@@ -62,11 +62,7 @@ void ClassList::add_formers(std::vector<HandIn> formers) {
 void ClassList::sort_and_index() {
     index_ = {};
     groups_.clear();
-    // Numbers in numerical order.
-    std::ranges::sort(students, {}, [](const Student& student) {
-        return std::pair(is_digits(student.id()) ? student.id().size() : SIZE_MAX,
-                         std::string_view(student.id()));
-    });
+    std::ranges::sort(students, {}, [](const Student& one) { return id_order(one.id()); });
     for (std::size_t index = 0; index < students.size(); ++index) {
         index_.ids.add(students[index].id(), index);
         for (const std::string& alias : students[index].aliases) {

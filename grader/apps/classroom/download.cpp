@@ -221,8 +221,9 @@ void keep_last_attempts(HandIn& hand_in, const std::map<fs::path, std::string>& 
         return is_earlier;
     });
     if (!earlier.empty()) {
-        hand_in.remarks.push_back(
-            fmt::format("Not used: {}.", counted(earlier.size(), "earlier attempt")));
+        hand_in.remarks.emplace_back(
+            fmt::format("Not used: {}.", counted(earlier.size(), "earlier attempt")),
+            FlagKind::unused);
     }
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "grader/core/course/moment.hpp"
+#include "grader/core/report/flag.hpp"
 #include "grader/support/archive/archive.hpp"
 
 namespace strand::classroom {
@@ -32,7 +33,7 @@ struct HandIn {
     bool late = false;  ///< By the platform's word.
     std::vector<Piece> pieces = {};
     std::vector<RefusedEntry> refusals = {};  ///< What was left out of the download.
-    std::vector<std::string> remarks = {};
+    std::vector<Flag> remarks = {};
     std::string group = {};  ///< If it is a group's work. Each member has a copy of the hand-in.
     /// Why it is not certain who handed this in, or when. They leave the mark open.
     std::vector<std::string> doubts = {};

@@ -135,7 +135,7 @@ protected:
                 row += fmt::format(" +{}", days);
             }
             row += hand_in.doubts.empty() ? "" : "?";
-            for (const auto& lines : {intake.remarks, hand_in.doubts, {intake.problem}}) {
+            for (const auto& lines : {texts_of(intake.remarks), hand_in.doubts, {intake.problem}}) {
                 for (const std::string& line : lines) {
                     said += line.empty() ? "" : fmt::format("\n{}: {}", student.id(), line);
                 }

@@ -6,13 +6,12 @@
 #include <set>
 
 #include "grader/apps/classroom/carry_over.hpp"
-#include "grader/apps/classroom/dispatch.hpp"
 #include "grader/apps/classroom/late_bank.hpp"
 #include "grader/apps/classroom/marking_sheets.hpp"
+#include "grader/apps/classroom/planning.hpp"
 #include "grader/apps/classroom/publish.hpp"
 #include "grader/apps/classroom/results.hpp"
 #include "grader/apps/classroom/summary.hpp"
-#include "grader/core/check/timing.hpp"
 #include "grader/core/report/terminal.hpp"
 #include "grader/support/encoding.hpp"
 #include "grader/support/interrupt.hpp"
@@ -72,7 +71,6 @@ public:
     Grading(const Course& course, const Assignment& assignment, const GradeOptions& given)
         : assignment_(assignment),
           settings_(course.settings()),
-          slurm_(read_slurm_settings(settings_.slurm)),
           folder_(given.out),
           lock_(claim_apart(folder_, given.submissions, assignment)),
           options_(recall(folder_, given)),
@@ -80,13 +78,19 @@ public:
           roster_(roster_if_any(options_->roster)),
           scratch_(folder_.scratch()),
           list_(read_class()),
-          resemblances_(assignment, earlier_terms(), list_.warnings) {
-        list_.warnings += options_.warnings();
-        plan(course);
+          resemblances_(assignment, earlier_terms(), list_.warnings),
+          checks_(plan_checks(course, assignment, options_, folder_)),
+          rules_{0, settings_.terms[assignment.name], settings_.late, options_->practice} {
+        list_.warnings += options_.warnings() + checks_.notes;
+        if (checks_.obstacle_to_timing &&
+            ledger_.automatic_maximum().value_or(0) <= checks_.maximum) {
+            list_.warnings.push_back(
+                fmt::format("Speed was not measured, since {}.", *checks_.obstacle_to_timing));
+        }
     }
 
     bool run() {
-        Results results(folder_, ledger_, conditions_, checks_maximum());
+        Results results(folder_, ledger_, checks_.conditions, checks_.maximum);
         rules_.automatic_maximum = results.standing_maximum();
         const std::set<const Student*> chosen = chosen_students();
         if (!chosen.empty() && !results.can_add()) {
@@ -101,8 +105,8 @@ public:
         weigh_everyones_lateness(list_.students, false);
         weigh_everyones_lateness(regraded, true);
         options_.remember();
-        task_.jobs = results.plan(list_.students, chosen, options_->regrade);
-        check();
+        checks_.task.jobs = results.plan(list_.students, chosen, options_->regrade);
+        perform(checks_, options_);
         results.assign(list_.students, false);
         results.assign(regraded, true);
         const std::optional<std::string> preview =
@@ -124,8 +128,9 @@ public:
         if (!options_->regrade && std::ranges::any_of(ledger_.entries(), awaits_regrade)) {
             refuse_other_maximum();
         }
-        return std::ranges::all_of(
-            task_.jobs, [&](const Job& job) { return fs::exists(folder_.result_file(job.key)); });
+        return std::ranges::all_of(checks_.task.jobs, [&](const Job& job) {
+            return fs::exists(folder_.result_file(job.key));
+        });
     }
 
 private:
@@ -166,64 +171,6 @@ private:
             }
         }
         return chosen;
-    }
-
-    /// This machine's plan, or as much as is known of that of the machines that will check.
-    [[nodiscard]] Plan plan_of_checks() const {
-        const std::string backend = options_->backend.empty() ? "auto" : options_->backend;
-        const bool needs_gpu = assignment_.extension() == ".cu";
-        if (!options_->gpus.empty() && (!needs_gpu || backend == "sim")) {
-            throw InputError("--gpus is of no use to this run, which needs no GPU. Leave it out.");
-        }
-        if (!options_->slurm && options_->gpus.empty()) {
-            return make_plan(assignment_, backend);
-        }
-        const bool has_gpus = !options_->gpus.empty() || !slurm_.gpus.empty();
-        if (needs_gpu && backend != "gpu" && (backend == "sim" || !has_gpus)) {
-            return make_plan(assignment_, "sim", false);
-        }
-        // What a login node lacks, the cluster's nodes may have.
-        Plan plan;
-        plan.backend = needs_gpu ? "gpu" : "cpu";
-        return plan;
-    }
-
-    /// Decides once how everyone is checked, and out of how many marks.
-    void plan(const Course& course) {
-        const fs::path submissions = fs::canonical(options_->submissions);
-        task_.course = course.root();
-        task_.assignment = assignment_.name;
-        task_.folder = folder_.root();
-        task_.hidden = {folder_.root(),
-                        fs::is_directory(submissions) ? submissions : submissions.parent_path()};
-        for (const std::string& term : options_->earlier) {
-            task_.hidden.push_back(fs::is_directory(term) ? fs::canonical(term)
-                                                          : fs::canonical(term).parent_path());
-        }
-        if (!options_->practice) {
-            task_.secret = course.secret().value_or(folder_.own_seed());
-        }
-        const Plan checks = plan_of_checks();
-        task_.backend = checks.backend;
-        list_.warnings += checks.notes;
-        task_.allows_no_isolation = options_->allow_no_isolation;
-        task_.threads = options_->jobs;
-
-        const std::optional<std::string> obstacle = obstacle_to_timing(assignment_, checks);
-        task_.timed = !options_->no_timing && !obstacle;
-        conditions_ = conditions_for(assignment_, task_.backend, task_.timed, task_.secret);
-        task_.conditions = hash_of(conditions_);
-        if (!task_.timed && !options_->no_timing && !assignment_.timed.empty() &&
-            ledger_.automatic_maximum().value_or(0) <= checks_maximum()) {
-            list_.warnings.emplace_back(
-                fmt::format("Speed was not measured, since {}.", obstacle.value_or("")));
-        }
-        slurm_.exclusive = slurm_.exclusive.value_or(task_.timed);
-        slurm_.gpus = task_.backend != "gpu" ? "" : slurm_.gpus.empty() ? "1" : slurm_.gpus;
-
-        rules_.terms = settings_.terms[assignment_.name];
-        rules_.late = settings_.late;
-        rules_.practice = options_->practice;
     }
 
     void read_staff_files() {
@@ -279,7 +226,7 @@ private:
 
     void take_in_everyone() {
         std::vector<Student>& students = list_.students;
-        for_each_index(students.size(), task_.jobs_at_once(), [&](std::size_t index) {
+        for_each_index(students.size(), checks_.task.jobs_at_once(), [&](std::size_t index) {
             throw_if_interrupted();
             progress(fmt::format("reading submission {} of {}", index + 1, students.size()));
             take_in_student(students[index]);
@@ -301,16 +248,14 @@ private:
         if (!student.replacement.empty()) {
             hand_in = {};
             hand_in.pieces.push_back({student.replacement, ""});
-            hand_in.remarks.emplace_back("The files in replacements/ were graded.");
+            hand_in.remarks.emplace_back("The files in replacements/ were graded.",
+                                         FlagKind::hand_in);
         }
         const TemporaryDirectory scratch(scratch_.path());
         const Intake intake = take_in(assignment_, hand_in, scratch.path());
         student.status = intake.status;
         student.problem = intake.problem;
-        for (const std::string& remark : intake.remarks) {
-            student.flags.emplace_back(
-                remark, remark.starts_with("Not used: ") ? FlagKind::unused : FlagKind::hand_in);
-        }
+        student.flags.insert(student.flags.end(), intake.remarks.begin(), intake.remarks.end());
         for (const fs::path& document : intake.documents) {
             fs::path name = document.filename();
             for (int copy = 2; fs::exists(home / "documents" / name); ++copy) {
@@ -341,21 +286,11 @@ private:
         }
     }
 
-    void check() const {
-        if (options_->slurm) {
-            perform_on_slurm(task_, slurm_);
-        } else if (!options_->gpus.empty()) {
-            perform_on_gpus(task_, options_->gpus);
-        } else {
-            perform(task_);
-        }
-    }
-
     /// Takes `regraded` for the class if the instructor accepts, and has seen, what that does.
     /// Otherwise writes that down, and returns it for the summary.
     std::optional<std::string> regrade(std::vector<Student> regraded) {
         Rules rules = rules_;
-        rules.automatic_maximum = checks_maximum();
+        rules.automatic_maximum = checks_.maximum;
         const std::vector<Move> moves =
             moves_between(entries_of(list_.students, rules_, folder_),
                           entries_of(regraded, rules, folder_), folder_);
@@ -379,7 +314,7 @@ private:
         resemblances_.flag(list_.students, folder_);
         std::vector<Move> moves;
         const Overview overview =
-            publish(list_, assignment_, rules_, task_.backend, folder_, resemblances_,
+            publish(list_, assignment_, rules_, checks_.task.backend, folder_, resemblances_,
                     [&](std::vector<Entry> now) {
                         if (!rules_.practice) {
                             moves = moves_between(ledger_.entries(), now, folder_);
@@ -400,14 +335,10 @@ private:
                              list_.warnings, resemblances_.to_markup()));
         return fmt::format(
             "{}{}{}Wrote grades.csv, class.html, {}students/ and similarity/ in {}\n{}",
-            summary_of(list_, overview, task_.jobs.size()),
+            summary_of(list_, overview, checks_.task.jobs.size()),
             summary_of(moves, "Marks that have moved", "changes.csv"),
             rules_.practice ? "" : write_marking_sheets(list_, rules_.terms, folder_),
             fs::exists(folder_.feedback()) ? "feedback.zip, " : "", options_->out, gradebook);
-    }
-
-    [[nodiscard]] double checks_maximum() const {
-        return assignment_.correctness_points() + (task_.timed ? assignment_.speed.points : 0);
     }
 
     [[noreturn]] void refuse_other_maximum() const {
@@ -415,7 +346,7 @@ private:
             "nothing can be checked for this folder, whose automatic marks are out of {:g}: a "
             "check now would be out of {:g}, {} speed. Go back to the earlier points, machine or "
             "options (see --forget), or see with --regrade what the change does to the class.",
-            rules_.automatic_maximum, checks_maximum(), task_.timed ? "with" : "without"));
+            rules_.automatic_maximum, checks_.maximum, checks_.task.timed ? "with" : "without"));
     }
 
     /// Returns a line for the summary.
@@ -440,7 +371,6 @@ private:
 
     const Assignment& assignment_;
     CourseSettings settings_;
-    SlurmSettings slurm_;
     GradingFolder folder_;
     FileLock lock_;
     RunOptions options_;
@@ -449,8 +379,7 @@ private:
     TemporaryDirectory scratch_;
     ClassList list_;
     Resemblances resemblances_;
-    Task task_;
-    Conditions conditions_;
+    PlannedChecks checks_;
     Rules rules_;
     std::optional<MarkColumn> column_;
 };

@@ -81,17 +81,20 @@ public:
             return;
         }
         if (!gathered_.refusals.empty()) {
-            intake.remarks.push_back(fmt::format("Left out: {}.", refusals()));
+            intake.remarks.emplace_back(fmt::format("Left out: {}.", refusals()),
+                                        FlagKind::hand_in);
         }
         const std::set<fs::path> unused = not_used(best[0], submission, documents);
         if (std::ranges::any_of(unused, is_source) &&
             (!is_named_solution(best[0]) || text_of(best[0]) == skeleton_)) {
-            intake.remarks.push_back(
+            intake.remarks.emplace_back(
                 fmt::format("Of {} source files, {} was taken as the solution.", sources.size(),
-                            submission.label));
+                            submission.label),
+                FlagKind::hand_in);
         }
         if (!unused.empty()) {
-            intake.remarks.push_back(fmt::format("Not used: {}.", listed(unused)));
+            intake.remarks.emplace_back(fmt::format("Not used: {}.", listed(unused)),
+                                        FlagKind::unused);
         }
         intake.submission = std::move(submission);
     }
@@ -331,7 +334,9 @@ std::string_view name_of(Status status) {
 Intake take_in(const Assignment& assignment, const HandIn& hand_in, const fs::path& scratch) {
     const Gathered gathered = gather(hand_in, scratch);
     Intake intake;
-    std::ranges::transform(hand_in.remarks, std::back_inserter(intake.remarks), one_line);
+    for (const Flag& remark : hand_in.remarks) {
+        intake.remarks.emplace_back(one_line(remark.text), remark.kind);
+    }
     if (gathered.is_past_limit) {
         intake.status = Status::refused;
         intake.problem = fmt::format("Unpacked, this is more than {} MiB or {} files.",

@@ -26,9 +26,9 @@ struct Intake {
     Status status = Status::pending;  ///< `pending` if a solution was found.
     /// Its main file has the skeleton's name, and its label says where it was found.
     std::optional<Submission> submission = {};
-    std::string problem = {};               ///< Why there is none.
-    std::vector<std::string> remarks = {};  ///< Oddities that are worth a look.
-    std::vector<fs::path> documents = {};   ///< Write-ups, below the scratch folder.
+    std::string problem = {};              ///< Why there is none.
+    std::vector<Flag> remarks = {};        ///< Oddities that are worth a look.
+    std::vector<fs::path> documents = {};  ///< Write-ups, below the scratch folder.
 };
 
 /// Gathers the pieces in `scratch`, which nobody else may use, and unpacks any archives among

@@ -317,7 +317,7 @@ private:
         hand_in.late |= enrolment.late;
         if (enrolment.is_draft) {
             hand_in.remarks.emplace_back(
-                "Draft: this was uploaded, but never submitted for grading.");
+                "Draft: this was uploaded, but never submitted for grading.", FlagKind::hand_in);
         }
         return student;
     }
@@ -387,8 +387,9 @@ private:
             ids.push_back(one->id);
         }
         all.is_joined = true;
-        all.remarks.push_back(
-            fmt::format("The group handed in more than once: {}.", fmt::join(ids, ", ")));
+        all.remarks.emplace_back(
+            fmt::format("The group handed in more than once: {}.", fmt::join(ids, ", ")),
+            FlagKind::hand_in);
         return all;
     }
 
@@ -404,14 +405,15 @@ private:
             copy.submitted = hand_in.submitted;
             copy.late |= hand_in.late;
             copy.group = group.name;
-            for (const std::string& remark : hand_in.remarks) {
+            for (const Flag& remark : hand_in.remarks) {
                 if (std::ranges::count(copy.remarks, remark) == 0) {
                     copy.remarks.push_back(remark);
                 }
             }
             if (copy.moodle_group == "" && group.members.size() > 1) {
                 copy.remarks.emplace_back(
-                    "Moodle lets all who have no group share this hand-in, so all get its mark.");
+                    "Moodle lets all who have no group share this hand-in, so all get its mark.",
+                    FlagKind::hand_in);
             }
             hand_in = std::move(copy);
         }

@@ -51,7 +51,7 @@ private:
     similarity::Fingerprinter fingerprinter_;
     // These three have an element for each solution.
     std::vector<Source> sources_;
-    std::vector<similarity::Entry> entries_;
+    std::vector<similarity::Entrant> entries_;
     std::vector<similarity::Matches> matches_;
 };
 

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "grader/support/csv.hpp"
@@ -17,6 +18,11 @@ namespace strand::classroom {
 
 using csv::is_digits;
 using csv::lower_case;
+
+/// What ids are sorted by: numbers first and in numerical order, then the others.
+inline std::pair<std::size_t, std::string_view> id_order(std::string_view id) {
+    return {is_digits(id) ? id.size() : SIZE_MAX, id};
+}
 
 /// The names that a column may have, each as heading_key() gives it. Earlier ones are preferred.
 using Headings = std::initializer_list<std::string_view>;

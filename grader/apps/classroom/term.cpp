@@ -107,10 +107,8 @@ Term::Term(std::vector<TermPart> parts, const Roster* roster, double behind_perc
         weigh(student);
         find_signs(student, behind_percent);
     }
-    // Numbers in numerical order.
     std::ranges::sort(students_, {}, [](const TermStudent& student) {
-        return std::tuple(is_digits(student.id) ? student.id.size() : SIZE_MAX,
-                          std::string_view(student.id), std::string_view(student.name));
+        return std::pair(id_order(student.id), std::string_view(student.name));
     });
 }
 

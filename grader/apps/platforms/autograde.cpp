@@ -71,9 +71,7 @@ void check_by_stage(Workshop& workshop, const classroom::Intake& intake,
     }
 
     Report report = workshop.blank_report(candidate.submission());
-    for (const std::string& remark : intake.remarks) {
-        report.flags.emplace_back(remark, FlagKind::hand_in);
-    }
+    report.flags.insert(report.flags.end(), intake.remarks.begin(), intake.remarks.end());
     for (const Stage& stage : workshop.assignment().stages) {
         const CheckOptions options = {.secret = secret,
                                       .only = {stage.name},

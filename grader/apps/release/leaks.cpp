@@ -36,7 +36,8 @@ bool is_in_word(char character) {
     return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
 }
 
-/// With Comments::read, only the `//` is dropped, so that code in a comment is seen as code.
+/// It knows no literals, since it reads prose too, where an apostrophe opens none. With
+/// Comments::read, only the `//` is dropped, so that code in a comment is seen as code.
 std::vector<Token> tokenize(std::string_view text, Comments comments) {
     std::vector<Token> tokens;
     int line = 1;

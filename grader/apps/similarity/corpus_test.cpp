@@ -121,7 +121,7 @@ private:
     Fingerprinter fingerprinter_;
     Tallies& tallies_;
     std::vector<std::string> names_;
-    std::vector<Entry> entries_;
+    std::vector<Entrant> entries_;
 };
 
 TEST(Corpus, CopiesAreFlaggedAndIndependentSolutionsAreNot) {

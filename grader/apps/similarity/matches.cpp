@@ -31,15 +31,15 @@ struct Overlap {
 };
 
 /// The plain rung, which does what the handout says. `entries.size()` if there is none.
-std::size_t first_rung(const std::vector<Entry>& entries) {
-    return std::ranges::find(entries, Origin::rung, &Entry::origin) - entries.begin();
+std::size_t first_rung(const std::vector<Entrant>& entries) {
+    return std::ranges::find(entries, Origin::rung, &Entrant::origin) - entries.begin();
 }
 
 /// When an overlap is a match. docs/benchmarks/copies.md says how the numbers were chosen, and what
 /// they miss.
 class Criteria {
 public:
-    explicit Criteria(const std::vector<Entry>& entries) {
+    explicit Criteria(const std::vector<Entrant>& entries) {
         if (const std::size_t plain = first_rung(entries); plain < entries.size()) {
             long_passage_ = std::max(long_passage_, 2 * entries[plain].profile.pieces.size());
         }
@@ -72,10 +72,10 @@ private:
 /// For each fingerprint, the entries that have it.
 class Index {
 public:
-    explicit Index(const std::vector<Entry>& entries) : voices_(entries.size()) {
+    explicit Index(const std::vector<Entrant>& entries) : voices_(entries.size()) {
         postings_.reserve(
             std::transform_reduce(entries.begin(), entries.end(), std::size_t{0}, std::plus(),
-                                  [](const Entry& one) { return one.profile.pieces.size(); }));
+                                  [](const Entrant& one) { return one.profile.pieces.size(); }));
         const std::size_t plain = first_rung(entries);
         std::set<std::reference_wrapper<const Hashes>, std::less<Hashes>> distinct;
         for (std::uint32_t entry = 0; entry < entries.size(); ++entry) {
@@ -161,13 +161,13 @@ std::vector<Match> closest(std::vector<Match> matches, std::size_t most) {
 
 }  // namespace
 
-std::vector<Matches> find_matches(const std::vector<Entry>& entries) {
+std::vector<Matches> find_matches(const std::vector<Entrant>& entries) {
     const Index index(entries);
     const Criteria criteria(entries);
     Groups groups(entries.size());
     std::vector<Matches> found(entries.size());
     for (std::size_t one = 0; one < entries.size(); ++one) {
-        const Entry& mine = entries[one];
+        const Entrant& mine = entries[one];
         if (mine.origin != Origin::classmate) {
             continue;
         }
@@ -176,7 +176,7 @@ std::vector<Matches> find_matches(const std::vector<Entry>& entries) {
         std::vector<Match> rungs;
         std::vector<Match> others;
         for (std::size_t other = 0; other < entries.size(); ++other) {
-            const Entry& theirs = entries[other];
+            const Entrant& theirs = entries[other];
             if (other != one && (mine.team.empty() || mine.team != theirs.team) &&
                 criteria.are_met(shared[other], mine.profile, theirs.profile)) {
                 const double likeness =

@@ -12,7 +12,7 @@ namespace strand::similarity {
 
 enum class Origin { rung, classmate, earlier };
 
-struct Entry {
+struct Entrant {
     Origin origin = Origin::classmate;
     std::string team = {};  ///< Those who hand in together are not compared with each other.
     Profile profile = {};
@@ -37,6 +37,6 @@ struct Matches {
 
 /// For each entry. The rungs must be in the ladder's order. Only classmates get matches. A close
 /// copy is one however common it is: the rest of the class bears only on near matches.
-std::vector<Matches> find_matches(const std::vector<Entry>& entries);
+std::vector<Matches> find_matches(const std::vector<Entrant>& entries);
 
 }  // namespace strand::similarity

@@ -203,9 +203,9 @@ TEST_F(Code, SideBySideLinksSharedLinesAndKeepsTextAsText) {
                             HasSubstr("<h4>&#60;b&#62;</h4>"), Not(HasSubstr("<script"))));
 }
 
-Entry entry_with(std::uint32_t first, std::size_t count, Origin origin = Origin::classmate,
-                 const std::string& team = "") {
-    Entry entry = {origin, team, {std::vector<std::uint32_t>(count)}};
+Entrant entry_with(std::uint32_t first, std::size_t count, Origin origin = Origin::classmate,
+                   const std::string& team = "") {
+    Entrant entry = {origin, team, {std::vector<std::uint32_t>(count)}};
     std::iota(entry.profile.pieces.begin(), entry.profile.pieces.end(), first);
     return entry;
 }
@@ -227,7 +227,7 @@ TEST(Matching, AFewEqualLinesAreNoMatch) {
 }
 
 TEST(Matching, ANearMatchNeedsTheSameCalls) {
-    std::vector<Entry> entries = {entry_with(0, 100), entry_with(25, 100)};
+    std::vector<Entrant> entries = {entry_with(0, 100), entry_with(25, 100)};
     entries[0].profile.calls = entries[1].profile.calls = {1, 1, 2, 3};
     EXPECT_THAT(find_matches(entries)[0].others, ElementsAre(Field(&Match::likeness, 0.75)));
     entries[1].profile.vocabulary = 7;
@@ -237,7 +237,7 @@ TEST(Matching, ANearMatchNeedsTheSameCalls) {
 }
 
 TEST(Matching, OrItMustStandOutFromTheClass) {
-    std::vector<Entry> entries = {entry_with(0, 100), entry_with(25, 100), entry_with(0, 100)};
+    std::vector<Entrant> entries = {entry_with(0, 100), entry_with(25, 100), entry_with(0, 100)};
     for (std::uint32_t other = 1; other <= 6; ++other) {
         entries.push_back(entry_with(1000 * other, 100));
     }
@@ -252,15 +252,15 @@ TEST(Matching, PaddingHidesNoCopy) {
 }
 
 TEST(Matching, APassageMustBeLongerThanTwoPlainSolutions) {
-    std::vector<Entry> entries = {entry_with(9000, 60, Origin::rung), entry_with(0, 500),
-                                  entry_with(350, 500)};
+    std::vector<Entrant> entries = {entry_with(9000, 60, Origin::rung), entry_with(0, 500),
+                                    entry_with(350, 500)};
     EXPECT_THAT(find_matches(entries)[1].others, ElementsAre(is_entry(2)));
     entries[0] = entry_with(9000, 100, Origin::rung);
     EXPECT_TRUE(find_matches(entries)[1].empty());
 }
 
 TEST(Matching, AWholeClassThatCopiesOneRung) {
-    std::vector<Entry> entries(101, entry_with(0, 100));
+    std::vector<Entrant> entries(101, entry_with(0, 100));
     entries[0].origin = Origin::rung;
     const std::vector<Matches> found = find_matches(entries);
     EXPECT_TRUE(found[0].empty());
