@@ -29,6 +29,32 @@ Region* resolve(AccessSite& site, const Access& access);
 void check_initialized(const Region& region, const Access& access);
 void count_struct(AccessSite& site, const Region& region, const Access& access);
 
+/// Counts one load or store of at most 16 bytes. `piece` tells apart the parts of a struct.
+[[gnu::always_inline]] inline void count_access(AccessSite& site, Address address, unsigned bytes,
+                                                bool is_shared, bool is_write,
+                                                std::uint64_t piece = 0) {
+    Tally& tally = site.tallies[(is_shared ? 2 : 0) + (is_write ? 1 : 0)];
+    ++tally.accesses;
+    if (!now.counts_costs) {
+        return;
+    }
+    Thread& thread = *now.thread;
+    const std::uint64_t key =
+        (thread.path + (piece << 40)) * 0x9e3779b97f4a7c15 + address_of(&tally);
+    // A lane mostly does what the one before it did.
+    Request* request = runtime.costs.requests.get() + thread.next_request;
+    if (thread.next_request >= runtime.costs.open_requests || request->key != key ||
+        (request->lanes & thread.bit()) != 0) {
+        request = find_request(key, tally, bytes, is_shared, is_write);
+        if (request == nullptr) {
+            return;
+        }
+    }
+    request->lanes |= thread.bit();
+    request->addresses[thread.lane()] = address;
+    thread.next_request = request - runtime.costs.requests.get() + 1;
+}
+
 /// Whether a read of up to 16 bytes could be of memory that nobody wrote.
 inline bool has_poison(const Region& region, const Access& access) {
     const unsigned char* data = bytes_at(access.address);
@@ -44,8 +70,8 @@ inline bool has_poison(const Region& region, const Access& access) {
         }
         if (now.tracks_races) {
             track(region, word,
-                  Record{now.time, now.thread->rank, site.number, mask, access.is_write,
-                         access.strength, 0});
+                  Record{runtime.timeline.time, now.thread->rank, site.number, mask,
+                         access.is_write, access.strength, 0});
         }
     };
     if (!access.is_struct && access.bytes >= 4 && offset % 4 == 0) {
@@ -62,7 +88,7 @@ inline bool has_poison(const Region& region, const Access& access) {
 /// Checks an access by the running thread to memory that is not its own.
 [[gnu::always_inline]] inline void check_kernel_access(const Access& access) {
     constexpr std::uint64_t steps_per_access = 8;
-    AccessSite& site = site_at(access.caller);
+    AccessSite& site = runtime.sites.at(access.caller);
     Region* region = site.region;
     std::size_t offset = access.address - site.begin;
     if (offset >= site.size || access.bytes > site.size - offset) [[unlikely]] {
@@ -89,14 +115,14 @@ inline bool has_poison(const Region& region, const Access& access) {
     const bool is_atomic = access.strength >= Strength::block_atomic;
     thread.trail += access.address;
     if (!access.is_write || access.also_reads) {
-        now.counters.kernel_bytes_read += is_shared ? 0 : access.bytes;
+        runtime.counters.kernel_bytes_read += is_shared ? 0 : access.bytes;
         if (has_poison(*region, access)) [[unlikely]] {
             check_initialized(*region, Access(access));
         }
     }
     if (access.is_write) {
         settle_writes();
-        now.counters.kernel_bytes_written += is_shared ? 0 : access.bytes;
+        runtime.counters.kernel_bytes_written += is_shared ? 0 : access.bytes;
         now.writes += is_atomic ? 0 : 1;
     } else {
         thread.recent_reads[thread.reads++ % thread.recent_reads.size()] = {access.address, &site};
@@ -109,15 +135,12 @@ inline bool has_poison(const Region& region, const Access& access) {
     }
 }
 
-/// The addresses at which an access by the host needs a closer look.
-inline constinit Span host_regions;      ///< Around device variables and registered memory.
-inline constinit Span unwritten_copies;  ///< Around copies of bytes that no kernel wrote.
-
 void check_host_access_closely(const Access& access);
 
 [[gnu::always_inline]] inline void check_host_access(const Access& access) {
-    if (allocations.holds(access.address) || host_regions.holds(access.address) ||
-        (!access.is_write && unwritten_copies.holds(access.address) &&
+    if (allocations.holds(access.address) ||
+        runtime.memory.around_host_regions.holds(access.address) ||
+        (!access.is_write && runtime.memory.around_holes.holds(access.address) &&
          *bytes_at(access.address) == poison_byte)) [[unlikely]] {
         check_host_access_closely(Access(access));
     }
@@ -131,7 +154,7 @@ void check_access(const Access& access);
 void watch_unwritten_copy(Address to, const Region& from, Address from_address, std::size_t bytes);
 void forget_unwritten_copies();
 
-/// Notes the arguments of current_launch() that point into the program's own image.
+/// Notes the arguments of runtime.launch that point into the program's own image.
 void find_host_addresses_among_arguments();
 
 }  // namespace strand::sim

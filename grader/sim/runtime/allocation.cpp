@@ -27,15 +27,15 @@ void allocate(void** pointer, std::size_t bytes, Space space) {
     require(region != nullptr, cudaErrorMemoryAllocation);
     catch_device_crashes();
     device.allocated_bytes += device_bytes(*region);
-    allocated_device_bytes += device_bytes(*region);
-    now.counters.peak_device_bytes =
-        std::max(now.counters.peak_device_bytes, allocated_device_bytes);
+    runtime.devices.allocated_bytes += device_bytes(*region);
+    runtime.counters.peak_device_bytes =
+        std::max(runtime.counters.peak_device_bytes, runtime.devices.allocated_bytes);
     *pointer = bytes_at(region->begin);
 }
 
 void release(Region& region) {
     device_numbered(region.device).allocated_bytes -= device_bytes(region);
-    allocated_device_bytes -= device_bytes(region);
+    runtime.devices.allocated_bytes -= device_bytes(region);
     release_region(region);
 }
 
@@ -184,7 +184,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
         Region& region =
             adopt_region(address_of(pointer), bytes, Space::pinned, Owner::registration);
         region.origin = stack_here();
-        host_regions.extend(region.begin, bytes);
+        runtime.memory.around_host_regions.extend(region.begin, bytes);
     });
 }
 

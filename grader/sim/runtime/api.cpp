@@ -1,6 +1,5 @@
 #include "grader/sim/runtime/api.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "grader/sim/runtime/execution.hpp"
@@ -24,17 +23,6 @@ std::pair<const char*, const char*> words_for(cudaError_t error) {
 
 }  // namespace
 
-int device_count() {
-    static const auto count =
-        std::min<std::uint64_t>(setting("STRAND_SIM_DEVICES", 1), most_devices);
-    return static_cast<int>(count);
-}
-
-std::size_t device_memory_bytes() {
-    static const std::size_t bytes = setting("STRAND_SIM_MEMORY_MB", 8192) << 20;
-    return bytes;
-}
-
 void observe_device() {
     flush_device_output();
     current_device().is_fault_observed = current_device().fault != cudaSuccess;
@@ -55,7 +43,7 @@ cudaError_t remember(cudaError_t error) {
 }
 
 void clear_errors() {
-    for (Device& device : lasting<Devices>()) {
+    for (Device& device : runtime.devices.all) {
         device.fault = cudaSuccess;
         device.is_fault_observed = false;
     }

@@ -5,12 +5,10 @@
 
 #include <cuda_runtime_api.h>
 
-#include <array>
 #include <cstdint>
-#include <map>
 #include <mutex>
 
-#include "grader/sim/runtime/findings.hpp"
+#include "grader/sim/runtime/runtime.hpp"
 
 /// The card that the program was compiled for, as in sm_90. `markers.hpp` defines it.
 extern "C" const int strand_sim_architecture;
@@ -19,26 +17,17 @@ namespace strand::sim {
 
 /// Host threads take turns in the simulator. The holder may take it again.
 struct RuntimeLock : std::lock_guard<std::recursive_mutex> {
-    RuntimeLock() : lock_guard(lasting<std::recursive_mutex>()) {}
+    RuntimeLock() : lock_guard(runtime.lock) {}
 };
 
-struct Device {
-    cudaError_t fault = cudaSuccess;  ///< What ended a kernel. No more work is done after it.
-    bool is_fault_observed = false;   ///< Once the host has waited for it, every call fails.
-    std::uint64_t peers = 0;          ///< A bit for each device whose memory it may use.
-    std::size_t allocated_bytes = 0;
-    std::array<std::size_t, 3> limits = {1024, std::size_t{1} << 20, std::size_t{8} << 20};
-    std::map<Address, std::size_t> shared_limits;  ///< By kernel.
-};
-
-inline constexpr int most_devices = 64;
-inline constexpr int processor_count = 8;
-using Devices = std::array<Device, most_devices>;
-
-int device_count();
-std::size_t device_memory_bytes();
+inline int device_count() {
+    return runtime.devices.count;
+}
+inline std::size_t device_memory_bytes() {
+    return runtime.devices.memory_bytes;
+}
 inline Device& device_numbered(int number) {
-    return lasting<Devices>()[number];
+    return runtime.devices.all[number];
 }
 
 /// The calling host thread's.
@@ -130,9 +119,6 @@ void report_leaks(std::uint64_t after, int device = -1);
 
 /// Frees all that was allocated on a device.
 void free_all(int device);
-
-/// What is allocated on all devices together.
-inline std::size_t allocated_device_bytes = 0;
 
 /// Gives `__device__` and `__constant__` variables the current device's values.
 void select_variables();

@@ -23,7 +23,7 @@ void check_attendance(const Block& block) {
         return;
     }
     const std::string who = text("in kernel `%s`, only %u of %zu threads reach this barrier: ",
-                                 current_launch().name.c_str(), block.live, block.threads.size());
+                                 runtime.launch.name.c_str(), block.live, block.threads.size());
     if (skipped) {
         submit_barrier_fault({Kind::barrier,
                               who + describe_thread(block.ran_to_end->rank, block.number) +
@@ -160,7 +160,7 @@ BarrierVotes barrier(bool vote, Site site) {
 
 void meet_grid(Site site) {
     Thread& thread = thread_for("grid.sync()");
-    if (!current_launch().shape.is_cooperative) {
+    if (!runtime.launch.shape.is_cooperative) {
         abort_kernel(Kind::launch, " waits for the grid in an ordinary launch",
                      "Launch this kernel with cudaLaunchCooperativeKernel().", nullptr,
                      cudaErrorLaunchFailure);

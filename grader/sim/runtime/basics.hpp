@@ -1,5 +1,5 @@
 /// \file
-/// What every part of the runtime needs: addresses as numbers, and state that lasts.
+/// What every part of the runtime needs: addresses as numbers.
 #pragma once
 
 #include <sys/mman.h>
@@ -11,6 +11,9 @@
 namespace strand::sim {
 
 using Address = std::uintptr_t;
+
+/// Logical time. It advances whenever threads, blocks or launches become ordered.
+using Time = std::uint32_t;
 
 inline Address address_of(const volatile void* pointer) {
     return reinterpret_cast<Address>(pointer);
@@ -40,14 +43,6 @@ struct Span {
 inline bool map_at(Address place, std::size_t bytes, int flags = 0) {
     flags |= MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
     return ::mmap(bytes_at(place), bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == bytes_at(place);
-}
-
-/// The one `State` of the process. It is made on first use and never destroyed, because a program
-/// may call CUDA from the constructors and destructors of its own globals.
-template <class State>
-State& lasting() {
-    static auto* const state = new State();
-    return *state;
 }
 
 }  // namespace strand::sim

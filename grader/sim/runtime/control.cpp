@@ -11,9 +11,6 @@
 namespace strand::sim {
 namespace {
 
-bool runs_cases = false;
-std::uint64_t case_began = 0;  ///< As a region's serial.
-
 void finish_all_devices() {
     for (int device = 0; device < device_count(); ++device) {
         finish_device(device);
@@ -23,7 +20,7 @@ void finish_all_devices() {
 void end_program(int status, void* /*unused*/) {
     const RuntimeLock lock;
     flush_device_output();
-    if (runs_cases) {
+    if (runtime.runs_cases) {
         return;
     }
     // A program that gives up need not tidy up.
@@ -33,8 +30,9 @@ void end_program(int status, void* /*unused*/) {
     log_costs();
 }
 
-/// Registered before the program's globals are made, so it runs after their destructors.
-[[gnu::constructor(101)]] void watch_for_exit() {
+/// Runs before the program's globals are made, so end_program() runs after their destructors.
+[[gnu::constructor(101)]] void begin_program() {
+    std::construct_at(&runtime);
     if (::on_exit(end_program, nullptr) != 0) {
         machine_failed("cannot register a function to run at exit");
     }
@@ -42,31 +40,33 @@ void end_program(int status, void* /*unused*/) {
 
 }  // namespace
 
+constinit RuntimeStorage runtime_storage;
+
 void begin_case() {
     const RuntimeLock lock;
-    runs_cases = true;
-    case_began = region_changes;
+    runtime.runs_cases = true;
+    runtime.case_began = runtime.memory.changes;
     finish_all_devices();
     clear_errors();
     clear_costs();
     forget_findings();
     forget_unwritten_copies();
-    now.counters = {};
-    now.counters.peak_device_bytes = allocated_device_bytes;
+    runtime.counters = {};
+    runtime.counters.peak_device_bytes = runtime.devices.allocated_bytes;
 }
 
 Counters end_case() {
     const RuntimeLock lock;
     finish_all_devices();
-    report_leaks(case_began);
+    report_leaks(runtime.case_began);
     log_costs();
     return counters();
 }
 
 Counters counters() {
     const RuntimeLock lock;
-    now.counters.findings = fault_count;
-    return now.counters;
+    runtime.counters.findings = runtime.log.faults;
+    return runtime.counters;
 }
 
 void report(Kind kind, const char* message) {

@@ -2,37 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <memory>
 #include <span>
+
+#include "grader/sim/runtime/execution.hpp"
 
 namespace strand::sim {
 namespace {
 
-/// Past either limit only a part of the accesses is counted, and the counts are scaled up.
-constexpr unsigned most_open_requests = 1 << 16;
+/// Past this only a part of the accesses is counted, and the counts are scaled up.
 constexpr std::uint64_t most_accesses_counted_in_full = 1 << 23;
 constexpr unsigned sampled_share = 16;
 
 constexpr unsigned sector_bytes = 32;
 constexpr unsigned bank_count = 32;
-
-struct KernelTotals {
-    std::string name;
-    std::uint64_t launches = 0;
-    std::map<std::pair<Address, unsigned>, Traffic> traffic = {};  ///< By caller and channel.
-};
-
-struct Counting {
-    std::unique_ptr<Request[]> requests =
-        std::make_unique_for_overwrite<Request[]>(most_open_requests);
-    /// A hash table of indices into `requests`, each plus one, and the slots that are in use.
-    std::vector<unsigned> slots = std::vector<unsigned>(2 * most_open_requests);
-    std::vector<unsigned> used_slots;
-    std::uint64_t counted_in_launch = 0;
-    std::uint64_t turns = 0;
-    std::vector<KernelTotals> kernels;
-};
 
 /// The distinct addresses of some lanes, in order.
 class Addresses {
@@ -101,7 +83,7 @@ void count_wavefronts(const Request& request, Traffic& traffic) {
 }
 
 void close_requests(Counting& costs) {
-    for (const Request& request : std::span(open_requests.list, open_requests.count)) {
+    for (const Request& request : std::span(costs.requests.get(), costs.open_requests)) {
         Tally& tally = *request.tally;
         ++tally.counted.requests;
         tally.counted_accesses += std::popcount(request.lanes);
@@ -112,14 +94,14 @@ void close_requests(Counting& costs) {
         costs.slots[slot] = 0;
     }
     costs.used_slots.clear();
-    open_requests = {costs.requests.get(), 0};
+    costs.open_requests = 0;
 }
 
 }  // namespace
 
 Request* find_request(std::uint64_t key, Tally& tally, unsigned bytes, bool is_shared,
                       bool is_write) {
-    Counting& costs = lasting<Counting>();
+    Counting& costs = runtime.costs;
     const std::size_t slot_mask = costs.slots.size() - 1;
     std::size_t slot = (key * 0xbf58476d1ce4e5b9 >> 40) & slot_mask;
     for (; costs.slots[slot] != 0; slot = (slot + 1) & slot_mask) {
@@ -130,13 +112,13 @@ Request* find_request(std::uint64_t key, Tally& tally, unsigned bytes, bool is_s
             break;  // A loop that was not rewritten, in a library, has come round again.
         }
     }
-    if (open_requests.count == most_open_requests) {
+    if (costs.open_requests == most_open_requests) {
         now.counts_costs = false;  // This lane has gone past all that there is room for.
         return nullptr;
     }
-    Request& request = costs.requests[open_requests.count++];
+    Request& request = costs.requests[costs.open_requests++];
     if (costs.slots[slot] == 0) {
-        costs.slots[slot] = open_requests.count;
+        costs.slots[slot] = costs.open_requests;
         costs.used_slots.push_back(slot);
     }
     request.key = key;
@@ -149,7 +131,7 @@ Request* find_request(std::uint64_t key, Tally& tally, unsigned bytes, bool is_s
 }
 
 void begin_warp_costs() {
-    Counting& costs = lasting<Counting>();
+    Counting& costs = runtime.costs;
     close_requests(costs);
     // The golden ratio spreads the sample over the warps of a block and the phases of a kernel.
     now.counts_warp_costs =
@@ -159,7 +141,7 @@ void begin_warp_costs() {
 }
 
 void end_launch_costs(const std::string& kernel) {
-    Counting& costs = lasting<Counting>();
+    Counting& costs = runtime.costs;
     close_requests(costs);
     costs.counted_in_launch = 0;
     costs.turns = 0;
@@ -168,7 +150,7 @@ void end_launch_costs(const std::string& kernel) {
         totals = costs.kernels.insert(totals, {kernel});
     }
     ++totals->launches;
-    for (AccessSite* site : take_sites_in_launch()) {
+    for (AccessSite* site : runtime.sites.take_those_in_launch()) {
         for (unsigned channel = 0; channel < channel_count; ++channel) {
             const Tally tally = std::exchange(site->tallies[channel], {});
             if (tally.counted_accesses == 0) {
@@ -185,7 +167,7 @@ void end_launch_costs(const std::string& kernel) {
 
 void log_costs() {
     std::string lines;
-    for (const KernelTotals& kernel : lasting<Counting>().kernels) {
+    for (const KernelTotals& kernel : runtime.costs.kernels) {
         lines += "kernel\t" + kernel.name + text("\t%lu\n", kernel.launches);
         for (const auto& [place, traffic] : kernel.traffic) {
             lines += "traffic\t" + kernel.name +
@@ -193,13 +175,13 @@ void log_costs() {
                           traffic.units, traffic.ideal_units);
         }
     }
-    append_to_log(lines + text("copied\t%lu\t%lu\n", now.counters.bytes_to_device,
-                               now.counters.bytes_to_host));
+    append_to_log(lines + text("copied\t%lu\t%lu\n", runtime.counters.bytes_to_device,
+                               runtime.counters.bytes_to_host));
     clear_costs();
 }
 
 void clear_costs() {
-    lasting<Counting>().kernels.clear();
+    runtime.costs.kernels.clear();
 }
 
 }  // namespace strand::sim

@@ -7,9 +7,11 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <string>
 
-#include "grader/sim/runtime/execution.hpp"
+#include "grader/sim/runtime/grid.hpp"
 #include "grader/sim/runtime/sites.hpp"
 
 namespace strand::sim {
@@ -24,43 +26,32 @@ struct Request {
     std::array<std::uint32_t, 32> addresses;
 };
 
-/// The running warp's requests so far.
-struct OpenRequests {
-    Request* list = nullptr;
-    unsigned count = 0;
+/// Past this many in one turn of a warp only a part of the accesses is counted.
+inline constexpr unsigned most_open_requests = 1 << 16;
+
+struct KernelTotals {
+    std::string name;
+    std::uint64_t launches = 0;
+    std::map<std::pair<Address, unsigned>, Traffic> traffic = {};  ///< By caller and channel.
 };
-inline constinit OpenRequests open_requests;
+
+struct Counting {
+    /// The running warp's requests so far.
+    std::unique_ptr<Request[]> requests =
+        std::make_unique_for_overwrite<Request[]>(most_open_requests);
+    unsigned open_requests = 0;
+    /// A hash table of indices into `requests`, each plus one, and the slots that are in use.
+    std::vector<unsigned> slots = std::vector<unsigned>(2 * most_open_requests);
+    std::vector<unsigned> used_slots;
+    std::uint64_t counted_in_launch = 0;
+    std::uint64_t turns = 0;
+    std::vector<KernelTotals> kernels;
+};
 
 /// Finds or starts the request of an access that was not the expected one. Null if there is no
 /// room.
 Request* find_request(std::uint64_t key, Tally& tally, unsigned bytes, bool is_shared,
                       bool is_write);
-
-/// Counts one load or store of at most 16 bytes. `piece` tells apart the parts of a struct.
-[[gnu::always_inline]] inline void count_access(AccessSite& site, Address address, unsigned bytes,
-                                                bool is_shared, bool is_write,
-                                                std::uint64_t piece = 0) {
-    Tally& tally = site.tallies[(is_shared ? 2 : 0) + (is_write ? 1 : 0)];
-    ++tally.accesses;
-    if (!now.counts_costs) {
-        return;
-    }
-    Thread& thread = *now.thread;
-    const std::uint64_t key =
-        (thread.path + (piece << 40)) * 0x9e3779b97f4a7c15 + address_of(&tally);
-    // A lane mostly does what the one before it did.
-    Request* request = open_requests.list + thread.next_request;
-    if (thread.next_request >= open_requests.count || request->key != key ||
-        (request->lanes & thread.bit()) != 0) {
-        request = find_request(key, tally, bytes, is_shared, is_write);
-        if (request == nullptr) {
-            return;
-        }
-    }
-    request->lanes |= thread.bit();
-    request->addresses[thread.lane()] = address;
-    thread.next_request = request - open_requests.list + 1;
-}
 
 /// Closes the open requests, because another warp is about to run.
 void begin_warp_costs();

@@ -1,45 +1,28 @@
 #include "grader/sim/runtime/deferred.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
-#include <tuple>
 #include <utility>
 
+#include "grader/sim/runtime/runtime.hpp"
+
 namespace strand::sim {
-namespace {
-
-struct Waiting {
-    Report report;
-    std::uint64_t region;  ///< Its serial: memory from the device's heap may be gone by the end.
-    bool is_shared;
-    const bool* excuse;
-};
-
-struct Deferred {
-    std::set<std::tuple<Topic, Address, Address>> seen;
-    std::map<Topic, std::vector<Waiting>> waiting;
-    bool has_barrier_fault = false;
-};
-
-}  // namespace
 
 bool is_new_in_launch(Topic topic, Address place, Address other_place) {
-    return lasting<Deferred>().seen.insert({topic, place, other_place}).second;
+    return runtime.deferred.seen.insert({topic, place, other_place}).second;
 }
 
 void defer(Topic topic, Report report, const Region& region, const bool* excuse) {
-    lasting<Deferred>().waiting[topic].push_back(
+    runtime.deferred.waiting[topic].push_back(
         {std::move(report), region.serial, region.space == Space::shared, excuse});
 }
 
 void submit_barrier_fault(const Report& report) {
-    lasting<Deferred>().has_barrier_fault = true;
+    runtime.deferred.has_barrier_fault = true;
     submit(report);
 }
 
 void submit_deferred() {
-    auto [seen, waiting, has_barrier_fault] = std::exchange(lasting<Deferred>(), {});
+    auto [seen, waiting, has_barrier_fault] = std::exchange(runtime.deferred, {});
     if (has_barrier_fault || waiting.empty()) {
         return;
     }

@@ -3,6 +3,10 @@
 /// their own right, consequences of another, or harmless.
 #pragma once
 
+#include <map>
+#include <set>
+#include <tuple>
+
 #include "grader/sim/runtime/regions.hpp"
 
 namespace strand::sim {
@@ -17,6 +21,19 @@ enum class Topic {
     split_barrier,
     absent_lane,
     conversion
+};
+
+struct Waiting {
+    Report report;
+    std::uint64_t region;  ///< Its serial: memory from the device's heap may be gone by the end.
+    bool is_shared;
+    const bool* excuse;
+};
+
+struct Deferred {
+    std::set<std::tuple<Topic, Address, Address>> seen;
+    std::map<Topic, std::vector<Waiting>> waiting;
+    bool has_barrier_fault = false;
 };
 
 /// Whether this is the first time in this launch. Asking is much cheaper than writing a report.

@@ -15,8 +15,6 @@ namespace {
 /// A GPU would drop the oldest output. Here it is only shown early.
 constexpr std::size_t most_bytes_held = std::size_t{8} << 20;
 
-struct HeldOutput : std::string {};
-
 /// Device code's printf returns the number of its arguments, not of characters.
 int count_conversions(std::string_view format) {
     int count = 0;
@@ -31,7 +29,7 @@ void hold(const char* format, std::va_list arguments) {
     va_copy(again, arguments);
     const int length = std::max(std::vsnprintf(nullptr, 0, format, again), 0);
     va_end(again);
-    std::string& held = lasting<HeldOutput>();
+    std::string& held = runtime.device_output;
     held.resize(held.size() + length);
     std::vsnprintf(held.data() + held.size() - length, length + 1, format, arguments);
     if (held.size() > most_bytes_held) {
@@ -42,7 +40,7 @@ void hold(const char* format, std::va_list arguments) {
 }  // namespace
 
 void flush_device_output() {
-    if (std::string& held = lasting<HeldOutput>(); !held.empty()) {
+    if (std::string& held = runtime.device_output; !held.empty()) {
         std::fwrite(held.data(), 1, held.size(), stdout);
         held.clear();
     }

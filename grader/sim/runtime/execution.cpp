@@ -14,14 +14,14 @@ std::string coordinates(std::uint64_t number, dim3 extent) {
 }  // namespace
 
 std::string describe_thread(unsigned rank, std::uint64_t block) {
-    const LaunchShape& shape = current_launch().shape;
+    const LaunchShape& shape = runtime.launch.shape;
     return "thread " + coordinates(rank, shape.block) + " of block " +
            coordinates(block, shape.grid);
 }
 
 std::string describe_running(const Thread& thread) {
-    const std::string& name = current_launch().name;
-    if (current_launch().kernel.serial) {
+    const std::string& name = runtime.launch.name;
+    if (runtime.launch.kernel.serial) {
         return "`" + name + "`";
     }
     return "in kernel `" + name + "`, " + describe_thread(thread.rank, now.block->number);

@@ -2,8 +2,6 @@
 
 // The layer below boost::context::fiber, which would unwind a fiber that is abandoned.
 #include <boost/context/detail/fcontext.hpp>
-#include <deque>
-#include <vector>
 
 namespace strand::sim {
 namespace {
@@ -17,58 +15,48 @@ constexpr std::size_t stack_bytes = std::size_t{640} << 10;
 constexpr std::size_t guard_bytes = std::size_t{64} << 10;
 constexpr std::size_t most_guarded_stacks = 8192;
 
-struct Pool {
-    std::deque<Fiber> all;
-    std::vector<Fiber*> idle;
-    Address mapped_end = local_memory.begin + most_argument_bytes;
-    void (*work)() = nullptr;
-};
-
 void* map_stack(Address place, std::size_t bytes) {
     check_system_call(map_at(place, bytes, MAP_STACK), "map a thread's stack");
     return bytes_at(place);
 }
 
+/// A new fiber is told its work, and then waits like any other.
 void start(context::transfer_t from) {
-    static_cast<Fiber*>(from.data)->context = from.fctx;
-    lasting<Pool>().work();
-}
-
-Fiber& add_fiber(Pool& pool) {
-    pool.mapped_end += pool.all.size() < most_guarded_stacks ? guard_bytes : 0;
-    map_stack(pool.mapped_end, stack_bytes);
-    pool.mapped_end += stack_bytes;
-    // Stacks that all began at the same offset in a page would share a few sets of the cache.
-    const std::size_t stagger = pool.all.size() % 32 * 320;
-    return pool.all.emplace_back(Fiber{nullptr, pool.mapped_end - stagger});
+    const auto work = *static_cast<void (**)()>(from.data);
+    const context::transfer_t first_turn = context::jump_fcontext(from.fctx, nullptr);
+    static_cast<Fiber*>(first_turn.data)->context = first_turn.fctx;
+    work();
 }
 
 }  // namespace
 
-Fiber& take_fiber(void (*work)()) {
-    Pool& pool = lasting<Pool>();
-    if (pool.idle.empty()) {
-        pool.idle.push_back(&add_fiber(pool));
+Fiber& FiberPool::add() {
+    mapped_end_ += all_.size() < most_guarded_stacks ? guard_bytes : 0;
+    map_stack(mapped_end_, stack_bytes);
+    mapped_end_ += stack_bytes;
+    // Stacks that all began at the same offset in a page would share a few sets of the cache.
+    const std::size_t stagger = all_.size() % 32 * 320;
+    return all_.emplace_back(Fiber{nullptr, mapped_end_ - stagger});
+}
+
+Fiber& FiberPool::take(void (*work)()) {
+    if (idle_.empty()) {
+        idle_.push_back(&add());
     }
-    Fiber& fiber = *pool.idle.back();
-    pool.idle.pop_back();
+    Fiber& fiber = *idle_.back();
+    idle_.pop_back();
     if (fiber.context == nullptr) {
-        pool.work = work;
-        fiber.context = context::make_fcontext(bytes_at(fiber.stack_top), stack_bytes, start);
+        void* const fresh = context::make_fcontext(bytes_at(fiber.stack_top), stack_bytes, start);
+        fiber.context = context::jump_fcontext(fresh, static_cast<void*>(&work)).fctx;
     }
     return fiber;
 }
 
-void give_back_fiber(Fiber& fiber) {
-    lasting<Pool>().idle.push_back(&fiber);
-}
-
-void abandon_fibers() {
-    Pool& pool = lasting<Pool>();
-    pool.idle.clear();
-    for (Fiber& fiber : pool.all) {
+void FiberPool::abandon() {
+    idle_.clear();
+    for (Fiber& fiber : all_) {
         fiber.context = nullptr;
-        pool.idle.push_back(&fiber);
+        idle_.push_back(&fiber);
     }
 }
 

@@ -8,10 +8,9 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
-#include <set>
-#include <tuple>
 
 #include "grader/sim/log_format.hpp"
+#include "grader/sim/runtime/runtime.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::sim {
@@ -19,12 +18,6 @@ namespace {
 
 /// More than anyone reads. It bounds the log of a program that goes wrong in many places.
 constexpr std::size_t most_findings = 200;
-
-struct Log {
-    std::set<std::tuple<Kind, bool, Stack, Stack>> seen;
-    std::uint64_t notes = 0;
-    const char* directory = std::getenv("STRAND_SIM_LOG");
-};
 
 /// Tabs and newlines separate the log's fields and records.
 std::string as_field(std::string words) {
@@ -73,11 +66,11 @@ Stack within(Stack inner, const Stack& outer) {
 }
 
 void submit(const Report& report) {
-    Log& log = lasting<Log>();
+    Log& log = runtime.log;
     const auto kind = static_cast<std::size_t>(report.kind);
     const auto [first, second] = std::minmax(report.where, report.other);
     if (!log.seen.emplace(report.kind, report.is_note, first, second).second ||
-        ++(report.is_note ? log.notes : fault_count) > most_findings) {
+        ++(report.is_note ? log.notes : log.faults) > most_findings) {
         return;
     }
     if (log.directory == nullptr) {
@@ -91,25 +84,24 @@ void submit(const Report& report) {
 }
 
 void submit_and_exit(const Report& report) {
-    fault_count = 0;
+    runtime.log.faults = 0;
     submit(report);
     exit_now(report.kind == Kind::unsupported ? 3 : 1);
 }
 
 void forget_findings() {
-    lasting<Log>() = {};
-    fault_count = 0;
+    runtime.log = {};
 }
 
 void append_to_log(const std::string& lines) {
-    const char* directory = lasting<Log>().directory;
+    const char* directory = runtime.log.directory;
     if (directory == nullptr || lines.empty()) {
         return;
     }
     const std::string path = text("%s/sim-%d.log", directory, ::getpid());
     std::FILE* file = std::fopen(path.c_str(), "ae");
     if (file == nullptr || std::fputs(lines.c_str(), file) < 0 || std::fclose(file) != 0) {
-        lasting<Log>().directory = nullptr;
+        runtime.log.directory = nullptr;
         machine_failed(text("cannot write %s: %s", path.c_str(), std::strerror(errno)));
     }
 }

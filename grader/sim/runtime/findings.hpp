@@ -3,9 +3,12 @@
 #pragma once
 
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
+#include <set>
 #include <strand_sim/primitives.hpp>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -33,6 +36,14 @@ struct Report {
     bool is_note = false;
 };
 
+/// What was logged since forget_findings().
+struct Log {
+    std::set<std::tuple<Kind, bool, Stack, Stack>> seen;
+    std::uint64_t faults = 0;
+    std::uint64_t notes = 0;
+    const char* directory = std::getenv("STRAND_SIM_LOG");
+};
+
 /// Logs a finding, unless one of its kind came from the same places before.
 void submit(const Report& report);
 
@@ -47,9 +58,6 @@ inline void submit_note(Report report) {
 
 /// Lets findings that were logged before be logged again.
 void forget_findings();
-
-/// How many were logged since forget_findings(), notes left out.
-inline std::uint64_t fault_count = 0;
 
 /// Appends whole lines to the log, if there is one.
 void append_to_log(const std::string& lines);

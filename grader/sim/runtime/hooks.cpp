@@ -33,7 +33,7 @@ void volatile_access(const void* pointer, std::size_t bytes, bool is_write, Addr
     if (mode == Mode::kernel && !local_memory.holds(access.address) && !is_write) {
         // The load follows this hook, so any turn for other threads must come before the check.
         if (poll(access.address, caller)) {
-            site_at(caller).has_spun = true;
+            runtime.sites.at(caller).has_spun = true;
         }
         acquire();
     }

@@ -2,7 +2,6 @@
 // and read what the device never wrote.
 
 #include <algorithm>
-#include <map>
 
 #include "grader/sim/runtime/access.hpp"
 #include "grader/sim/runtime/api.hpp"
@@ -16,19 +15,8 @@ constexpr std::size_t shortest_hole = 4;
 constexpr std::size_t most_holes_per_copy = 64;
 constexpr std::size_t most_holes = 4096;
 
-/// Host bytes that are a copy of device bytes which nobody wrote.
-struct Hole {
-    Address end;
-    std::size_t offset;  ///< In the device's region.
-    std::string region;
-    Stack origin;
-    Stack copy;
-};
-
-using Holes = std::map<Address, Hole>;  ///< By where each begins.
-
 void check_holes(const Access& access) {
-    auto& holes = lasting<Holes>();
+    auto& holes = runtime.memory.holes;
     const auto after = holes.upper_bound(access.address);
     if (access.is_write || access.is_struct || access.bytes > 8 || after == holes.begin()) {
         return;
@@ -78,7 +66,7 @@ void check_holes(const Access& access) {
 
 /// For memory that both sides may use.
 void check_shared_with_device(const Region& region, const Access& access) {
-    if (oldest_unfinished != 0 && access.strength == Strength::plain) {
+    if (runtime.streams.oldest_unfinished != 0 && access.strength == Strength::plain) {
         const RuntimeLock lock;
         check_against_unfinished_work(region, access.address, access.bytes, access.is_write);
     }
@@ -100,11 +88,11 @@ void check_shared_with_device(const Region& region, const Access& access) {
 void check_host_access_closely(const Access& access) {
     thread_local const Region* region = nullptr;
     thread_local std::uint64_t changes = 0;
-    if (region == nullptr || changes != region_changes ||
+    if (region == nullptr || changes != runtime.memory.changes ||
         !region->holds(access.address, access.bytes)) {
         const RuntimeLock lock;
         region = find_region(access.address);
-        changes = region_changes;
+        changes = runtime.memory.changes;
         const bool is_inside = region != nullptr && region->holds(access.address, access.bytes);
         if (is_inside ? region->freed || region->is_device_only()
                       : allocations.holds(access.address)) {
@@ -115,14 +103,15 @@ void check_host_access_closely(const Access& access) {
     if (region != nullptr) {
         check_shared_with_device(*region, access);
     }
-    if (unwritten_copies.holds(access.address) && *bytes_at(access.address) == poison_byte) {
+    if (runtime.memory.around_holes.holds(access.address) &&
+        *bytes_at(access.address) == poison_byte) {
         const RuntimeLock lock;
         check_holes(access);
     }
 }
 
 void watch_unwritten_copy(Address to, const Region& from, Address from_address, std::size_t bytes) {
-    auto& holes = lasting<Holes>();
+    auto& holes = runtime.memory.holes;
     holes.erase(holes.lower_bound(to), holes.lower_bound(to + bytes));
     if (from.poison != poison_byte) {
         return;
@@ -135,14 +124,14 @@ void watch_unwritten_copy(Address to, const Region& from, Address from_address, 
         if (last - first >= shortest_hole && ++found <= most_holes_per_copy) {
             holes[to + first] = {to + last, from_address + first - from.begin, from.describe(),
                                  from.origin, stack_here()};
-            unwritten_copies.extend(to + first, last - first);
+            runtime.memory.around_holes.extend(to + first, last - first);
         }
     });
 }
 
 void forget_unwritten_copies() {
-    lasting<Holes>().clear();
-    unwritten_copies = {};
+    runtime.memory.holes.clear();
+    runtime.memory.around_holes = {};
 }
 
 }  // namespace strand::sim

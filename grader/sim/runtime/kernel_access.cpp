@@ -12,22 +12,8 @@
 #include "grader/sim/runtime/scheduler.hpp"
 #include "grader/sim/runtime/shared_memory.hpp"
 
-// From the linker: where the program begins, and where its variables do.
-extern "C" const char __executable_start[], __data_start[];
-
 namespace strand::sim {
 namespace {
-
-/// The part of the program that cannot be written: literals, constant tables and virtual tables,
-/// of which nvcc would put a copy on the device.
-Region& read_only_image() {
-    static auto* const image =
-        new Region{.begin = address_of(__executable_start),
-                   .size = address_of(__data_start) - address_of(__executable_start),
-                   .space = Space::constant,
-                   .name = "a constant of the program"};
-    return *image;
-}
 
 bool is_mapped(Address address) {
     const std::size_t page_bytes = ::getpagesize();
@@ -70,11 +56,11 @@ void report_out_of_bounds(const Region& region, const Access& access) {
 }
 
 [[noreturn]] void report_stray(const AccessSite& site, const Access& access) {
-    if (access.address < read_only_image().begin) {
+    if (access.address < runtime.memory.image.begin) {
         abort_kernel(Kind::wrong_memory, describe(access) + " through a null pointer",
                      "Check that cudaMalloc() has set this very pointer, and did not fail.");
     }
-    if (site.region != nullptr && !site.region->freed && site.region != &read_only_image() &&
+    if (site.region != nullptr && !site.region->freed && site.region != &runtime.memory.image &&
         (!is_mapped(access.address) || !allocations.holds(site.begin))) {
         report_out_of_bounds(*site.region, access);
     }
@@ -89,12 +75,12 @@ void report_out_of_bounds(const Region& region, const Access& access) {
 }
 
 bool is_host_argument(Address address) {
-    const auto& addresses = current_launch().host_addresses;
+    const auto& addresses = runtime.launch.host_addresses;
     return std::ranges::find(addresses, address) != addresses.end();
 }
 
 void check_reachable(const Region& region, const Access& access) {
-    const Launch& launch = current_launch();
+    const Launch& launch = runtime.launch;
     if (region.freed) {
         abort_kernel(Kind::wrong_memory,
                      describe(access) + " of " + region.describe() + ", which was freed at {other}",
@@ -128,11 +114,11 @@ Region* resolve(AccessSite& site, const Access& access) {
         if (is_built_in_variable(access.address)) {
             return nullptr;
         }
-        if (Region& image = read_only_image(); image.holds(access.address, access.bytes)) {
+        if (Region& image = runtime.memory.image; image.holds(access.address, access.bytes)) {
             if (is_host_argument(access.address)) {
                 report_host_memory(access);
             }
-            remember_region(site, image);
+            runtime.sites.remember_region(site, image);
             return &image;
         }
     }
@@ -148,7 +134,7 @@ Region* resolve(AccessSite& site, const Access& access) {
     if (region->space == Space::shared && !region->in_launch) {
         use_shared_variable(*region);
     }
-    remember_region(site, *region);
+    runtime.sites.remember_region(site, *region);
     return region;
 }
 
@@ -204,13 +190,14 @@ void count_struct(AccessSite& site, const Region& region, const Access& access) 
 }
 
 void find_host_addresses_among_arguments() {
-    Launch& launch = current_launch();
+    Launch& launch = runtime.launch;
     const auto* arguments = static_cast<const unsigned char*>(launch.kernel.body);
     for (std::size_t at = 0; at + sizeof(Address) <= launch.kernel.body_bytes;
          at += sizeof(Address)) {
         Address value = 0;
         std::memcpy(&value, arguments + at, sizeof value);
-        if (read_only_image().holds(value, 1) || host_regions.holds(value)) {
+        if (runtime.memory.image.holds(value, 1) ||
+            runtime.memory.around_host_regions.holds(value)) {
             launch.host_addresses.push_back(value);
         }
     }

@@ -114,7 +114,7 @@ void count_launch(const Launch& launch) {
     const std::uint64_t threads = launch.kernel.serial
                                       ? launch.kernel.serial_items
                                       : volume(launch.shape.grid) * volume(launch.shape.block);
-    Counters& counters = now.counters;
+    Counters& counters = runtime.counters;
     ++counters.kernel_launches;
     counters.threads_launched += threads;
     counters.largest_launch_threads = std::max(counters.largest_launch_threads, threads);
@@ -147,7 +147,7 @@ void run(Launch& launch) {
 void launch_now(const LaunchShape& shape, const BoundKernel& kernel, std::string name,
                 Address caller) {
     Device& device = current_device();
-    Launch& launch = current_launch();
+    Launch& launch = runtime.launch;
     launch = {std::move(name),     shape, kernel, stack_here(caller), current_device_number,
               default_shared_limit};
     if (!device.shared_limits.empty()) {

@@ -43,7 +43,7 @@ void free_on_device(void* pointer) {
                      "Free once, and only what malloc() or new in device code returned.");
     }
     settle_writes();
-    forget_regions();
+    runtime.sites.forget_regions();
     release_region(*region);
     std::free(bytes_at(address_of(pointer) - heap_margin));  // NOLINT(cppcoreguidelines-no-malloc)
 }

@@ -1,31 +1,14 @@
 #include "grader/sim/runtime/ordering.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "grader/sim/runtime/streams.hpp"
 
 namespace strand::sim {
 namespace {
 
-struct Turn {
-    Time began;
-    std::uint64_t block;
-};
-
-/// Up to when a block's accesses are visible to the whole device. It outlives the block.
-struct Published {
-    Time by_all = 0;
-    std::vector<Time> by_thread;
-};
-
-struct History {
-    std::vector<Turn> turns;
-    std::unordered_map<std::uint64_t, Published> published;
-};
-
 Time published_until(std::uint64_t block, unsigned rank) {
-    const auto& published = lasting<History>().published;
+    const auto& published = runtime.timeline.published;
     const auto found = published.find(block);
     return found == published.end() ? 0
                                     : std::max(found->second.by_all, found->second.by_thread[rank]);
@@ -49,29 +32,29 @@ bool is_ordered_within_block(Record record) {
 }  // namespace
 
 void begin_launch_time() {
-    History& history = lasting<History>();
+    Timeline& history = runtime.timeline;
     history.turns.clear();
-    if (std::exchange(now.has_fences, false)) {
+    if (std::exchange(runtime.timeline.has_fences, false)) {
         history.published = {};
     }
 }
 
 void resume_block_time(Block& block) {
-    auto& turns = lasting<History>().turns;
+    auto& turns = runtime.timeline.turns;
     if (turns.empty() || turns.back().block != block.number) {
-        block.resumed = ++now.time;
-        turns.push_back({now.time, block.number});
+        block.resumed = ++runtime.timeline.time;
+        turns.push_back({runtime.timeline.time, block.number});
     }
 }
 
 std::uint64_t block_at(Time time) {
-    const auto& turns = lasting<History>().turns;
+    const auto& turns = runtime.timeline.turns;
     return std::prev(std::ranges::upper_bound(turns, time, {}, &Turn::began))->block;
 }
 
 void order_block(Block& block) {
-    block.last_barrier = ++now.time;
-    if (now.has_fences) {
+    block.last_barrier = ++runtime.timeline.time;
+    if (runtime.timeline.has_fences) {
         Time acquired = 0;
         for (const Thread& thread : block.threads) {
             acquired = std::max(acquired, thread.clock.acquired);
@@ -84,9 +67,9 @@ void order_block(Block& block) {
 
 void order_warp(unsigned warp, Lanes lanes, bool orders_memory) {
     Thread* const threads = &now.block->thread(warp, 0);
-    const Time time = ++now.time;
+    const Time time = ++runtime.timeline.time;
     Time acquired = 0;
-    if (now.has_fences) {
+    if (runtime.timeline.has_fences) {
         for_each_lane(lanes, [&](unsigned lane) {
             acquired = std::max(acquired, threads[lane].clock.acquired);
         });
@@ -107,11 +90,11 @@ void fence(Scope scope) {
     }
     Block& block = *now.block;
     Thread& thread = *now.thread;
-    now.has_fences = true;
-    now.epoch = thread.clock.fenced = ++now.time;
+    runtime.timeline.has_fences = true;
+    now.epoch = thread.clock.fenced = ++runtime.timeline.time;
     Published* published = nullptr;
     if (scope == Scope::device) {
-        published = &lasting<History>().published[block.number];
+        published = &runtime.timeline.published[block.number];
         published->by_thread.resize(block.threads.size());
         published->by_all = block.last_barrier;
     }
@@ -119,7 +102,7 @@ void fence(Scope scope) {
     for_each_lane(block.warps[thread.warp()].existing, [&](unsigned lane) {
         Thread& other = block.thread(thread.warp(), lane);
         const Time until = &other == &thread
-                               ? now.time
+                               ? runtime.timeline.time
                                : std::min(thread.clock.warp_synced, other.clock.warp_synced);
         other.clock.fenced = std::max(other.clock.fenced, until);
         if (published != nullptr) {
@@ -129,7 +112,7 @@ void fence(Scope scope) {
 }
 
 bool either_has_fenced(Record record) {
-    if (!now.has_fences || record.time < now.work_began) {
+    if (!runtime.timeline.has_fences || record.time < runtime.timeline.work_began) {
         return false;
     }
     const std::uint64_t block = block_at(record.time);
@@ -138,10 +121,10 @@ bool either_has_fenced(Record record) {
 }
 
 bool is_ordered_by_other_means(Record record) {
-    if (record.time < now.horizon) {
+    if (record.time < runtime.timeline.horizon) {
         return true;
     }
-    if (record.time < now.work_began) {
+    if (record.time < runtime.timeline.work_began) {
         return concurrent_work_at(record.time) == nullptr;
     }
     const std::uint64_t block =

@@ -27,8 +27,8 @@ void order_warp(unsigned warp, Lanes lanes, bool orders_memory);
 
 /// The running thread has read something atomic or volatile.
 inline void acquire() {
-    if (now.has_fences) {
-        now.thread->clock.acquired = ++now.time;
+    if (runtime.timeline.has_fences) {
+        now.thread->clock.acquired = ++runtime.timeline.time;
     }
 }
 
@@ -43,11 +43,12 @@ inline bool is_ordered(Record record) {
         if (record.thread == now.thread->rank || record.time < block.last_barrier) {
             return true;
         }
-        if (record.time >= now.thread->clock.warp_met && !now.has_fences) {
+        if (record.time >= now.thread->clock.warp_met && !runtime.timeline.has_fences) {
             return false;
         }
-    } else if (record.time >= now.work_began && record.time < block.began && !now.has_fences) {
-        return record.time < now.horizon;
+    } else if (record.time >= runtime.timeline.work_began && record.time < block.began &&
+               !runtime.timeline.has_fences) {
+        return record.time < runtime.timeline.horizon;
     }
     return is_ordered_by_other_means(record);
 }

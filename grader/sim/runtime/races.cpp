@@ -13,31 +13,17 @@ constexpr const char* stream_cure =
     "Work in different streams may run in any order. Put both in one stream, or order them with "
     "cudaEventRecord() and cudaStreamWaitEvent().";
 
-struct Conflict {
-    const Region* region;
-    std::size_t word;
-    Record earlier;
-    Record later;
-    std::array<unsigned char, 4> value{};  ///< What the word held before the later access.
+bool is_between_streams(const Conflict& conflict) {
+    return conflict.earlier.time < runtime.timeline.work_began;
+}
 
-    [[nodiscard]] unsigned bytes() const { return earlier.bytes & later.bytes; }
-    [[nodiscard]] Address address() const { return address_of(data()) + std::countr_zero(bytes()); }
-    [[nodiscard]] const unsigned char* data() const { return bytes_at(region->begin + word * 4); }
-    /// The weaker and the stronger.
-    [[nodiscard]] std::pair<Strength, Strength> strengths() const {
-        return std::minmax<Strength>({earlier.strength, later.strength});
-    }
-    [[nodiscard]] bool is_between_streams() const { return earlier.time < now.work_began; }
-    [[nodiscard]] bool is_within_block() const {
-        return !is_between_streams() && block_at(earlier.time) == now.block->number;
-    }
-    [[nodiscard]] bool is_within_warp() const {
-        return earlier.thread / 32 == later.thread / 32 && is_within_block();
-    }
-};
+bool is_within_block(const Conflict& conflict) {
+    return !is_between_streams(conflict) && block_at(conflict.earlier.time) == now.block->number;
+}
 
-/// Writes that race with a write, and are harmless if they turn out to store the same value.
-using Unsettled = std::vector<Conflict>;
+bool is_within_warp(const Conflict& conflict) {
+    return conflict.earlier.thread / 32 == conflict.later.thread / 32 && is_within_block(conflict);
+}
 
 const char* verb(const Record& record) {
     if (record.strength >= Strength::block_atomic) {
@@ -48,7 +34,7 @@ const char* verb(const Record& record) {
 
 const char* cure_for(const Conflict& conflict) {
     const auto [weaker, stronger] = conflict.strengths();
-    if (conflict.is_between_streams()) {
+    if (is_between_streams(conflict)) {
         return stream_cure;
     }
     if (weaker == Strength::block_atomic) {
@@ -58,11 +44,11 @@ const char* cure_for(const Conflict& conflict) {
         return "An atomic protects only against other atomics. Use the value that it returns, or "
                "separate the two by a barrier (within a block) or by the end of the kernel.";
     }
-    if (weaker == Strength::is_volatile && conflict.is_within_warp()) {
+    if (weaker == Strength::is_volatile && is_within_warp(conflict)) {
         return "The lanes of a warp need not run in step, and volatile does not make them. Put "
                "__syncwarp() between the reads and writes of each step, or use shuffles.";
     }
-    if (conflict.is_within_block()) {
+    if (is_within_block(conflict)) {
         return "If several threads update one value, use an atomic such as atomicAdd() or "
                "atomicMax(). If they take turns, put __syncthreads() between the two accesses.";
     }
@@ -73,13 +59,13 @@ const char* cure_for(const Conflict& conflict) {
 
 /// The place of the access that `record` stands for, in some earlier work.
 Stack place_in_work(const Work& work, const Record& record) {
-    return within(record.site == 0 ? Stack() : Stack{site_numbered(record.site).caller},
+    return within(record.site == 0 ? Stack() : Stack{runtime.sites.numbered(record.site).caller},
                   work.origin);
 }
 
 Report describe(const Conflict& conflict) {
     const auto& [region, word, earlier, later, value] = conflict;
-    const Work* work = conflict.is_between_streams() ? concurrent_work_at(earlier.time) : nullptr;
+    const Work* work = is_between_streams(conflict) ? concurrent_work_at(earlier.time) : nullptr;
     const std::string other = work != nullptr
                                   ? "`" + work->name + "` in another stream"
                                   : describe_thread(earlier.thread, block_at(earlier.time));
@@ -88,10 +74,10 @@ Report describe(const Conflict& conflict) {
                 region->describe_byte(conflict.address()) + ", which " + other +
                 text(" %s at {other}, with nothing to order the two", verb(earlier)),
             cure_for(conflict),
-            kernel_stack(site_numbered(later.site).caller),
+            kernel_stack(runtime.sites.numbered(later.site).caller),
             region->origin,
             work != nullptr ? place_in_work(*work, earlier)
-                            : kernel_stack(site_numbered(earlier.site).caller)};
+                            : kernel_stack(runtime.sites.numbered(earlier.site).caller)};
 }
 
 bool is_new(Topic topic, const Conflict& conflict) {
@@ -116,27 +102,27 @@ AccessSite* site_that_read(const Conflict& conflict) {
 /// barrier (in shared memory, or within a warp) or for an atomic (a read and then a write).
 void judge_volatile_pair(const Conflict& conflict) {
     const auto& [region, word, earlier, later, value] = conflict;
-    if (conflict.is_between_streams() || either_has_fenced(earlier)) {
+    if (is_between_streams(conflict) || either_has_fenced(earlier)) {
         return;
     }
     if (earlier.is_write && later.is_write) {
         if (const AccessSite* reader = site_that_read(conflict)) {
             report_race(conflict, &reader->has_spun);
         }
-    } else if (region->space == Space::shared || conflict.is_within_warp()) {
+    } else if (region->space == Space::shared || is_within_warp(conflict)) {
         report_race(conflict,
-                    &site_numbered(earlier.is_write ? later.site : earlier.site).has_spun);
+                    &runtime.sites.numbered(earlier.is_write ? later.site : earlier.site).has_spun);
     }
 }
 
 [[gnu::noinline]] void judge(Conflict conflict) {
     const auto& [region, word, earlier, later, value] = conflict;
     const auto [weaker, stronger] = conflict.strengths();
-    auto& unsettled = lasting<Unsettled>();
+    auto& unsettled = runtime.timeline.unsettled;
     if (stronger == Strength::is_volatile && weaker == stronger) {
         judge_volatile_pair(conflict);
     } else if (weaker != Strength::plain) {
-        if (weaker == Strength::block_atomic && !conflict.is_within_block()) {
+        if (weaker == Strength::block_atomic && !is_within_block(conflict)) {
             report_race(conflict);
         }
     } else if (earlier.is_write && later.is_write && stronger < Strength::block_atomic) {
@@ -151,7 +137,7 @@ void judge_volatile_pair(const Conflict& conflict) {
                !reader.is_write && reader.strength == Strength::plain &&
                stronger >= Strength::block_atomic) {
         // A first guess for a CAS loop, or a look before an atomicMax, may be out of date.
-        report_race(conflict, &site_numbered(reader.site).precedes_atomic);
+        report_race(conflict, &runtime.sites.numbered(reader.site).precedes_atomic);
     } else {
         report_race(conflict);
     }
@@ -258,7 +244,7 @@ void track_against_records(Region& region, std::size_t word, Record access) {
 }
 
 void compare_unsettled_writes() {
-    auto& writes = lasting<Unsettled>();
+    auto& writes = runtime.timeline.unsettled;
     for (const Conflict& conflict : writes) {
         bool is_same = true;
         for_each_lane(conflict.bytes(),
@@ -277,7 +263,8 @@ void compare_unsettled_writes() {
 
 void track_transfer(Region& region, Address address, std::size_t bytes, bool is_write,
                     bool remember) {
-    if (region.records == nullptr || (!remember && now.horizon == now.work_began)) {
+    if (region.records == nullptr ||
+        (!remember && runtime.timeline.horizon == runtime.timeline.work_began)) {
         return;
     }
     for_each_word(address - region.begin, bytes, [&](std::size_t word, unsigned mask) {
@@ -285,7 +272,7 @@ void track_transfer(Region& region, Address address, std::size_t bytes, bool is_
         for_each_record(region, word, [&](Record record) {
             const bool overlaps = (record.bytes & mask) != 0;
             const Work* work =
-                record.time < now.horizon ? nullptr : concurrent_work_at(record.time);
+                record.time < runtime.timeline.horizon ? nullptr : concurrent_work_at(record.time);
             if (work != nullptr && overlaps && (record.is_write || is_write) &&
                 is_new_in_launch(Topic::race, record.site)) {
                 submit({Kind::race,
@@ -303,7 +290,7 @@ void track_transfer(Region& region, Address address, std::size_t bytes, bool is_
             }
         });
         if (remember) {
-            kept.add(Record{now.time, 0, 0, mask, is_write, Strength::plain, false});
+            kept.add(Record{runtime.timeline.time, 0, 0, mask, is_write, Strength::plain, false});
             kept.store(region, word);
         }
     });

@@ -43,8 +43,8 @@ inline bool is_plainly_ordered(Record record) {
             }
             if ((record->bytes & bytes) == bytes &&
                 (record->time >= now.epoch ||
-                 (record->time < now.block->began && record->time >= now.work_began &&
-                  !now.has_fences))) {
+                 (record->time < now.block->began && record->time >= runtime.timeline.work_began &&
+                  !runtime.timeline.has_fences))) {
                 return true;
             }
         }
@@ -58,7 +58,8 @@ inline bool is_plainly_ordered(Record record) {
 [[gnu::always_inline]] inline void track(Region& region, std::size_t word, Record access) {
     Record& first = region.records[word];
     const bool is_plain = access.strength == Strength::plain;
-    if (first.time < (region.space == Space::shared ? now.block->began : now.horizon) ||
+    if (first.time <
+            (region.space == Space::shared ? now.block->began : runtime.timeline.horizon) ||
         (is_plain && access.is_write && !first.has_next && (first.bytes & ~access.bytes) == 0 &&
          is_plainly_ordered(first))) {
         first = access;

@@ -4,8 +4,11 @@
 
 #include <cerrno>
 #include <cstring>
-#include <deque>
-#include <map>
+
+#include "grader/sim/runtime/runtime.hpp"
+
+// From the linker: where the program begins, and where its variables do.
+extern "C" const char __executable_start[], __data_start[];
 
 namespace strand::sim {
 namespace {
@@ -17,12 +20,6 @@ constexpr std::size_t gap = std::size_t{64} << 20;
 constexpr std::size_t most_bytes_poisoned = std::size_t{64} << 20;
 
 constexpr std::size_t most_freed_remembered = 4096;
-
-struct Registry {
-    std::map<Address, Region> regions;
-    std::deque<Address> freed;
-    Address next = allocations.begin + gap;
-};
 
 /// The records, then the bytes of `written`, in units of records.
 std::size_t shadow_length(std::size_t words) {
@@ -39,19 +36,19 @@ void attach_shadow(Region& region, Record* shadow) {
 }
 
 Region& add_region(Address begin, std::size_t bytes, Space space, Owner owner) {
-    return lasting<Registry>().regions[begin] = {.begin = begin,
-                                                 .size = bytes,
-                                                 .space = space,
-                                                 .owner = owner,
-                                                 .words = (bytes + 3) / 4,
-                                                 .serial = ++region_changes};
+    return runtime.memory.regions[begin] = {.begin = begin,
+                                            .size = bytes,
+                                            .space = space,
+                                            .owner = owner,
+                                            .words = (bytes + 3) / 4,
+                                            .serial = ++runtime.memory.changes};
 }
 
 /// Maps `bytes` at the next free place among the allocations. Returns 0 on failure.
 Address map_next(std::size_t bytes) {
-    Address& next = lasting<Registry>().next;
+    Address& next = runtime.memory.next_allocation;
     for (std::size_t tries = 0; tries < allocations.size / gap; ++tries) {
-        if (!allocations.holds(next + bytes + gap)) {
+        if (next == 0 || !allocations.holds(next + bytes + gap)) {
             next = allocations.begin + gap;
         }
         const Address place = next;
@@ -124,6 +121,13 @@ std::string Region::describe() const {
                            : "the " + memory + " allocated at {origin}";
 }
 
+Region read_only_image() {
+    return {.begin = address_of(__executable_start),
+            .size = address_of(__data_start) - address_of(__executable_start),
+            .space = Space::constant,
+            .name = "a constant of the program"};
+}
+
 Region* allocate_region(std::size_t bytes, Space space, int device) {
     const std::size_t data_bytes = red_zone + round_up(bytes, red_zone) + red_zone;
     const std::size_t mapped_bytes = data_bytes + shadow_length((bytes + 3) / 4) * sizeof(Record);
@@ -146,7 +150,7 @@ Region* allocate_region(std::size_t bytes, Space space, int device) {
 }
 
 Region& adopt_region(Address begin, std::size_t bytes, Space space, Owner owner) {
-    auto& regions = lasting<Registry>().regions;
+    auto& regions = runtime.memory.regions;
     if (const auto known = regions.find(begin); known != regions.end()) {
         return known->second;
     }
@@ -159,8 +163,9 @@ Region& adopt_region(Address begin, std::size_t bytes, Space space, Owner owner)
 }
 
 void release_region(Region& region) {
-    auto& [regions, freed, next] = lasting<Registry>();
-    ++region_changes;
+    auto& regions = runtime.memory.regions;
+    auto& freed = runtime.memory.freed;
+    ++runtime.memory.changes;
     if (region.owner != Owner::runtime) {
         regions.erase(region.begin);
         return;
@@ -177,7 +182,7 @@ void release_region(Region& region) {
 }
 
 Region* find_region(Address address) {
-    auto& regions = lasting<Registry>().regions;
+    auto& regions = runtime.memory.regions;
     const auto reach = [&](const Region& region) {
         return allocations.holds(address) ? gap / 2 : region.margin;
     };
@@ -194,7 +199,7 @@ Region* find_region(Address address) {
 
 std::vector<Region*> live_regions() {
     std::vector<Region*> live;
-    for (auto& [begin, region] : lasting<Registry>().regions) {
+    for (auto& [begin, region] : runtime.memory.regions) {
         if (!region.freed) {
             live.push_back(&region);
         }

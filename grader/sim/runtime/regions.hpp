@@ -8,15 +8,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "grader/sim/runtime/findings.hpp"
 
 namespace strand::sim {
-
-/// Logical time. It advances whenever threads, blocks or launches become ordered.
-using Time = std::uint32_t;
 
 /// How much an access promises about other threads' accesses to the same place.
 enum class Strength : std::uint32_t { plain, is_volatile, block_atomic, atomic };
@@ -113,6 +112,32 @@ struct Region {
     }
 };
 
+/// The part of the program that cannot be written: literals, constant tables and virtual tables,
+/// of which nvcc would put a copy on the device.
+Region read_only_image();
+
+/// Host bytes that are a copy of device bytes which nobody wrote.
+struct Hole {
+    Address end;
+    std::size_t offset;  ///< In the device's region.
+    std::string region;
+    Stack origin;
+    Stack copy;
+};
+
+struct Memory {
+    std::map<Address, Region> regions;  ///< By where each begins.
+    std::deque<Address> freed;          ///< The allocations that are remembered after their end.
+    Address next_allocation = 0;
+    /// Counts creations and releases, so that a cached region can be known to be current.
+    std::uint64_t changes = 0;
+    std::map<Address, Hole> holes;  ///< By where each begins.
+    // The addresses at which an access by the host needs a closer look.
+    Span around_holes;
+    Span around_host_regions;  ///< Device variables and registered memory.
+    Region image = read_only_image();
+};
+
 /// Makes "{origin}" and "{other}" the places where `region`, if any, was allocated and freed.
 inline Report report_on(const Region* region, Report report) {
     if (region != nullptr) {
@@ -140,8 +165,5 @@ std::vector<Region*> live_regions();
 /// Copies which bytes were written along with a copy of the bytes themselves.
 void copy_written(const Region& to, Address to_address, const Region& from, Address from_address,
                   std::size_t bytes);
-
-/// Counts creations and releases, so that a cached region can be known to be current.
-inline std::uint64_t region_changes = 0;
 
 }  // namespace strand::sim

@@ -28,44 +28,29 @@ constexpr int looks_per_turn = 4;
 /// A thread that polls more places than it remembers still gives way this often.
 constexpr unsigned polls_per_yield = 1024;
 
-struct Scheduler {
-    Fiber host;
-    std::vector<std::unique_ptr<Block>> resident;
-    std::vector<std::unique_ptr<Block>> spare;
-    std::uint64_t blocks_started = 0;
-    std::uint64_t exits = 0;
-    std::uint64_t last_exit_step = 0;
-    unsigned warp = 0;  ///< The running one.
-    bool ran_to_end = false;
-};
-
-/// Steps that one thread may take without a pause. A kernel may take eight times as many without
-/// any thread exiting, and spin for half as many without any write.
-std::uint64_t patience = 0;
-Scheduler* scheduler = nullptr;
-
 /// The lowest ready lane of the running warp, or else of the lowest warp that has one.
 Thread* take_ready_thread() {
     Block& block = *now.block;
-    if (block.warps[scheduler->warp].ready == 0) {
+    if (block.warps[runtime.processor.warp].ready == 0) {
         if (block.ready_warps == 0) {
             return nullptr;
         }
-        scheduler->warp = std::countr_zero(block.ready_warps);
+        runtime.processor.warp = std::countr_zero(block.ready_warps);
         begin_warp_costs();
     }
-    Warp& warp = block.warps[scheduler->warp];
-    Thread& thread = block.thread(scheduler->warp, std::countr_zero(warp.ready));
+    Warp& warp = block.warps[runtime.processor.warp];
+    Thread& thread = block.thread(runtime.processor.warp, std::countr_zero(warp.ready));
     warp.ready &= warp.ready - 1;
     if (warp.ready == 0) {
-        block.ready_warps &= ~(Lanes{1} << scheduler->warp);
+        block.ready_warps &= ~(Lanes{1} << runtime.processor.warp);
     }
     now.thread = &thread;
     now.counts_costs = now.counts_warp_costs;
     now.epoch =
         std::max({thread.clock.fenced, thread.clock.warp_met, block.last_barrier, block.resumed});
     now.step_limit = now.tracks_races
-                         ? std::min(now.steps + patience, scheduler->last_exit_step + 8 * patience)
+                         ? std::min(now.steps + runtime.patience,
+                                    runtime.processor.last_exit_step + 8 * runtime.patience)
                          : UINT64_MAX;
     thread_index = thread.index;
     return &thread;
@@ -76,9 +61,9 @@ void work();
 /// Leaves `from` for a thread, or for the host if there is none.
 void switch_to(Fiber& from, Thread* thread) {
     if (thread != nullptr && thread->fiber == nullptr) {
-        thread->fiber = &take_fiber(work);
+        thread->fiber = &runtime.processor.fibers.take(work);
     }
-    Fiber& to = thread != nullptr ? *thread->fiber : scheduler->host;
+    Fiber& to = thread != nullptr ? *thread->fiber : runtime.processor.host;
     if (&to != &from) {
         switch_fiber(from, to);
     }
@@ -90,11 +75,11 @@ void finish_thread(Thread& thread) {
     settle_writes();
     warp.live &= ~thread.bit();
     --block.live;
-    if (std::exchange(scheduler->ran_to_end, false)) {
+    if (std::exchange(runtime.processor.ran_to_end, false)) {
         block.ran_to_end = &thread;
     }
-    ++scheduler->exits;
-    scheduler->last_exit_step = now.steps;
+    ++runtime.processor.exits;
+    runtime.processor.last_exit_step = now.steps;
     if ((warp.exchanging | warp.converging | block.barrier.waiting) != 0) {
         release_after_exit(thread);
     }
@@ -105,14 +90,14 @@ void work() {
     for (;;) {
         Thread& thread = *now.thread;
         Fiber& fiber = *thread.fiber;
-        const BoundKernel& kernel = current_launch().kernel;
+        const BoundKernel& kernel = runtime.launch.kernel;
         kernel.run_thread(kernel.body);
         finish_thread(thread);
         Thread* next = take_ready_thread();
         if (next != nullptr && next->fiber == nullptr) {
             next->fiber = &fiber;
         } else {
-            give_back_fiber(fiber);
+            runtime.processor.fibers.give_back(fiber);
             switch_to(fiber, next);
         }
     }
@@ -144,20 +129,21 @@ void start_threads(Block& block, dim3 extent) {
 }
 
 void admit_block() {
-    if (scheduler->spare.empty()) {
-        scheduler->spare.push_back(std::make_unique<Block>());
+    if (runtime.processor.spare.empty()) {
+        runtime.processor.spare.push_back(std::make_unique<Block>());
     }
-    Block& block = *scheduler->resident.emplace_back(std::move(scheduler->spare.back()));
-    scheduler->spare.pop_back();
-    const LaunchShape& shape = current_launch().shape;
-    const std::uint64_t number = scheduler->blocks_started++;
+    Block& block =
+        *runtime.processor.resident.emplace_back(std::move(runtime.processor.spare.back()));
+    runtime.processor.spare.pop_back();
+    const LaunchShape& shape = runtime.launch.shape;
+    const std::uint64_t number = runtime.processor.blocks_started++;
     std::vector<Thread> threads = std::move(block.threads);
     block = {};
     block.threads = std::move(threads);
     block.number = number;
     block.index = place_in(shape.grid, number);
     block.live = volume(shape.block);
-    block.began = now.time + 1;
+    block.began = runtime.timeline.time + 1;
     start_threads(block, shape.block);
 }
 
@@ -178,17 +164,17 @@ void give_turn(Block& block) {
     for (int looks = 0; block.live > 0 && !block.waits_for_grid && looks < looks_per_turn;) {
         if (block.ready_warps == 0 && !wake_spinners(block)) {
             report_deadlock(block);
-            current_launch().error = cudaErrorLaunchFailure;
+            runtime.launch.error = cudaErrorLaunchFailure;
             return;
         }
-        const std::uint64_t exits = scheduler->exits;
-        scheduler->warp = std::countr_zero(block.ready_warps);
+        const std::uint64_t exits = runtime.processor.exits;
+        runtime.processor.warp = std::countr_zero(block.ready_warps);
         begin_warp_costs();
-        switch_to(scheduler->host, take_ready_thread());
-        if (current_launch().error != cudaSuccess) {
+        switch_to(runtime.processor.host, take_ready_thread());
+        if (runtime.launch.error != cudaSuccess) {
             return;
         }
-        looks = scheduler->exits == exits ? looks + 1 : 0;
+        looks = runtime.processor.exits == exits ? looks + 1 : 0;
     }
     if (block.live > 0) {
         save_shared_memory(block);
@@ -202,7 +188,7 @@ void give_turn(Block& block) {
 }
 
 [[noreturn]] void report_endless_spin(bool blocks_remain) {
-    for (const auto& block : scheduler->resident) {
+    for (const auto& block : runtime.processor.resident) {
         for (Thread& thread : block->threads) {
             if ((block->warps[thread.warp()].spinning & thread.bit()) != 0) {
                 now.block = block.get();
@@ -217,18 +203,18 @@ void give_turn(Block& block) {
             }
         }
     }
-    report_hang(" cannot go on", "Check what its threads wait for.", current_launch().origin);
+    report_hang(" cannot go on", "Check what its threads wait for.", runtime.launch.origin);
 }
 
 /// Gives each resident block a turn, and retires those that end.
 void run_round() {
-    auto& resident = scheduler->resident;
+    auto& resident = runtime.processor.resident;
     for (auto& block : resident) {
-        if (!block->waits_for_grid && current_launch().error == cudaSuccess) {
+        if (!block->waits_for_grid && runtime.launch.error == cudaSuccess) {
             give_turn(*block);
         }
         if (block->live == 0) {
-            scheduler->spare.push_back(std::move(block));
+            runtime.processor.spare.push_back(std::move(block));
         }
     }
     std::erase(resident, nullptr);
@@ -236,18 +222,18 @@ void run_round() {
 
 /// Lets all blocks past `grid.sync()` if all have come.
 void release_grid(std::uint64_t blocks) {
-    auto& resident = scheduler->resident;
-    if (scheduler->blocks_started < blocks || resident.empty() ||
+    auto& resident = runtime.processor.resident;
+    if (runtime.processor.blocks_started < blocks || resident.empty() ||
         !std::ranges::all_of(resident, [](const auto& block) { return block->waits_for_grid; })) {
         return;
     }
     if (resident.size() < blocks) {
         now.block = resident.front().get();
         report_missed_grid_barrier(*now.block);
-        current_launch().error = cudaErrorLaunchFailure;
+        runtime.launch.error = cudaErrorLaunchFailure;
         return;
     }
-    now.horizon = ++now.time;
+    runtime.timeline.horizon = ++runtime.timeline.time;
     for (const auto& block : resident) {
         now.block = block.get();
         block->waits_for_grid = false;
@@ -256,29 +242,30 @@ void release_grid(std::uint64_t blocks) {
 }
 
 void run_blocks() {
-    const Launch& launch = current_launch();
+    const Launch& launch = runtime.launch;
     const std::uint64_t blocks = volume(launch.shape.grid);
     const std::uint64_t capacity =
         most_resident_threads / std::max<std::uint64_t>(volume(launch.shape.block), 32);
-    const auto& resident = scheduler->resident;
+    const auto& resident = runtime.processor.resident;
     std::uint64_t last_change_step = now.steps;
     std::uint64_t stalled_rounds = 0;
     while (launch.error == cudaSuccess &&
-           (scheduler->blocks_started < blocks || !resident.empty())) {
+           (runtime.processor.blocks_started < blocks || !resident.empty())) {
         // Blocks that keep waiting may wait for one that has not started: double their number.
         const std::uint64_t wanted = stalled_rounds % 4 == 3 ? 2 * resident.size() : 1;
-        while (resident.size() < std::min(wanted, capacity) && scheduler->blocks_started < blocks) {
+        while (resident.size() < std::min(wanted, capacity) &&
+               runtime.processor.blocks_started < blocks) {
             admit_block();
         }
-        const std::uint64_t changes = now.writes + scheduler->exits;
+        const std::uint64_t changes = now.writes + runtime.processor.exits;
         const std::size_t before = resident.size();
         run_round();
         release_grid(blocks);
         stalled_rounds = resident.size() < before ? 0 : stalled_rounds + 1;
-        if (now.writes + scheduler->exits != changes || launch.shape.is_cooperative) {
+        if (now.writes + runtime.processor.exits != changes || launch.shape.is_cooperative) {
             last_change_step = now.steps;
-        } else if (now.steps - last_change_step > patience / 2) {
-            report_endless_spin(scheduler->blocks_started < blocks);
+        } else if (now.steps - last_change_step > runtime.patience / 2) {
+            report_endless_spin(runtime.processor.blocks_started < blocks);
         }
     }
 }
@@ -286,22 +273,22 @@ void run_blocks() {
 }  // namespace
 
 void run_grid() {
-    if (scheduler == nullptr) {
-        scheduler = &lasting<Scheduler>();
-        patience = setting("STRAND_SIM_HANG_STEPS", std::uint64_t{1} << 30);
+    // An idle fiber may hold the addresses of its last host thread's variables.
+    if (std::exchange(runtime.processor.last_user, &now) != &now) {
+        runtime.processor.fibers.abandon();
     }
-    const Launch& launch = current_launch();
+    const Launch& launch = runtime.launch;
     block_extent = launch.shape.block;
     grid_extent = launch.shape.grid;
-    scheduler->blocks_started = 0;
-    scheduler->last_exit_step = now.steps;
+    runtime.processor.blocks_started = 0;
+    runtime.processor.last_exit_step = now.steps;
     const Mode outside = std::exchange(mode, Mode::kernel);
     run_blocks();
     mode = outside;
     if (launch.error != cudaSuccess) {
-        scheduler->resident.clear();
-        scheduler->ran_to_end = false;
-        abandon_fibers();
+        runtime.processor.resident.clear();
+        runtime.processor.ran_to_end = false;
+        runtime.processor.fibers.abandon();
     }
     now.thread = nullptr;
     now.block = nullptr;
@@ -319,7 +306,7 @@ void wake_block() {
     for (unsigned warp = 0; warp * 32 < block.threads.size(); ++warp) {
         wake(warp, block.warps[warp].live);
     }
-    scheduler->warp = std::countr_zero(block.ready_warps);
+    runtime.processor.warp = std::countr_zero(block.ready_warps);
     begin_warp_costs();
 }
 
@@ -350,13 +337,13 @@ bool poll(std::uint64_t what_it_saw, Address caller) {
 }
 
 void abort_kernel(cudaError_t error) {
-    current_launch().error = error;
-    switch_fiber(*now.thread->fiber, scheduler->host);
+    runtime.launch.error = error;
+    switch_fiber(*now.thread->fiber, runtime.processor.host);
     __builtin_unreachable();
 }
 
 void reach_end_of_kernel() noexcept {
-    scheduler->ran_to_end = true;
+    runtime.processor.ran_to_end = true;
 }
 
 std::uint64_t enter_loop() noexcept {

@@ -15,7 +15,7 @@ namespace strand::sim {
 /// How many threads can be alive at once.
 inline constexpr std::uint64_t most_resident_threads = 65536;
 
-/// Runs current_launch() to its end, or to abort_kernel().
+/// Runs runtime.launch to its end, or to abort_kernel().
 void run_grid();
 
 /// Makes lanes of the running block runnable.

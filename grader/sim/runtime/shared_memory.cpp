@@ -70,7 +70,7 @@ void declare_shared(unsigned char* storage, std::size_t bytes, const char* name)
 void begin_shared_memory() {
     Region& region = dynamic_region();
     region.name = "the extern __shared__ array";
-    region.size = current_launch().shape.shared_bytes;
+    region.size = runtime.launch.shape.shared_bytes;
     region.margin = red_zone;
 }
 
@@ -80,13 +80,13 @@ Region* dynamic_shared_around(Address address) {
 }
 
 void end_shared_memory() {
-    for (Region* region : std::exchange(current_launch().shared, {})) {
+    for (Region* region : std::exchange(runtime.launch.shared, {})) {
         region->in_launch = false;
     }
 }
 
 void use_shared_variable(Region& region) {
-    Launch& launch = current_launch();
+    Launch& launch = runtime.launch;
     region.in_launch = true;
     launch.shared.push_back(&region);
     make_fresh(region);
@@ -111,7 +111,7 @@ void use_shared_variable(Region& region) {
 
 void restore_shared_memory(Block& block) {
     std::span<const unsigned char> saved = block.saved_shared;
-    for (const Region* region : current_launch().shared) {
+    for (const Region* region : runtime.launch.shared) {
         if (saved.empty()) {
             make_fresh(*region);
             continue;
@@ -125,7 +125,7 @@ void restore_shared_memory(Block& block) {
 
 void save_shared_memory(Block& block) {
     block.saved_shared.clear();
-    for (const Region* region : current_launch().shared) {
+    for (const Region* region : runtime.launch.shared) {
         for_each_part(*region, [&](std::span<unsigned char> part) {
             block.saved_shared.insert(block.saved_shared.end(), part.begin(), part.end());
         });

@@ -11,7 +11,7 @@ namespace strand::sim {
 inline constexpr std::size_t default_shared_limit = std::size_t{48} << 10;
 std::size_t highest_shared_limit();
 
-/// Sizes the dynamic shared memory for current_launch().
+/// Sizes the dynamic shared memory for runtime.launch.
 void begin_shared_memory();
 void end_shared_memory();
 

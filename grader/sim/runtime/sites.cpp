@@ -1,6 +1,5 @@
 #include "grader/sim/runtime/sites.hpp"
 
-#include <unordered_map>
 #include <utility>
 
 namespace strand::sim {
@@ -9,51 +8,39 @@ namespace {
 /// What `Record::site` can hold.
 constexpr std::size_t most_numbered_sites = 1 << 14;
 
-struct Sites {
-    std::unordered_map<Address, AccessSite> by_caller;
-    AccessSite unknown;
-    std::vector<AccessSite*> by_number{&unknown};
-    std::vector<AccessSite*> in_launch;
-};
-
 }  // namespace
 
-AccessSite& find_site(Address caller) {
-    AccessSite& site = lasting<Sites>().by_caller[caller];
+AccessSite& Sites::find(Address caller) {
+    AccessSite& site = by_caller_[caller];
     site.caller = caller;
-    site_cache[caller / 4 % site_cache_size] = &site;
+    cached(caller) = &site;
     return site;
 }
 
-AccessSite& site_numbered(std::uint32_t number) {
-    return *lasting<Sites>().by_number[number];
-}
-
-void remember_region(AccessSite& site, Region& region) {
+void Sites::remember_region(AccessSite& site, Region& region) {
     site.region = &region;
     site.begin = region.begin;
     site.size = region.size;
     if (std::exchange(site.in_launch, true)) {
         return;
     }
-    Sites& sites = lasting<Sites>();
-    sites.in_launch.push_back(&site);
-    if (site.number == 0 && sites.by_number.size() < most_numbered_sites) {
-        site.number = sites.by_number.size();
-        sites.by_number.push_back(&site);
+    in_launch_.push_back(&site);
+    if (site.number == 0 && by_number_.size() < most_numbered_sites) {
+        site.number = by_number_.size();
+        by_number_.push_back(&site);
     }
 }
 
-void forget_regions() {
-    for (AccessSite* site : lasting<Sites>().in_launch) {
+void Sites::forget_regions() {
+    for (AccessSite* site : in_launch_) {
         site->region = nullptr;
         site->size = 0;
     }
 }
 
-std::vector<AccessSite*> take_sites_in_launch() {
+std::vector<AccessSite*> Sites::take_those_in_launch() {
     forget_regions();
-    auto sites = std::exchange(lasting<Sites>().in_launch, {});
+    auto sites = std::exchange(in_launch_, {});
     for (AccessSite* site : sites) {
         site->in_launch = false;
     }

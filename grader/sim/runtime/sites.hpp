@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <unordered_map>
 #include <vector>
 
 #include "grader/sim/costs.hpp"
@@ -32,25 +33,33 @@ struct AccessSite {
     std::array<Tally, channel_count> tallies{};
 };
 
-inline constexpr std::size_t site_cache_size = 8192;
-inline std::array<AccessSite*, site_cache_size> site_cache{};
+class Sites {
+public:
+    AccessSite& at(Address caller) {
+        AccessSite* site = cached(caller);
+        return site != nullptr && site->caller == caller ? *site : find(caller);
+    }
 
-AccessSite& find_site(Address caller);
+    AccessSite& numbered(std::uint32_t number) { return *by_number_[number]; }
 
-inline AccessSite& site_at(Address caller) {
-    AccessSite* site = site_cache[caller / 4 % site_cache_size];
-    return site != nullptr && site->caller == caller ? *site : find_site(caller);
-}
+    /// Makes `region` the first place to look for the site's next access.
+    void remember_region(AccessSite& site, Region& region);
 
-AccessSite& site_numbered(std::uint32_t number);
+    /// Makes every site look up its next access afresh.
+    void forget_regions();
 
-/// Makes `region` the first place to look for the site's next access.
-void remember_region(AccessSite& site, Region& region);
+    /// The sites that have touched a region since the last call.
+    std::vector<AccessSite*> take_those_in_launch();
 
-/// Makes every site look up its next access afresh.
-void forget_regions();
+private:
+    AccessSite*& cached(Address caller) { return cache_[caller / 4 % cache_.size()]; }
+    AccessSite& find(Address caller);
 
-/// The sites that have touched a region since the last call.
-std::vector<AccessSite*> take_sites_in_launch();
+    std::array<AccessSite*, 8192> cache_{};
+    std::unordered_map<Address, AccessSite> by_caller_;
+    AccessSite unknown_;
+    std::vector<AccessSite*> by_number_{&unknown_};
+    std::vector<AccessSite*> in_launch_;
+};
 
 }  // namespace strand::sim

@@ -1,10 +1,8 @@
 #include "grader/sim/runtime/streams.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <memory>
-#include <set>
 
+#include "grader/sim/runtime/api.hpp"
 #include "grader/sim/runtime/execution.hpp"
 
 namespace strand::sim {
@@ -12,14 +10,6 @@ namespace {
 
 /// Older work in a stream counts as finished, which can hide a race but not invent one.
 constexpr std::size_t most_unfinished = 256;
-
-struct Streams {
-    std::deque<Stream> all;  ///< Events and other streams may refer to one after it is destroyed.
-    std::set<Stream*> valid;
-    std::map<int, Stream*> defaults;  ///< By device.
-    std::vector<Stream*> busy;        ///< Those with unfinished work.
-    Stream* running = nullptr;
-};
 
 /// A device's default stream and its blocking streams wait for each other.
 bool waits_implicitly(const Stream& a, const Stream& b) {
@@ -33,18 +23,21 @@ Time reached(const Progress& progress, Stream* stream) {
 }
 
 void update_busy_streams() {
-    auto& busy = lasting<Streams>().busy;
+    auto& busy = runtime.streams.busy;
     std::erase_if(busy, [](const Stream* stream) { return stream->unfinished.empty(); });
-    oldest_unfinished = 0;
+    runtime.streams.oldest_unfinished = 0;
     for (const Stream* stream : busy) {
         const Time began = stream->unfinished.front().began;
-        oldest_unfinished = oldest_unfinished == 0 ? began : std::min(oldest_unfinished, began);
+        runtime.streams.oldest_unfinished =
+            runtime.streams.oldest_unfinished == 0
+                ? began
+                : std::min(runtime.streams.oldest_unfinished, began);
     }
 }
 
 /// Starts time again from 1 before it can overflow, with nothing remembered.
 void restart_time() {
-    for (Stream& stream : lasting<Streams>().all) {
+    for (Stream& stream : runtime.streams.all) {
         stream.after.clear();
         stream.unfinished.clear();
     }
@@ -52,11 +45,11 @@ void restart_time() {
     for (const Region* region : live_regions()) {
         region->forget_accesses();
     }
-    now.time = 1;
+    runtime.timeline.time = 1;
 }
 
 Stream& create_stream(unsigned flags) {
-    Streams& streams = lasting<Streams>();
+    Streams& streams = runtime.streams;
     Stream& stream = streams.all.emplace_back(Stream{current_device_number, flags});
     streams.valid.insert(&stream);
     return stream;
@@ -68,25 +61,15 @@ void wait_in_stream(Stream& stream, const Progress& progress) {
     }
 }
 
-/// What a `cudaEvent_t` points to.
-struct Event {
-    unsigned flags = 0;
-    bool is_recorded = false;
-    Progress after = {};
-    std::chrono::steady_clock::time_point when = {};
-};
-
-using LiveEvents = std::map<cudaEvent_t, std::unique_ptr<Event>>;
-
 Event& event_for(cudaEvent_t handle) {
-    require(lasting<LiveEvents>().contains(handle), cudaErrorInvalidResourceHandle);
-    return *lasting<LiveEvents>()[handle];
+    require(runtime.streams.events.contains(handle), cudaErrorInvalidResourceHandle);
+    return *runtime.streams.events[handle];
 }
 
 }  // namespace
 
 Stream* find_stream(cudaStream_t handle) {
-    Streams& streams = lasting<Streams>();
+    Streams& streams = runtime.streams;
     if (handle == nullptr || handle == cudaStreamLegacy || handle == cudaStreamPerThread) {
         thread_local auto* const per_thread = new std::map<int, Stream*>();
         auto& by_device = handle == cudaStreamPerThread ? *per_thread : streams.defaults;
@@ -101,8 +84,14 @@ Stream* find_stream(cudaStream_t handle) {
     return streams.valid.contains(stream) ? stream : nullptr;
 }
 
+Stream& stream_for(cudaStream_t handle) {
+    Stream* stream = find_stream(handle);
+    require(stream != nullptr, cudaErrorInvalidResourceHandle);
+    return *stream;
+}
+
 bool has_several_streams() {
-    return lasting<Streams>().valid.size() > 1;
+    return runtime.streams.valid.size() > 1;
 }
 
 Progress progress_of(Stream& stream) {
@@ -112,37 +101,38 @@ Progress progress_of(Stream& stream) {
         }
     };
     // An idle stream may be waiting for an event, and a destroyed one may still be busy.
-    std::ranges::for_each(lasting<Streams>().valid, wait_if_implicit);
-    std::ranges::for_each(lasting<Streams>().busy, wait_if_implicit);
+    std::ranges::for_each(runtime.streams.valid, wait_if_implicit);
+    std::ranges::for_each(runtime.streams.busy, wait_if_implicit);
     std::erase_if(stream.after, [](const auto& entry) { return entry.first->unfinished.empty(); });
     return stream.after;
 }
 
 void begin_work(Stream& stream) {
-    if (now.time > Time{1} << 30) {
+    if (runtime.timeline.time > Time{1} << 30) {
         restart_time();
     }
-    Streams& streams = lasting<Streams>();
+    Streams& streams = runtime.streams;
     streams.running = &stream;
     const Progress after = progress_of(stream);
-    now.horizon = now.work_began = ++now.time;
+    runtime.timeline.horizon = runtime.timeline.work_began = ++runtime.timeline.time;
     for (Stream* other : streams.busy) {
         const auto first =
             std::ranges::upper_bound(other->unfinished, reached(after, other), {}, &Work::began);
         if (first != other->unfinished.end()) {
-            now.horizon = std::min(now.horizon, first->began);
+            runtime.timeline.horizon = std::min(runtime.timeline.horizon, first->began);
         }
     }
 }
 
 void end_work(Stream& stream, const std::string& name, const Stack& origin) {
     if (stream.unfinished.empty()) {
-        lasting<Streams>().busy.push_back(&stream);
+        runtime.streams.busy.push_back(&stream);
     } else if (stream.unfinished.size() == most_unfinished) {
         stream.unfinished.pop_front();
     }
-    stream.unfinished.push_back({now.work_began, now.time, &stream, name, origin});
-    stream.after[&stream] = now.work_began;
+    stream.unfinished.push_back(
+        {runtime.timeline.work_began, runtime.timeline.time, &stream, name, origin});
+    stream.after[&stream] = runtime.timeline.work_began;
     update_busy_streams();
 }
 
@@ -158,7 +148,7 @@ void finish(const Progress& progress) {
 
 void finish_device(int device) {
     Stream all;
-    for (const Stream* stream : lasting<Streams>().busy) {
+    for (const Stream* stream : runtime.streams.busy) {
         if (stream->device == device) {
             wait_in_stream(all, stream->after);
         }
@@ -168,15 +158,15 @@ void finish_device(int device) {
 
 const Work* concurrent_work_at(Time time) {
     const Work* work = unfinished_work_at(time);
-    const Progress& before = lasting<Streams>().running->after;
+    const Progress& before = runtime.streams.running->after;
     return work != nullptr && work->began > reached(before, work->stream) ? work : nullptr;
 }
 
 const Work* unfinished_work_at(Time time) {
-    if (oldest_unfinished == 0 || time < oldest_unfinished) {
+    if (runtime.streams.oldest_unfinished == 0 || time < runtime.streams.oldest_unfinished) {
         return nullptr;
     }
-    for (const Stream* stream : lasting<Streams>().busy) {
+    for (const Stream* stream : runtime.streams.busy) {
         const auto work = std::ranges::lower_bound(stream->unfinished, time, {}, &Work::ended);
         if (work != stream->unfinished.end() && work->began <= time) {
             return &*work;
@@ -202,7 +192,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return api_call([&] {
         Stream& found = stream_for(stream);
         require(address_of(&found) == address_of(stream), cudaErrorInvalidResourceHandle);
-        lasting<Streams>().valid.erase(&found);
+        runtime.streams.valid.erase(&found);
     });
 }
 
@@ -245,13 +235,13 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
         require(event != nullptr && flags <= (cudaEventBlockingSync | cudaEventDisableTiming));
         auto created = std::make_unique<Event>(Event{flags});
         *event = reinterpret_cast<cudaEvent_t>(created.get());
-        lasting<LiveEvents>()[*event] = std::move(created);
+        runtime.streams.events[*event] = std::move(created);
     });
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
     return api_call(
-        [&] { require(lasting<LiveEvents>().erase(event) != 0, cudaErrorInvalidResourceHandle); });
+        [&] { require(runtime.streams.events.erase(event) != 0, cudaErrorInvalidResourceHandle); });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {

@@ -88,10 +88,10 @@ void copy_row(const Side& to, const Side& from, std::size_t row, std::size_t byt
         copy_written(*to.region, to.row(row), *from.region, from.row(row), bytes);
     } else if (to.is_on_device()) {
         to.region->mark_written(to.row(row), bytes);
-        now.counters.bytes_to_device += bytes;
+        runtime.counters.bytes_to_device += bytes;
     } else if (from.is_on_device()) {
         watch_unwritten_copy(to.row(row), *from.region, from.row(row), bytes);
-        now.counters.bytes_to_host += bytes;
+        runtime.counters.bytes_to_host += bytes;
     }
     std::memmove(bytes_at(to.row(row)), bytes_at(from.row(row)), bytes);
 }

@@ -10,30 +10,17 @@
 namespace strand::sim {
 namespace {
 
-using Bytes = std::vector<unsigned char>;
+Variable::Bytes value_of(const Region& region) {
+    return {bytes_at(region.begin), bytes_at(region.begin + region.size)};
+}
 
-struct Variable {
-    const Region* region;
-    Bytes first_value;
-    std::map<int, Bytes> saved = {};  ///< By device.
-
-    [[nodiscard]] Bytes value() const {
-        return {bytes_at(region->begin), bytes_at(region->begin + region->size)};
+/// A `const` variable is in memory that cannot be written, but then it never differs.
+void set_value(const Region& region, const Variable::Bytes& bytes) {
+    if (std::memcmp(bytes_at(region.begin), bytes.data(), bytes.size()) != 0) {
+        std::memcpy(bytes_at(region.begin), bytes.data(), bytes.size());
     }
-
-    /// A `const` variable is in memory that cannot be written, but then it never differs.
-    void set(const Bytes& bytes) const {
-        if (std::memcmp(bytes_at(region->begin), bytes.data(), bytes.size()) != 0) {
-            std::memcpy(bytes_at(region->begin), bytes.data(), bytes.size());
-        }
-        region->forget_accesses();
-    }
-};
-
-struct Variables {
-    std::vector<Variable> list;
-    int device = 0;
-};
+    region.forget_accesses();
+}
 
 }  // namespace
 
@@ -42,31 +29,31 @@ void declare_variable(const volatile void* address, std::size_t bytes, Space spa
     const RuntimeLock lock;
     Region& region = adopt_region(address_of(address), bytes, space, Owner::variable);
     if (std::exchange(region.name, name) == nullptr) {
-        host_regions.extend(region.begin, bytes);
+        runtime.memory.around_host_regions.extend(region.begin, bytes);
         if (space != Space::managed) {
-            Variable& variable = lasting<Variables>().list.emplace_back(Variable{&region, {}});
-            variable.first_value = variable.value();
+            runtime.devices.variables.push_back({&region, value_of(region)});
         }
     }
 }
 
 void select_variables() {
-    auto& [list, device] = lasting<Variables>();
+    int& device = runtime.devices.holder_of_variables;
     const int wanted = current_device_number;
     if (device == wanted) {
         return;
     }
-    for (Variable& variable : list) {
-        variable.saved[device] = variable.value();
-        variable.set(variable.saved.try_emplace(wanted, variable.first_value).first->second);
+    for (Variable& variable : runtime.devices.variables) {
+        variable.saved[device] = value_of(*variable.region);
+        set_value(*variable.region,
+                  variable.saved.try_emplace(wanted, variable.first_value).first->second);
     }
     device = wanted;
 }
 
 void reset_variables() {
     select_variables();
-    for (const Variable& variable : lasting<Variables>().list) {
-        variable.set(variable.first_value);
+    for (const Variable& variable : runtime.devices.variables) {
+        set_value(*variable.region, variable.first_value);
     }
 }
 
