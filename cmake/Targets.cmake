@@ -125,5 +125,7 @@ function(strand_test name)
     strand_unify(${name})
     add_dependencies(tests ${name})
     add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 1500)
+    # No test depends on speed, so none need wait for another's timing.
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "RC_PARAMS=seed=1;STRAND_LOCKS=${name}" TIMEOUT 1500)
 endfunction()

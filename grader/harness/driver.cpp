@@ -118,6 +118,24 @@ public:
         measurements_.counters.add(name, value);
     }
 
+    void prepare_on_host(const std::function<void()>& work) override {
+        if (!can_lend_device() || measured_ || std::exchange(was_aside_, true)) {
+            work();
+            return;
+        }
+        channel_.say(Signal::aside);
+        work();
+        channel_.say(Signal::back);
+        channel_.await_go();
+    }
+
+    void leave_device() override {
+        if (can_lend_device() && measured_ && !std::exchange(has_left_, true)) {
+            for_each_probe(&Probe::synchronize);
+            write_all(channel_.descriptor(), &empty_message, sizeof empty_message);
+        }
+    }
+
     /// All ranks' measurements, on rank 0.
     const Measurements& conclude() {
         if (!measured_) {
@@ -128,12 +146,17 @@ public:
     }
 
 private:
+    /// One rank cannot speak for the others.
+    [[nodiscard]] bool can_lend_device() const { return channel_.heard() && team_.size() == 1; }
+
     CaseHeader header_;
     double others_at_arrival_;
     Team& team_;
     const Channel& channel_;
     Measurements measurements_;
     bool measured_ = false;
+    bool was_aside_ = false;
+    bool has_left_ = false;
 };
 
 void run_case(const Steps& steps, CaseHeader header, double others_at_arrival, Team& team,

@@ -40,6 +40,13 @@ public:
 
     /// Adds a number of the driver's own to the counters that the judge gets.
     virtual void count(const std::string& name, double value) = 0;
+
+    /// Runs long `work` that needs no device, which serves others meanwhile. Once in a case, before
+    /// the solution is called and anything is allocated there.
+    virtual void prepare_on_host(const std::function<void()>& work) { work(); }
+
+    /// After measure(): the case has freed its device memory, and what is left is work on the host.
+    virtual void leave_device() {}
 };
 
 namespace harness {

@@ -10,6 +10,10 @@
 ///     driver: finished                     +
 ///
 /// The grader's own clock runs from `go` to `done`.
+///
+/// A case has the device to itself, but the driver may let others have it in two places. Before
+/// `ready` it may say `aside`, and later `back`, which the grader answers with `go`. After `done`
+/// it may send an empty message, and then uses the device no more.
 #pragma once
 
 #include <cstdint>
@@ -36,7 +40,17 @@ inline constexpr std::string_view place_prefix = "@{";
 /// case until its marked interval.
 inline constexpr const char* early_seconds_counter = "driver.early_seconds";
 
-enum class Signal : char { ready = 'R', go = 'G', done = 'D', finished = 'F' };
+enum class Signal : char {
+    ready = 'R',
+    go = 'G',
+    done = 'D',
+    finished = 'F',
+    aside = 'A',
+    back = 'B',
+};
+
+/// A message is its size and then its bytes.
+inline constexpr std::uint64_t empty_message = 0;
 
 struct Hello {
     std::int32_t ranks = 1;

@@ -141,7 +141,7 @@ Output run_mark(const Input& input, Context& context) {
     return output;
 }
 
-Output run_find(const Input& input, Context& context) {
+MinimizerLists find_on_device(const Input& input, Context& context) {
     DeviceReads reads;
     // In timed cases the driver copies, or work could be moved out of the marked interval.
     context.time_apart(
@@ -152,6 +152,12 @@ Output run_find(const Input& input, Context& context) {
     MinimizerLists lists;
     context.time_apart("download",
                        [&] { lists = context.timed() ? copy_out(found) : download(found); });
+    return lists;
+}
+
+Output run_find(const Input& input, Context& context) {
+    MinimizerLists lists = find_on_device(input, context);
+    context.leave_device();
     return answer(input, std::move(lists));
 }
 

@@ -2,6 +2,7 @@
 /// Calls the function of api.hpp that a case names.
 
 #include <algorithm>
+#include <memory>
 #include <string>
 
 #include "api.hpp"
@@ -220,9 +221,10 @@ Output run_case(Input& input, Context& context) {
         context.measure([&] { output = run_apriori(input, context); });
         return output;
     }
-    const PackedInput packed(input);
-    const HostRows patterns = packed.patterns.view();
-    const HostRows transactions = packed.transactions.view();
+    std::unique_ptr<PackedInput> packed;
+    context.prepare_on_host([&] { packed = std::make_unique<PackedInput>(input); });
+    const HostRows patterns = packed->patterns.view();
+    const HostRows transactions = packed->transactions.view();
     Supports supports;
     if (input.task == Task::kernel) {
         supports = run_kernel(patterns, transactions, context);
@@ -233,7 +235,8 @@ Output run_case(Input& input, Context& context) {
                            : run_ranks(patterns, transactions, input.chunk_rows, context.rank());
         });
     }
-    output.supports = packed.in_input_order(supports);
+    context.leave_device();
+    output.supports = packed->in_input_order(supports);
     return output;
 }
 

@@ -26,7 +26,7 @@ Output run_task(const Tasks& tasks, Input& input, Context& context) {
         keep_freed_memory();
     }
     if (!input.layout.empty()) {
-        input.reads = lay_out(input.reads, input.layout);
+        context.prepare_on_host([&] { input.reads = lay_out(input.reads, input.layout); });
     }
     return tasks.at(input.task)(input, context);
 }

@@ -64,7 +64,7 @@ public:
     void run(const std::vector<Submission>& submissions) {
         find_peers();
         build(submissions);
-        const FileLock lock = take_timing_lock(workshop_.plan());
+        const TimingTurn turn(workshop_.plan(), !peers_.empty());
         for (const Benchmark& benchmark : workloads_) {
             measure_workload(benchmark);
         }
@@ -110,6 +110,7 @@ private:
     }
 
     void build(const std::vector<Submission>& submissions) {
+        const std::optional<FileLock> turn = take_checking_turn();
         for (const Submission& submission : submissions) {
             candidates_.emplace_back(workshop_, submission).start(workshop_.plan().main());
         }

@@ -34,17 +34,6 @@ constexpr std::size_t wave_per_thread = 4;
 /// Half of what a compiler or a case may take, since few come near their limit.
 constexpr std::size_t memory_per_job = std::size_t{2} << 30;
 
-/// Keeps compiling and checking away from timing, among all of a user's graders on one machine.
-/// Waits until none is at the `other` activity, and keeps them from it while the lock lives. Any
-/// number may be at the same one, as when each times on its own GPU.
-FileLock take_turn(const char* activity, const char* other) {
-    const std::string prefix = fmt::format("grading-{}-", ::getuid());
-    // Whoever waits holds the gate, so that nobody else can start either activity meanwhile.
-    const FileLock gate = take_machine_lock(prefix + "gate");
-    take_machine_lock(prefix + other);
-    return take_machine_lock(prefix + activity, FileLock::Mode::shared);
-}
-
 /// A right solution that is yet to be timed.
 struct Untimed {
     std::unique_ptr<Candidate> candidate;
@@ -87,8 +76,6 @@ private:
     }
 
     std::vector<Untimed> check_all(std::span<const Job> jobs) {
-        const std::optional<FileLock> turn =
-            task_.timed ? std::optional(take_turn("checking", "timing")) : std::nullopt;
         std::vector<Untimed> untimed(task_.timed ? jobs.size() : 0);
         for_each_index(jobs.size(), threads_, [&](std::size_t i) {
             // Slurm starts a pre-empted task from the top.
@@ -109,7 +96,6 @@ private:
     }
 
     void time_each(std::span<const Job> jobs, std::vector<Untimed>& untimed) {
-        const FileLock turn = take_turn("timing", "checking");
         std::map<std::size_t, Report> noisy;
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             if (!untimed[i].candidate) {

@@ -80,6 +80,7 @@ int main(int count, char** arguments) {
     using namespace strand::cli;
     try {
         reach_conda_programs();
+        keep_off_timing_cores();
         catch_interrupts();
         const ProgressDisplay display;
         return execute(count, arguments);

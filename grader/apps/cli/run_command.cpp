@@ -58,6 +58,7 @@ int run_command(const RunRequest& request) {
     const CaseSpec spec = request.input.spec(plan);
     Workshop workshop(assignment, request.input.on_cluster(plan, request.serial));
     print_warnings(plan.notes);
+    const std::optional<FileLock> turn = take_checking_turn();
 
     // Bad input is refused before any compiler starts.
     const PreparedInput input = import_trial(workshop, spec).input;

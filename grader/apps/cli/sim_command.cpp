@@ -7,6 +7,7 @@ namespace strand::cli {
 namespace {
 
 int sim_command(const sim::Options& options) {
+    const std::optional<FileLock> turn = take_checking_turn();
     return sim::run_command({options.source, options.json, options.arguments, cuda::find_nvcc()});
 }
 

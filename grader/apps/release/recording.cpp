@@ -62,7 +62,7 @@ void record_speedups(const Assignment& assignment, TargetRecord& record, Bundle&
         return;
     }
     const Program target = build_target(workshop, workshop.plan().main());
-    const FileLock lock = take_timing_lock(workshop.plan());
+    const TimingTurn turn(workshop.plan());
     record.machine = workshop.blank_report({}).provenance.machine;
     for (const Recipe& recipe : assignment.timed) {
         record.speedups[recipe.name] = measure_speedups(workshop, target, recipe);

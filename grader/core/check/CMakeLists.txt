@@ -10,5 +10,5 @@ strand_test(marking_test
     LIBRARIES strand_check)
 strand_test(check_test
     SOURCES correctness_test.cpp shrink_test.cpp timing_test.cpp ../run/session_test.cpp
-        ../toolchain/builder_test.cpp
+        ../run/turns_test.cpp ../toolchain/builder_test.cpp
     LIBRARIES strand_check)

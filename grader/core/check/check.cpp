@@ -48,6 +48,7 @@ Report Checker::check_correctness(Candidate& candidate) {
         report.provenance.seed = sha256("fingerprint/" + *options_.secret).substr(0, 12);
     }
     guarded(report, build_stage, [&] {
+        const std::optional<FileLock> turn = take_checking_turn();
         for (const Build* build : workshop_.plan().checks()) {
             if (options_.builds_ahead || build->role == Role::main) {
                 candidate.start(*build);
@@ -61,8 +62,9 @@ Report Checker::check_correctness(Candidate& candidate) {
     if (const auto reason = why_untimed(); reason && !is_partial()) {
         report.notes.push_back(
             fmt::format("Speed was not measured, since {}. Its {:g} marks are "
-                        "left out of the maximum.",
-                        *reason, workshop_.assignment().speed.points));
+                        "left out of the maximum.{}",
+                        *reason, workshop_.assignment().speed.points,
+                        workshop_.assignment().timed.empty() ? "" : options_.how_to_time));
     }
     mark(report);
     return report;
@@ -80,9 +82,10 @@ void Checker::add_speed(Candidate& candidate, Report& report) {
     const std::uint64_t seed =
         seed_from(options_.secret.value_or(std::to_string(std::random_device()())) + "/timed");
     guarded(report, speed_stage, [&] {
-        measure_speed(workshop_, candidate, recipes,
-                      options_.own_input ? &*options_.own_input : nullptr, seed,
-                      options_.timing_seconds, report);
+        measure_speed(
+            workshop_, candidate, recipes, options_.own_input ? &*options_.own_input : nullptr,
+            seed, {options_.timing_seconds, options_.device_seconds - device_use().held_seconds},
+            report);
     });
     mark(report);
 }

@@ -2,6 +2,7 @@
 /// The one path from a submission to a report: compile, run the cases, judge, time, mark.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <string>
@@ -18,11 +19,15 @@ struct CheckOptions {
     bool own_input_alone = false;
     bool timing = true;
     double timing_seconds = 16;  ///< Leaves room within 20 s for a last round that overruns.
+    /// Repeats also stop when this process has had the device for so long.
+    double device_seconds = HUGE_VAL;
     /// If marks come from another compiler than the one here, see that it accepts the solution too.
     bool as_marked = false;
     /// Compile for the sanitizers before it is known that they will run. It pays with idle cores.
     bool builds_ahead = true;
     CorrectnessOptions correctness = {};
+    /// Ends the note that speed was left out. It is not given where no machine could measure it.
+    std::string how_to_time = {};
     /// Called with the report as it stands before any timing.
     std::function<void(const Report&)> on_correctness = {};
 };

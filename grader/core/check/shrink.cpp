@@ -26,16 +26,14 @@ std::string format_for(const Assignment& assignment) {
     return "strand case, format 1, " + assignment.name;
 }
 
-std::string save(const Assignment& assignment, const Submission& submission, const Trial& trial,
-                 const fs::path& input) {
+fs::path save(const Assignment& assignment, const Trial& trial, const fs::path& input) {
     const SavedCase saved = {format_for(assignment), trial.input.workers, trial.devices,
                              read_file(input, SIZE_MAX)};
     const fs::path folder = cache_directory() / "failures";
     fs::create_directories(folder);
-    const fs::path file = folder / (sha256(wire::to_bytes(saved)).substr(0, 8) + ".case");
+    fs::path file = folder / (sha256(wire::to_bytes(saved)).substr(0, 8) + ".case");
     wire::send(open_file(file, O_WRONLY | O_CREAT).get(), saved);
-
-    return command_to_check(assignment, submission) + " --replay " + as_argument(file);
+    return file;
 }
 
 }  // namespace
@@ -82,8 +80,10 @@ Example find_example(Workshop& workshop, const Submission& submission, Session& 
     }
     const std::string description =
         workshop.judge().ask({.question = harness::Question::describe, .input = smallest}).text;
+    const fs::path file = save(workshop.assignment(), trial, smallest);
     return {excerpt(description), message,
-            save(workshop.assignment(), submission, trial, smallest)};
+            command_to_check(workshop.assignment(), submission) + " --replay " + as_argument(file),
+            file};
 }
 
 Trial load_saved_trial(Workshop& workshop, const fs::path& file) {

@@ -43,28 +43,59 @@ Map fit_to_show(const Map& named) {
     return shown;
 }
 
+/// Measures what is spent of a budget, from its construction on.
+class Meter {
+public:
+    [[nodiscard]] TimingBudget spent() const {
+        const DeviceUse now = device_use();
+        return {watch_.seconds() - (now.waited_seconds - start_.waited_seconds),
+                now.held_seconds - start_.held_seconds};
+    }
+
+private:
+    Stopwatch watch_;
+    DeviceUse start_ = device_use();
+};
+
+/// The processes of a duel.
+struct Duellists {
+    Duellists(const Workshop& workshop, const Program& own, const std::optional<Program>& theirs,
+              int worker_count)
+        : submission(workshop.open_session(own, worker_count)),
+          target(theirs ? std::optional(workshop.open_session(*theirs, worker_count))
+                        : std::nullopt),
+          workers(worker_count) {}
+
+    Session submission;
+    std::optional<Session> target;
+    int workers;
+};
+
 /// One timed case: the submission and the target take turns on the same inputs.
 class Duel {
 public:
-    Duel(Workshop& workshop, std::string name, const Program& submission,
-         const std::optional<Program>& target, int workers, InputMaker make_input)
+    Duel(Workshop& workshop, std::string name, Duellists& duellists, InputMaker make_input)
         : workshop_(workshop),
           speed_(workshop.assignment().speed),
           name_(std::move(name)),
-          submission_(workshop.open_session(submission, workers)),
-          target_(target ? std::optional(workshop.open_session(*target, workers)) : std::nullopt),
+          submission_(duellists.submission),
+          target_(duellists.target),
           make_input_(std::move(make_input)) {}
 
     /// Returns the submission's failure, if it had one.
-    std::optional<Attempt> run(double seconds) {
-        const Stopwatch watch;
+    std::optional<Attempt> run(TimingBudget budget) {
+        const Meter whole;
         for (int repeat = 0; !is_settled(); ++repeat) {
-            const Stopwatch round;
+            const Meter round;
             if (auto failure = run_round(repeat)) {
                 return failure;
             }
             const bool is_warm_up = repeat == 0;
-            const bool has_time = watch.seconds() + round.seconds() < seconds;
+            // One repeat has no interval, so a second may overdraw the device's budget.
+            const double overdraft = is_warm_up || own_.size() < 2 ? 2 : 1;
+            const bool has_time = whole.spent().seconds + round.spent().seconds < budget.seconds &&
+                                  whole.spent().device_seconds + round.spent().device_seconds <=
+                                      overdraft * budget.device_seconds;
             if (cut_off_ || (!has_time && (!is_warm_up || is_hopeless()))) {
                 break;
             }
@@ -208,8 +239,8 @@ private:
     Workshop& workshop_;
     const SpeedMarks& speed_;
     std::string name_;
-    Session submission_;
-    std::optional<Session> target_;
+    Session& submission_;
+    std::optional<Session>& target_;
     InputMaker make_input_;
     PreparedInput input_;
     std::vector<Attempt> own_;
@@ -221,11 +252,11 @@ private:
 };
 
 /// Returns whether the submission came through.
-bool hold(Duel duel, double seconds, double points, const SpeedMarks& speed, Report& report) {
+bool hold(Duel duel, TimingBudget budget, double points, const SpeedMarks& speed, Report& report) {
     progress(fmt::format("{}: timing {}", report.assignment, duel.name()));
     CaseResult result = {
         .name = "timed/" + duel.name(), .stage = speed_stage, .verdict = Verdict::pass};
-    if (const std::optional<Attempt> failure = duel.run(seconds)) {
+    if (const std::optional<Attempt> failure = duel.run(budget)) {
         result.verdict = failure->verdict;
         result.message = failure->message;
         result.printed = failure->printed;
@@ -255,22 +286,8 @@ std::optional<std::string> obstacle_to_timing(const Assignment& assignment, cons
     return std::nullopt;
 }
 
-FileLock take_machine_lock(const std::string& name, FileLock::Mode mode) {
-    // Not TMPDIR, which may differ from user to user and from job to job.
-    FileLock lock(fmt::format("/tmp/strand-{}.lock", name), mode);
-    if (!lock.try_lock()) {
-        progress("waiting for another timing or grader on this machine");
-        lock.lock();
-    }
-    return lock;
-}
-
-FileLock take_timing_lock(const Plan& plan) {
-    return take_machine_lock("timing-" + plan.timed_device);
-}
-
 void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<TimedCase>& recipes,
-                   const Trial* own_input, std::uint64_t seed, double budget_seconds,
+                   const Trial* own_input, std::uint64_t seed, TimingBudget budget,
                    Report& report) {
     const Assignment& assignment = workshop.assignment();
     const Program program = candidate.program(workshop.plan().main());
@@ -281,17 +298,33 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
                         "worked out from the serial solution's and the expected speed-up.",
                         report.target));
     }
-    const FileLock lock = take_timing_lock(workshop.plan());
+    const int cores = usable_cores();
+    const TimingTurn turn(workshop.plan(), false);
+    if (turn.is_disturbed()) {
+        report.flags.emplace_back(
+            "Another command of Strand ran beside the timing, and may have disturbed it.");
+    }
 
-    const Stopwatch watch;
+    const Meter meter;
     std::size_t left = recipes.size() + (own_input != nullptr ? 1 : 0);
     const auto next_share = [&] {
-        return (budget_seconds - watch.seconds()) / static_cast<double>(left--);
+        const auto shares = static_cast<double>(left--);
+        return TimingBudget{(budget.seconds - meter.spent().seconds) / shares,
+                            (budget.device_seconds - meter.spent().device_seconds) / shares};
+    };
+    // Starting a process on a device holds up everyone's timed runs, so those serve several cases.
+    const bool is_on_device = !program.build.devices.empty();
+    std::unique_ptr<Duellists> duellists;
+    const auto duellists_for = [&](int workers) -> Duellists& {
+        if (!duellists || !is_on_device || duellists->workers != workers) {
+            duellists = std::make_unique<Duellists>(workshop, program, target, workers);
+        }
+        return *duellists;
     };
     for (const TimedCase& recipe : recipes) {
         // Inputs betray the seeds that they were made from, so none is made from `seed` itself.
         CaseSpec spec = spec_for(recipe, seed_from(std::to_string(seed)));
-        spec.workers = std::min(spec.workers, usable_cores());
+        spec.workers = std::min(spec.workers, cores);
         spec.timed = true;
         const auto generate = [&](int repeat) {
             spec.repeat = repeat;
@@ -299,7 +332,7 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
             return workshop.prepare(harness::Question::generate, spec);
         };
         const bool came_through =
-            hold(Duel(workshop, recipe.name, program, target, spec.workers, generate), next_share(),
+            hold(Duel(workshop, recipe.name, duellists_for(spec.workers), generate), next_share(),
                  assignment.speed_points_for(recipe.weight), assignment.speed, report);
         if (!came_through) {
             return;
@@ -312,7 +345,7 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
         add_scaling(assignment, scaling, report);
     }
     if (own_input != nullptr && target) {
-        hold(Duel(workshop, "input", program, target, own_input->input.workers,
+        hold(Duel(workshop, "input", duellists_for(own_input->input.workers),
                   [&](int) { return own_input->input; }),
              next_share(), 0, assignment.speed, report);
     }

@@ -43,6 +43,7 @@ Session Workshop::open_session(const Program& program, int workers, int devices)
 }
 
 RunOrder Workshop::order_for(const PreparedInput& input, Patience patience) const {
+    patience = keeps_limits_ ? std::min(patience, Patience::large) : patience;
     const CaseLimits& limits = assignment_.limits;
     const std::size_t room = room_per_input_byte * fs::file_size(input.file);
     RunOrder order = {.input = input.file,

@@ -49,6 +49,9 @@ public:
     [[nodiscard]] Session open_session(const Program& program, int workers, int devices = 1) const;
     [[nodiscard]] RunOrder order_for(const PreparedInput& input, Patience patience) const;
 
+    /// On a machine that many share, an unmarked run gets no more than a large case does.
+    void keep_limits() { keeps_limits_ = true; }
+
     /// Has the judge generate a case, or import a user's files.
     PreparedInput prepare(harness::Question question, const CaseSpec& spec);
 
@@ -71,6 +74,7 @@ private:
     Workspace workspace_;
     Builder builder_;
     JudgeClient judge_;
+    bool keeps_limits_ = false;
     std::mutex mutex_;
     std::set<std::pair<std::string, Launch>> unable_;  ///< By the name of the build.
 };

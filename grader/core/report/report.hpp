@@ -27,7 +27,8 @@ inline constexpr const char* speed_stage = "(speed)";
 struct Example {
     std::string input;
     std::string message;
-    std::string replay;  ///< The command that runs it again.
+    std::string replay;     ///< The command that runs it again.
+    std::string file = {};  ///< The saved case that it names. This is not stored.
 };
 
 struct CaseResult {

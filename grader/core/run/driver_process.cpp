@@ -104,10 +104,14 @@ std::size_t DriverProcess::receive_some(char* bytes, std::size_t size) {
     }
 }
 
-void DriverProcess::expect(harness::Signal signal) {
+harness::Signal DriverProcess::receive_signal() {
     char received = 0;
     receive_some(&received, 1);
-    if (received != static_cast<char>(signal)) {
+    return static_cast<harness::Signal>(received);
+}
+
+void DriverProcess::expect(harness::Signal signal) {
+    if (receive_signal() != signal) {
         throw Broken(Broken::Why::garbled);
     }
 }

@@ -32,6 +32,7 @@ public:
     void accept();
     void send(std::string_view bytes);
     void send_file(const fs::path& file);
+    harness::Signal receive_signal();
     void expect(harness::Signal signal);
     /// Copies the next message, size and all, into `file`.
     void receive_message(const fs::path& file, std::uint64_t most_bytes);

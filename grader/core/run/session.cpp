@@ -17,8 +17,7 @@ constexpr double start_up_seconds = 30;
 constexpr std::uint64_t most_measurement_bytes = std::uint64_t{4} << 20;
 
 template <class T>
-T receive(DriverProcess& driver, const fs::path& file) {
-    driver.receive_message(file, most_measurement_bytes);
+T decode(const fs::path& file) {
     try {
         return wire::receive<T>(open_file(file, O_RDONLY).get());
     } catch (const wire::Malformed&) {
@@ -29,7 +28,8 @@ T receive(DriverProcess& driver, const fs::path& file) {
 /// Waits for the driver's greeting, and returns whether it has the processes that were asked for.
 bool greet(DriverProcess& driver, const Launch& launch, const fs::path& file) {
     driver.accept();
-    return receive<harness::Hello>(driver, file).ranks == std::max(1, launch.processes);
+    driver.receive_message(file, most_measurement_bytes);
+    return decode<harness::Hello>(file).ranks == std::max(1, launch.processes);
 }
 
 /// A large message keeps all workers inside their calls for a while.
@@ -43,6 +43,8 @@ double spin_seconds_for(const RunOrder& order) {
 
 void require_working_harness(const Builder& builder, const Build& build, const Launch& launch) {
     const Program good = builder.known_good(build);
+    DeviceTurn turn(builder.plan(), build);
+    turn.take(DeviceTurn::Use::passage);
     DriverProcess control(builder, good, launch);
     control.begin({.seconds = 2 * start_up_seconds}, start_up_seconds);
     try {
@@ -84,14 +86,28 @@ Attempt Session::run(const RunOrder& order) {
     return attempt;
 }
 
+void Session::close() noexcept {
+    DeviceTurn turn(builder_.plan(), program_.build);
+    try {
+        if (driver_ && driver_->process().running()) {
+            turn.take(DeviceTurn::Use::passage);
+        }
+    } catch (const std::exception&) {
+        turn.release();  // After Ctrl-C the process must end all the same.
+    }
+    driver_.reset();
+}
+
 Attempt Session::run_once(const RunOrder& order) {
     Attempt attempt;
     std::optional<Broken::Why> broken;
+    DeviceTurn turn(builder_.plan(), program_.build);
     try {
         if (!driver_) {
+            turn.take(DeviceTurn::Use::passage);
             start(order);
         }
-        converse(order, attempt);
+        converse(order, turn, attempt);
     } catch (const Broken& reason) {
         broken = reason.why;
         // A process that has dropped the connection is usually still printing why.
@@ -101,6 +117,7 @@ Attempt Session::run_once(const RunOrder& order) {
         }
         driver_->process().stop();
     }
+    turn.release();
     throw_if_interrupted();
     const Process& process = driver_->process();
     killed_ = broken == Broken::Why::ended && process.exceeded() == Exceeded::nothing &&
@@ -123,7 +140,7 @@ Attempt Session::run_once(const RunOrder& order) {
                      fmt::format("This may not be the solution's fault: {}, and check again.\n{}",
                                  *lack, diagnosis.message)};
     }
-    driver_.reset();
+    close();
     return attempt;
 }
 
@@ -141,23 +158,35 @@ void Session::start(const RunOrder& order) {
     greeted_ = true;
 }
 
-void Session::converse(const RunOrder& order, Attempt& attempt) {
+void Session::converse(const RunOrder& order, DeviceTurn& turn, Attempt& attempt) {
     using harness::Signal;
     const auto limit_to = [&](double seconds) {
         limits_ = order.limits;
         limits_.seconds = seconds;
         driver_->begin(limits_, spin_seconds_for(order));
     };
-    limit_to(order.limits.seconds);
+    const auto take_turn = [&] {
+        turn.take(order.timed ? DeviceTurn::Use::timed : DeviceTurn::Use::untimed);
+        limit_to(order.limits.seconds);
+    };
+    const std::string go = wire::to_bytes(Signal::go);
+    take_turn();
     const harness::CaseHeader header = {order.workers, order.timed ? 1 : 0, order.schedule};
     driver_->send(wire::to_bytes(std::uint64_t{sizeof header}) + wire::to_bytes(header));
     driver_->send_file(order.input);
-    driver_->expect(Signal::ready);
+    if (const Signal first = driver_->receive_signal(); first == Signal::aside) {
+        turn.release();
+        driver_->expect(Signal::back);
+        take_turn();
+        driver_->send(go);
+        driver_->expect(Signal::ready);
+    } else if (first != Signal::ready) {
+        throw Broken(Broken::Why::garbled);
+    }
 
     if (order.interval_seconds) {
         limit_to(*order.interval_seconds);
     }
-    const std::string go = wire::to_bytes(Signal::go);
     const Stopwatch watch;
     driver_->send(go);
     driver_->expect(Signal::done);
@@ -166,7 +195,13 @@ void Session::converse(const RunOrder& order, Attempt& attempt) {
         limit_to(order.limits.seconds);
     }
 
-    attempt.measurements = receive<harness::Measurements>(*driver_, received_->path() / "message");
+    const fs::path message = received_->path() / "message";
+    driver_->receive_message(message, most_measurement_bytes);
+    if (fs::file_size(message) == sizeof harness::empty_message) {
+        turn.release();
+        driver_->receive_message(message, most_measurement_bytes);
+    }
+    attempt.measurements = decode<harness::Measurements>(message);
     attempt.output = received_->path() / "output";
     driver_->receive_message(attempt.output, order.answer_bytes);
     attempt.delivery_seconds = watch.seconds() - attempt.grader_seconds;

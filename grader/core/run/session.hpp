@@ -7,6 +7,7 @@
 
 #include "grader/core/run/diagnosis.hpp"
 #include "grader/core/run/driver_process.hpp"
+#include "grader/core/run/turns.hpp"
 
 namespace strand {
 
@@ -42,6 +43,8 @@ void require_working_harness(const Builder& builder, const Build& build, const L
 class Session {
 public:
     Session(const Builder& builder, Program program, const Launch& launch);
+    Session(Session&&) = default;
+    ~Session() { close(); }
 
     [[nodiscard]] const Build& build() const { return program_.build; }
 
@@ -50,12 +53,12 @@ public:
     Attempt run(const RunOrder& order);
 
     /// Ends the process, to free its memory. The last output stays.
-    void close() { driver_.reset(); }
+    void close() noexcept;
 
 private:
     Attempt run_once(const RunOrder& order);
     void start(const RunOrder& order);
-    void converse(const RunOrder& order, Attempt& attempt);
+    void converse(const RunOrder& order, DeviceTurn& turn, Attempt& attempt);
     void examine(const RunOrder& order, std::optional<Broken::Why> broken, Attempt& attempt);
     Diagnosis explain(Broken::Why why, const RunOrder& order, const Attempt& attempt);
     [[nodiscard]] Symbolizer symbolizer() const;
