@@ -12,17 +12,22 @@ foreach(header IN LISTS headers)
     list(APPEND copies ${copy})
 endforeach()
 
+# The runtime is two units: the engine, in which a simulation spends its time, and all the rest.
+set(engine_sources access atomics barriers costs hooks idioms ordering races scheduler sort_order switch
+    warps)
+list(TRANSFORM engine_sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/runtime/\\0.cpp")
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
-add_library(strand_sim_runtime STATIC ${runtime_sources})
-strand_unify(strand_sim_runtime)
-target_include_directories(strand_sim_runtime SYSTEM PRIVATE include ${Boost_INCLUDE_DIRS})
-# Without debugging information, the runtime's own frames never show in a finding.
-# objcopy, below, cannot make a GNU "unique" symbol local.
-target_compile_options(strand_sim_runtime PRIVATE -g0 -fno-pie -fno-strict-aliasing -fno-gnu-unique)
-set_source_files_properties(
-    runtime/atomics.cpp runtime/barriers.cpp runtime/costs.cpp runtime/hooks.cpp
-    runtime/ordering.cpp runtime/races.cpp runtime/scheduler.cpp runtime/sort_order.cpp
-    runtime/warps.cpp PROPERTIES COMPILE_OPTIONS -O2)
+list(REMOVE_ITEM runtime_sources ${engine_sources})
+foreach(part engine runtime)
+    add_library(strand_sim_${part} STATIC ${${part}_sources})
+    strand_unify(strand_sim_${part})
+    target_include_directories(strand_sim_${part} SYSTEM PRIVATE include ${Boost_INCLUDE_DIRS})
+    # Without debugging information, the runtime's own frames never show in a finding.
+    # objcopy, below, cannot make a GNU "unique" symbol local.
+    target_compile_options(strand_sim_${part} PRIVATE
+        -g0 -fno-pie -fno-strict-aliasing -fno-gnu-unique -ftls-model=local-exec)
+endforeach()
+target_compile_options(strand_sim_engine PRIVATE -O2)
 
 # The runtime as one object that keeps its copies of the standard library's templates to itself.
 # The linker could otherwise give it a program's instrumented copies, and it would check itself.
@@ -34,10 +39,11 @@ if(STRAND_BOOST_CONTEXT MATCHES "\\.a$")
 else()
     set(shared_context ${STRAND_BOOST_CONTEXT})
 endif()
-add_custom_command(OUTPUT ${runtime_object} DEPENDS strand_sim_runtime
+add_custom_command(OUTPUT ${runtime_object} DEPENDS strand_sim_engine strand_sim_runtime
     COMMAND ${CMAKE_COMMAND} -E make_directory ${STRAND_RUNTIME}/lib
     COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${runtime_object}
-        --whole-archive $<TARGET_FILE:strand_sim_runtime> --no-whole-archive ${static_context}
+        --whole-archive $<TARGET_FILE:strand_sim_engine> $<TARGET_FILE:strand_sim_runtime>
+        --no-whole-archive ${static_context}
     COMMAND ${CMAKE_OBJCOPY} --wildcard -L _ZSt* -L _ZNSt* -L _ZNKSt* -L _ZN9__gnu_cxx*
         ${runtime_object}
     COMMENT "Joining the simulator's runtime" VERBATIM)

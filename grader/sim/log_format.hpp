@@ -14,6 +14,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 
 namespace strand::sim {
 
@@ -21,6 +22,14 @@ namespace strand::sim {
 inline constexpr std::array kind_names = {"out-of-bounds", "wrong-memory", "uninitialized",
                                           "race",          "barrier",      "launch",
                                           "leak",          "hang",         "unsupported"};
+
+/// How far a program has got. It keeps this in the file that STRAND_SIM_PROGRESS names.
+struct Position {
+    std::uint64_t launch;  ///< The number of the last one.
+    std::uint64_t blocks;  ///< 0 once that has ended.
+    std::uint64_t block;
+    std::array<char, 256> kernel;
+};
 
 inline constexpr unsigned channel_count = 4;
 inline constexpr std::size_t most_frames = 40;

@@ -1,5 +1,7 @@
 #include "grader/sim/results.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -206,6 +208,16 @@ private:
                 results_.findings.push_back(std::move(finding));
             }
         }
+        // What seemed harmless at first may have done harm later.
+        std::set<std::pair<std::string, Place>> faults;
+        for (const Finding& finding : results_.findings) {
+            if (!finding.is_note) {
+                faults.emplace(finding.kind, Place(finding.file, finding.line));
+            }
+        }
+        std::erase_if(results_.findings, [&](const Finding& finding) {
+            return finding.is_note && faults.contains({finding.kind, {finding.file, finding.line}});
+        });
     }
 
     void place_traffic() {
@@ -256,6 +268,23 @@ std::string collect_logs(const fs::path& directory) {
         }
     }
     return logs;
+}
+
+std::string describe_progress(const fs::path& file) {
+    Position position{};
+    const Descriptor source(::open(file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+    if (!source || ::pread(source.get(), &position, sizeof position, 0) != sizeof position ||
+        position.launch == 0) {
+        return "";
+    }
+    const std::string_view name(position.kernel.begin(), std::ranges::find(position.kernel, '\0'));
+    const std::string launch =
+        "launch " + with_commas(position.launch) + ", `" + short_name(printable(name)) + '`';
+    if (position.blocks <= 1) {
+        return position.blocks == 0 ? "on the host, after " + launch : launch;
+    }
+    return launch + ", block " + with_commas(position.block + 1) + " of " +
+           with_commas(position.blocks);
 }
 
 Results read_log(std::string_view log, const Symbolizer& symbolizer, LineDetail detail) {

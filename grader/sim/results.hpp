@@ -51,6 +51,10 @@ enum class LineDetail { skip, include };
 /// The logs that processes left in the folder named by STRAND_SIM_LOG, one after the other.
 std::string collect_logs(const std::filesystem::path& directory);
 
+/// How far a running program has got, from the file that it was given in STRAND_SIM_PROGRESS: as in
+/// "launch 3, `add`, block 201 of 4,096". Empty before its first launch.
+std::string describe_progress(const std::filesystem::path& file);
+
 /// Reads a log, or several joined. The bytes are not trusted: what is malformed is skipped.
 Results read_log(std::string_view log, const Symbolizer& symbolizer,
                  LineDetail detail = LineDetail::skip);

@@ -85,24 +85,6 @@ Region* region_holding(const void* pointer) {
 
 }  // namespace
 
-void report_leaks(std::uint64_t after, int device) {
-    for (const Region* region : live_regions()) {
-        const bool is_allocation =
-            region->owner == Owner::runtime || region->owner == Owner::device_heap;
-        // After a fault nothing can be freed, and a program is right to give up.
-        if (is_allocation && region->serial > after && (device < 0 || region->device == device) &&
-            device_numbered(region->device).fault == cudaSuccess) {
-            submit({Kind::leak, text("the %zu bytes allocated here are never freed", region->size),
-                    region->space == Space::pinned
-                        ? "Call cudaFreeHost() on every path, best from a destructor."
-                    : region->owner == Owner::device_heap
-                        ? "Free it in device code."
-                        : "Call cudaFree() on every path, best from a destructor.",
-                    region->origin});
-        }
-    }
-}
-
 void free_all(int device) {
     for (Region* region : live_regions()) {
         if (region->owner == Owner::runtime && region->device == device) {

@@ -1,24 +1,18 @@
 /// \file
-/// What all functions of the runtime API share: the lock, the devices with their memory, and the
-/// error state.
+/// What all functions of the runtime API share: the devices with their memory, and the error
+/// state.
 #pragma once
 
 #include <cuda_runtime_api.h>
 
 #include <cstdint>
-#include <mutex>
 
-#include "grader/sim/runtime/runtime.hpp"
+#include "grader/sim/runtime/execution.hpp"
 
 /// The card that the program was compiled for, as in sm_90. `markers.hpp` defines it.
 extern "C" const int strand_sim_architecture;
 
 namespace strand::sim {
-
-/// Host threads take turns in the simulator. The holder may take it again.
-struct RuntimeLock : std::lock_guard<std::recursive_mutex> {
-    RuntimeLock() : lock_guard(runtime.lock) {}
-};
 
 inline int device_count() {
     return runtime.devices.count;
@@ -114,8 +108,12 @@ inline cudaError_t succeed() {
     return api_call([] {});
 }
 
-/// Reports the live allocations whose serial is above `after`, on one device or on all (-1).
-void report_leaks(std::uint64_t after, int device = -1);
+/// Reports the live allocations, on one device or on all (-1).
+void report_leaks(int device = -1);
+
+/// The same for a test case. What a static variable points to is kept for the next case, and leaks
+/// only once that pointer is gone.
+void report_leaks_of_case();
 
 /// Frees all that was allocated on a device.
 void free_all(int device);

@@ -16,9 +16,9 @@ constexpr const char* barrier_cure =
 /// Since Volta a barrier does not wait for threads that have returned. That is a fault only if
 /// their share of the work is missed, whereas a barrier that is stepped around always is one.
 void check_attendance(const Block& block) {
-    const Address caller = block.barrier.first->arrival.caller;
+    const Address caller = block.barrier.first->waits_at;
     const bool skipped = block.ran_to_end != nullptr;
-    if (block.live == block.threads.size() ||
+    if (!runtime.checks || block.live == block.threads.size() ||
         !is_new_in_launch(skipped ? Topic::skipped_barrier : Topic::early_return, caller)) {
         return;
     }
@@ -34,8 +34,7 @@ void check_attendance(const Block& block) {
     const auto gone = std::ranges::find_if(block.threads, [&](const Thread& thread) {
         return (block.warps[thread.warp()].live & thread.bit()) == 0;
     });
-    defer(
-        Topic::early_return,
+    runtime.deferred.early_returns.push_back(
         {Kind::barrier, who + describe_thread(gone->rank, block.number) + " has returned before it",
          "A thread that has returned no longer fills its part of shared memory. "
          "Keep all threads until the last barrier, and guard their work with an if.",
@@ -58,25 +57,26 @@ bool is_same(Site a, Site b) {
 
 void report_split(const Block& block, Address caller) {
     const Thread& first = *block.barrier.first;
-    if (is_new_in_launch(Topic::split_barrier, caller, first.arrival.caller)) {
+    if (is_new_in_launch(Topic::split_barrier, caller, first.waits_at)) {
         const std::string what = " waits at this barrier while " +
                                  describe_thread(first.rank, block.number) +
                                  " waits at the one at {other}";
         Report report = report_on_running(Kind::barrier, what, barrier_cure);
-        report.other = kernel_stack(first.arrival.caller);
+        report.other = kernel_stack(first.waits_at);
         submit_barrier_fault(report);
     }
 }
 
-void arrive(Thread& thread, Address caller, bool vote, Site site, bool is_grid_wide) {
-    thread.arrival.caller = caller;
+[[gnu::noinline]] void arrive_in_general(Thread& thread, Address caller, bool vote, Site site,
+                                         bool is_grid_wide) {
+    thread.waits_at = caller;
     Block& block = *now.block;
     Barrier& barrier = block.barrier;
     if (barrier.waiting++ == 0) {
         barrier.first = &thread;
         barrier.site = site;
         barrier.is_grid_wide = is_grid_wide;
-    } else if (!is_same(site, barrier.site)) {
+    } else if (runtime.checks && !is_same(site, barrier.site)) {
         report_split(block, caller);
     }
     barrier.yes += vote ? 1 : 0;
@@ -88,19 +88,18 @@ void arrive(Thread& thread, Address caller, bool vote, Site site, bool is_grid_w
 
 }  // namespace
 
-Thread& thread_for(const char* what) {
+void refuse_outside_kernel(const char* what) {
     if (mode == Mode::host) {
         submit_and_exit({Kind::launch, text("host code calls %s, which only a kernel can", what),
                          "Call __device__ functions from a kernel, not from the host."});
     }
-    if (mode != Mode::kernel) {
-        unsupported(text("%s inside an operator that a library calls", what).c_str());
-    }
-    return *now.thread;
+    unsupported(text("%s inside an operator that a library calls", what).c_str());
 }
 
 void open_barrier(Block& block) {
-    order_block(block);
+    if (runtime.checks) {
+        order_block(block);
+    }
     block.barrier.waiting = 0;
     block.barrier.yes = 0;
     wake_block();
@@ -137,9 +136,9 @@ void report_deadlock(Block& block) {
                       mine.mask, absent->lane()),
              "Every lane that the mask names must make the same call with the same mask. Move the "
              "call out of the branch, or get the mask from __ballot_sync() before it.",
-             kernel_stack(mine.caller),
+             kernel_stack(thread.waits_at),
              {},
-             kernel_stack(absent->arrival.caller)});
+             kernel_stack(absent->waits_at)});
         return;
     }
 }
@@ -150,11 +149,25 @@ void report_missed_grid_barrier(const Block& block) {
          describe_running(*block.barrier.first) +
              " waits for the whole grid, but another block has ended",
          "Every thread of the grid must reach grid.sync(). Do not return before it.",
-         kernel_stack(block.barrier.first->arrival.caller)});
+         kernel_stack(block.barrier.first->waits_at)});
+}
+
+void barrier(Site site) {
+    Thread& thread = thread_for("__syncthreads()");
+    Barrier& barrier = now.block->barrier;
+    // Most threads are neither the first to come nor the last.
+    if (barrier.waiting == 0 || barrier.waiting + 1 == now.block->live ||
+        site.line != barrier.site.line || site.file != barrier.site.file) [[unlikely]] {
+        arrive_in_general(thread, STRAND_SIM_CALLER, false, site, false);
+        return;
+    }
+    thread.waits_at = STRAND_SIM_CALLER;
+    ++barrier.waiting;
+    wait_until_woken();
 }
 
 BarrierVotes barrier(bool vote, Site site) {
-    arrive(thread_for("__syncthreads()"), STRAND_SIM_CALLER, vote, site, false);
+    arrive_in_general(thread_for("__syncthreads()"), STRAND_SIM_CALLER, vote, site, false);
     return now.block->votes;
 }
 
@@ -165,7 +178,7 @@ void meet_grid(Site site) {
                      "Launch this kernel with cudaLaunchCooperativeKernel().", nullptr,
                      cudaErrorLaunchFailure);
     }
-    arrive(thread, STRAND_SIM_CALLER, false, site, true);
+    arrive_in_general(thread, STRAND_SIM_CALLER, false, site, true);
 }
 
 }  // namespace strand::sim

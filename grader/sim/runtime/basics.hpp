@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace strand::sim {
 
@@ -21,6 +22,24 @@ inline Address address_of(const volatile void* pointer) {
 
 inline unsigned char* bytes_at(Address address) {
     return reinterpret_cast<unsigned char*>(address);
+}
+
+/// The value of 1, 2, 4 or 8 bytes. Most are of four, which this spares a call of memcpy.
+inline std::uint64_t load_bits(Address address, unsigned bytes) {
+    if (bytes == 4) {
+        return *reinterpret_cast<std::uint32_t*>(address);
+    }
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, bytes_at(address), bytes);
+    return bits;
+}
+
+inline void store_bits(Address address, unsigned bytes, std::uint64_t bits) {
+    if (bytes == 4) {
+        *reinterpret_cast<std::uint32_t*>(address) = bits;
+    } else {
+        std::memcpy(bytes_at(address), &bits, bytes);
+    }
 }
 
 /// Where the function that this stands in will return to. It identifies the caller's line.

@@ -17,15 +17,22 @@ void finish_all_devices() {
     }
 }
 
+/// Findings that nothing has excused by the end of the program or its test case.
+void submit_open_questions() {
+    submit_host_looks();
+    submit_unobserved_spoilers();
+}
+
 void end_program(int status, void* /*unused*/) {
     const RuntimeLock lock;
     flush_device_output();
     if (runtime.runs_cases) {
         return;
     }
+    submit_open_questions();
     // A program that gives up need not tidy up.
     if (status == 0) {
-        report_leaks(0);
+        report_leaks();
     }
     log_costs();
 }
@@ -51,6 +58,7 @@ void begin_case() {
     clear_costs();
     forget_findings();
     forget_unwritten_copies();
+    runtime.unwritten.steps_in_trials = 0;
     runtime.counters = {};
     runtime.counters.peak_device_bytes = runtime.devices.allocated_bytes;
 }
@@ -58,7 +66,8 @@ void begin_case() {
 Counters end_case() {
     const RuntimeLock lock;
     finish_all_devices();
-    report_leaks(runtime.case_began);
+    submit_open_questions();
+    report_leaks_of_case();
     log_costs();
     return counters();
 }

@@ -3,44 +3,38 @@
 #include <algorithm>
 #include <utility>
 
-#include "grader/sim/runtime/runtime.hpp"
+#include "grader/sim/runtime/execution.hpp"
 
 namespace strand::sim {
 
 bool is_new_in_launch(Topic topic, Address place, Address other_place) {
+    const RuntimeLock lock;
     return runtime.deferred.seen.insert({topic, place, other_place}).second;
 }
 
-void defer(Topic topic, Report report, const Region& region, const bool* excuse) {
-    runtime.deferred.waiting[topic].push_back(
-        {std::move(report), region.serial, region.space == Space::shared, excuse});
-}
-
 void submit_barrier_fault(const Report& report) {
+    const RuntimeLock lock;
     runtime.deferred.has_barrier_fault = true;
     submit(report);
 }
 
 void submit_deferred() {
-    auto [seen, waiting, has_barrier_fault] = std::exchange(runtime.deferred, {});
-    if (has_barrier_fault || waiting.empty()) {
+    auto [seen, races, reads, early_returns, has_barrier_fault] =
+        std::exchange(runtime.deferred, {});
+    const Verdict verdict = runtime.unwritten.verdict.value_or(Verdict());
+    runtime.unwritten.verdict.reset();
+    if (has_barrier_fault) {
         return;
     }
-    auto& races = waiting[Topic::race];
-    auto& reads = waiting[Topic::uninitialized];
-    std::erase_if(races,
-                  [](const Waiting& race) { return race.excuse != nullptr && *race.excuse; });
-    for (const Waiting& race : races) {
-        std::erase_if(reads, [&](const Waiting& read) { return read.region == race.region; });
-    }
-    for (Waiting& early_return : waiting[Topic::early_return]) {
-        early_return.report.is_note = std::ranges::none_of(reads, &Waiting::is_shared);
-    }
-    for (const Topic topic : {Topic::early_return, Topic::race, Topic::uninitialized}) {
-        for (const Waiting& finding : waiting[topic]) {
-            submit(finding.report);
+    for (const SuspectedRace& race : races) {
+        if (race.excuse == nullptr || !*race.excuse) {
+            submit(race.report);
+            std::erase_if(reads,
+                          [&](const UnwrittenRead& read) { return read.region == race.region; });
         }
     }
+    submit_unwritten_reads(reads, early_returns, verdict);
+    std::ranges::for_each(early_returns, submit_note);
 }
 
 }  // namespace strand::sim

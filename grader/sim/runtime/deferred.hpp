@@ -3,19 +3,18 @@
 /// their own right, consequences of another, or harmless.
 #pragma once
 
-#include <map>
 #include <set>
 #include <tuple>
 
-#include "grader/sim/runtime/regions.hpp"
+#include "grader/sim/runtime/unwritten.hpp"
 
 namespace strand::sim {
 
 enum class Topic {
     bad_address,
-    uninitialized,
     race,
     same_value,
+    lost_update,
     skipped_barrier,
     early_return,
     split_barrier,
@@ -23,27 +22,25 @@ enum class Topic {
     conversion
 };
 
-struct Waiting {
+/// It stands unless `*excuse` is true by the end of the launch.
+struct SuspectedRace {
     Report report;
     std::uint64_t region;  ///< Its serial: memory from the device's heap may be gone by the end.
-    bool is_shared;
     const bool* excuse;
 };
 
 struct Deferred {
     std::set<std::tuple<Topic, Address, Address>> seen;
-    std::map<Topic, std::vector<Waiting>> waiting;
+    std::vector<SuspectedRace> races;
+    std::vector<UnwrittenRead> reads;  ///< A race on the same region explains one.
+    /// Barriers that some threads left early: notes, unless a result then lacks their share of
+    /// shared memory.
+    std::vector<Report> early_returns;
     bool has_barrier_fault = false;
 };
 
 /// Whether this is the first time in this launch. Asking is much cheaper than writing a report.
 bool is_new_in_launch(Topic topic, Address place, Address other_place = 0);
-
-/// Keeps a finding until submit_deferred(). Three topics wait:
-/// - a read of uninitialised memory, which a race on the same `region` would explain;
-/// - a race, unless `*excuse` is true by the end of the launch;
-/// - a barrier that some threads left early: a note, unless shared memory then lacks their share.
-void defer(Topic topic, Report report, const Region& region = {}, const bool* excuse = nullptr);
 
 /// A broken barrier explains every race and uninitialised read of its launch.
 void submit_barrier_fault(const Report& report);

@@ -121,7 +121,7 @@ cudaError_t cudaDeviceReset() {
     const RuntimeLock lock;
     const int device = current_device_number;
     finish_device(device);
-    report_leaks(0, device);
+    report_leaks(device);
     free_all(device);
     reset_variables();
     current_device() = {};

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "grader/sim/runtime/scheduler.hpp"
+#include "grader/sim/runtime/trials.hpp"
 
 namespace strand::sim {
 namespace {
@@ -29,10 +30,18 @@ void hold(const char* format, std::va_list arguments) {
     va_copy(again, arguments);
     const int length = std::max(std::vsnprintf(nullptr, 0, format, again), 0);
     va_end(again);
-    std::string& held = runtime.device_output;
-    held.resize(held.size() + length);
-    std::vsnprintf(held.data() + held.size() - length, length + 1, format, arguments);
-    if (held.size() > most_bytes_held) {
+    std::string line(length, '\0');
+    std::vsnprintf(line.data(), line.size() + 1, format, arguments);
+    if (is_in_trial()) {
+        note_trial_output(line);
+        return;
+    }
+    const RuntimeLock lock;
+    DeviceOutput& held = runtime.device_output;
+    // Blocks that run side by side print in the order in which a checked run takes them.
+    held.text[{runtime.launch.number, runtime.checks ? 0 : now.block->number}] += line;
+    held.bytes += line.size();
+    if (held.bytes > most_bytes_held) {
         flush_device_output();
     }
 }
@@ -40,9 +49,11 @@ void hold(const char* format, std::va_list arguments) {
 }  // namespace
 
 void flush_device_output() {
-    if (std::string& held = runtime.device_output; !held.empty()) {
-        std::fwrite(held.data(), 1, held.size(), stdout);
-        held.clear();
+    const RuntimeLock lock;
+    for (const auto& [place, text] : std::exchange(runtime.device_output, {}).text) {
+        if (!is_in_trial()) {
+            std::fwrite(text.data(), 1, text.size(), stdout);
+        }
     }
 }
 
@@ -69,6 +80,9 @@ extern "C" [[noreturn]] void strand_sim_assert_fail(const char* condition, const
     if (!on_device()) {
         __assert_fail(condition, file, line, function);
     }
+    submit(
+        report_on_running(Kind::launch, text(" fails the assertion `%s`", condition),
+                          "That ends the kernel, and every later call returns cudaErrorAssert."));
     const uint3 block = now.block->index;
     const uint3 thread = now.thread->index;
     std::fprintf(

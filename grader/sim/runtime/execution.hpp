@@ -2,7 +2,9 @@
 /// What the calling host thread is running.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <mutex>
 #include <string>
 
 #include "grader/sim/runtime/runtime.hpp"
@@ -15,18 +17,32 @@ inline constinit thread_local Mode mode = Mode::host;
 
 /// What every check needs at hand, while a kernel runs.
 struct Execution {
-    Thread* thread = nullptr;
+    Processor* processor = nullptr;
     Block* block = nullptr;
-    Time epoch = 0;                ///< The running thread's last synchronisation of any sort.
-    std::uint64_t steps = 0;       ///< Work done, weighted to be about a nanosecond each.
-    std::uint64_t step_limit = 0;  ///< At which the running thread is taken to hang.
-    std::uint64_t writes = 0;      ///< Stores, and atomics that changed something.
+    Warp* warp = nullptr;
+    Thread* thread = nullptr;
+    Reader reader{};              ///< The running thread.
+    std::uint64_t steps = 0;      ///< Work done, weighted to be about a nanosecond each.
+    std::uint64_t next_look = 0;  ///< The step at which to look for an endless loop.
+    std::uint64_t trail = 0;      ///< The sum of the addresses that were used.
+    std::uint64_t exits = 0;
+    std::uint64_t writes = 0;  ///< Stores, and atomics that changed something.
     bool tracks_races = false;
     bool has_unsettled_writes = false;
     bool counts_warp_costs = false;
-    bool counts_costs = false;  ///< For the running thread.
+    bool counts_costs = false;        ///< For the running thread.
+    bool has_marked_threads = false;  ///< With `absent_sources` or a `stale_look`.
+    bool has_switched = false;        ///< Since that last look.
+    bool ran_to_end = false;  ///< The running thread is about to exit, and not by a `return`.
 };
 inline constinit thread_local Execution now;
+
+/// Needed for any use of `runtime` that is not a check of an access. The holder may take it again,
+/// but must not let another device thread run.
+struct RuntimeLock : std::lock_guard<std::recursive_mutex> {
+    RuntimeLock()
+        : lock_guard(now.processor == nullptr ? runtime.host_lock : runtime.device_lock) {}
+};
 
 /// "thread 5 of block (1,2)".
 std::string describe_thread(unsigned rank, std::uint64_t block);
@@ -53,6 +69,16 @@ inline Stack kernel_stack(Address caller) {
 
 /// Shows what device code has printed so far.
 void flush_device_output();
+
+/// Where a host thread handles a crash of a device thread, whose own stack may be full.
+class SignalStack {
+public:
+    /// For the calling host thread.
+    void install();
+
+private:
+    std::array<char, std::size_t{128} << 10> memory_;
+};
 
 /// Makes crashes of the calling host thread's kernels explain themselves. Any other signal goes to
 /// the handler that was there before.

@@ -1,9 +1,9 @@
 /// \file
-/// Stacks to run device threads on, all on the calling host thread, so that every run is the same.
+/// Stacks to run device threads on. A host thread switches between its own, in an order that never
+/// varies.
 #pragma once
 
 #include <cstddef>
-#include <deque>
 #include <vector>
 
 #include "grader/sim/runtime/findings.hpp"
@@ -11,39 +11,63 @@
 namespace strand::sim {
 
 /// The stacks, and the copy of a kernel's arguments, lie in one range of addresses.
-inline constexpr Span local_memory{Address{0x10} << 40, Address{1} << 40};
+inline constexpr Span local_memory{Address{0x10} << 40, Address{8} << 40};
+
+/// It has room for this many pools of fibers.
+inline constexpr unsigned most_processors = 64;
+
+/// In a checked program each byte of local memory has a mark, which is set while it is unwritten.
+inline unsigned char* marks_of_local(Address address) {
+    return bytes_at(address + local_memory.size);
+}
 
 /// Room for a kernel's arguments. CUDA allows half as much.
 inline constexpr std::size_t most_argument_bytes = std::size_t{64} << 10;
 void* argument_buffer();
 
-/// A suspended flow of control. A default one stands for the host thread's own.
+/// A suspended flow of control.
 struct Fiber {
     void* context = nullptr;
-    Address stack_top = 0;
 };
 
 class FiberPool {
 public:
-    /// An idle fiber. A new one starts in `work`, which must never return.
-    Fiber& take(void (*work)());
+    explicit FiberPool(unsigned number);
 
-    /// Makes a fiber idle. It is resumed where it left off.
-    void give_back(Fiber& fiber) { idle_.push_back(&fiber); }
+    /// An idle fiber. A new one starts in `work`, which must never return.
+    Fiber take(void (*work)()) {
+        if (idle_.empty()) {
+            return start_one(work);
+        }
+        const Fiber fiber = idle_.back();
+        idle_.pop_back();
+        return fiber;
+    }
+
+    /// The place at which to suspend a fiber that has become idle. It is resumed there.
+    Fiber& place_for_idle() { return idle_.emplace_back(); }
 
     /// Forgets where every fiber left off, without unwinding: device code has no destructors to
     /// run.
-    void abandon();
+    void abandon() {
+        idle_.clear();
+        started_ = 0;
+    }
 
 private:
-    Fiber& add();
+    Fiber start_one(void (*work)());
 
-    std::deque<Fiber> all_;
-    std::vector<Fiber*> idle_;
-    Address mapped_end_ = local_memory.begin + most_argument_bytes;
+    std::vector<Address> stack_tops_;
+    std::size_t started_ = 0;
+    std::vector<Fiber> idle_;
+    Address mapped_end_;
+    std::size_t most_guarded_;
 };
 
+/// A fiber that will call `work` on an empty stack.
+Fiber make_fiber(Address stack_top, std::size_t stack_bytes, void (*work)());
+
 /// Suspends the running fiber as `from`, and resumes `to`.
-void switch_fiber(Fiber& from, Fiber& to);
+void switch_fiber(Fiber& from, Fiber to) asm("strand_sim_switch_fiber");
 
 }  // namespace strand::sim

@@ -5,12 +5,14 @@
 #include <unwind.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 
 #include "grader/sim/log_format.hpp"
-#include "grader/sim/runtime/runtime.hpp"
+#include "grader/sim/runtime/execution.hpp"
+#include "grader/sim/runtime/trials.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::sim {
@@ -66,6 +68,10 @@ Stack within(Stack inner, const Stack& outer) {
 }
 
 void submit(const Report& report) {
+    if (is_in_trial()) {
+        return report.is_note ? void() : fail_trial();
+    }
+    const RuntimeLock lock;
     Log& log = runtime.log;
     const auto kind = static_cast<std::size_t>(report.kind);
     const auto [first, second] = std::minmax(report.where, report.other);
@@ -84,6 +90,7 @@ void submit(const Report& report) {
 }
 
 void submit_and_exit(const Report& report) {
+    const RuntimeLock lock;
     runtime.log.faults = 0;
     submit(report);
     exit_now(report.kind == Kind::unsupported ? 3 : 1);
@@ -125,6 +132,9 @@ std::uint64_t setting(const char* variable, std::uint64_t otherwise) {
 }
 
 void machine_failed(const std::string& message) {
+    if (is_in_trial()) {
+        std::raise(SIGKILL);  // By which the parent knows that the program is not to blame.
+    }
     const std::string why = "the CUDA simulator cannot go on: " + message;
     std::fprintf(stderr, "%s\n", why.c_str());
     append_to_log("failure" + as_field(why) + '\n');

@@ -33,46 +33,44 @@ inline uint3 place_in(dim3 extent, std::uint64_t number) {
     return dim3(number % extent.x, number / extent.x % extent.y, number / extent.x / extent.y);
 }
 
-struct AccessSite;
-
-/// What a thread brought to the barrier or warp operation that it waits in.
+/// What a thread brought to the warp operation that it waits in.
 struct Arrival {
     WarpOperation operation;
     Lanes mask;
     int operand;
     int width;
     std::uint64_t value;  ///< Replaced by the result.
-    Address caller;
 };
 
-/// The times that decide which earlier accesses are ordered before a thread's next one.
+/// The times that decide which earlier accesses are ordered before a thread's next one. Those that
+/// an earlier block has left here are too old to order anything.
 struct ThreadClock {
-    Time warp_synced;  ///< Its last `__syncwarp()`.
+    Time epoch;        ///< The later of the next two, where it has fenced for itself.
     Time warp_met;     ///< Its last warp operation of any sort.
-    Time fenced;       ///< Its accesses before this are visible to its block, through a fence.
-    Time acquired;     ///< Its last atomic or volatile read, or that of a thread it has met since.
+    Time fenced;       ///< A fence covers its accesses before this.
+    Time warp_synced;  ///< Its last `__syncwarp()`.
+    Time fenced_for_device;
+    Time signalled;  ///< Its last atomic or volatile write.
+    Time released;  ///< A fence and then a signal have shown its accesses before this to its block.
+    Time published;  ///< Its last signal in global memory.
+    Time acquired;   ///< Its last atomic or volatile read, or that of a thread it has met since.
 };
 
-struct RecentRead {
-    Address address;
-    AccessSite* site;
-};
-
-struct Thread {
-    Fiber* fiber;  ///< Null until it starts.
+/// What a switch between threads needs lies in the first line of the cache.
+struct alignas(64) Thread {
+    Fiber fiber;  ///< Without a context until it first waits.
     uint3 index;
     unsigned rank;
-    ThreadClock clock;
     std::uint64_t path;   ///< Stands for the iteration that it is in, of every enclosing loop.
-    std::uint64_t trail;  ///< The sum of the addresses that it has used since it last polled.
+    std::uint64_t trail;  ///< `Execution::trail` when it last polled.
     unsigned iterations;
-    unsigned next_request;  ///< A guess at the request that its next access belongs to.
-    unsigned reads;
     unsigned polls;
-    unsigned absent_sources;  ///< Steps of a shuffle tree that read a lane which had exited.
+    Address waits_at;
+    ThreadClock clock;
     Arrival arrival;
-    std::array<RecentRead, 4> recent_reads;
-    std::array<std::uint64_t, 8> recent_polls;
+    unsigned absent_sources;  ///< Steps of a shuffle tree that read a lane which had exited.
+    Address stale_look;       ///< Where it was last shown a value that had been replaced.
+    std::array<std::uint64_t, 6> recent_polls;
 
     [[nodiscard]] unsigned lane() const { return rank % 32; }
     [[nodiscard]] unsigned warp() const { return rank / 32; }
@@ -87,6 +85,7 @@ struct Warp {
     Lanes exchanging;  ///< In a warp operation.
     Lanes converging;  ///< In `__activemask()` or `printf`.
     Lanes spinning;
+    Thread* threads;
 };
 
 /// The barrier that some of a block's threads wait at.
@@ -99,6 +98,7 @@ struct Barrier {
 };
 
 struct Block {
+    std::uint64_t launch = 0;  ///< The number of the one that its threads were laid out for.
     std::uint64_t number = 0;
     uint3 index{};
     std::vector<Thread> threads;
@@ -110,8 +110,11 @@ struct Block {
     const Thread* ran_to_end = nullptr;  ///< One that exited, and not by a `return`.
     bool waits_for_grid = false;
     Time began = 0;
-    Time resumed = 0;  ///< Since this time no other block has run.
-    Time last_barrier = 0;
+    Time resumed = 0;                  ///< Since this time no other block has run.
+    Time last_barrier = 0;             ///< Or when it began.
+    Time epoch = 0;                    ///< The later of those two.
+    Time fenced_barrier = 0;           ///< The last one that a fence for the device has followed.
+    bool has_news_for_device = false;  ///< A barrier or a signal, since it last published.
     std::vector<unsigned char> saved_shared;  ///< While another block has the shared variables.
 
     [[nodiscard]] Thread& thread(unsigned warp, unsigned lane) { return threads[warp * 32 + lane]; }
@@ -127,7 +130,10 @@ struct Launch {
     std::size_t shared_limit = 0;
     std::vector<Region*> shared = {};          ///< The shared variables that it has used.
     std::vector<Address> host_addresses = {};  ///< Arguments that point into the program's image.
+    std::uint64_t number = 0;                  ///< Among all of the program, from 1.
+    // All processors change these two, through std::atomic_ref.
     cudaError_t error = cudaSuccess;
+    alignas(64) std::uint64_t blocks_started = 0;
 };
 
 }  // namespace strand::sim

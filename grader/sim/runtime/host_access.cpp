@@ -68,11 +68,13 @@ void check_holes(const Access& access) {
 void check_shared_with_device(const Region& region, const Access& access) {
     if (runtime.streams.oldest_unfinished != 0 && access.strength == Strength::plain) {
         const RuntimeLock lock;
-        check_against_unfinished_work(region, access.address, access.bytes, access.is_write);
+        check_against_unfinished_work(region, access.address, access.bytes, access.is_write,
+                                      access.caller);
     }
     if (access.is_write) {
         region.mark_written(access.address, access.bytes);
-    } else if (region.written != nullptr && !access.is_struct && has_poison(region, access) &&
+    } else if (region.written != nullptr && !access.is_struct &&
+               *bytes_at(access.address) == region.poison &&
                region.unwritten(access.address, access.bytes) == access.bytes) {
         const RuntimeLock lock;
         submit({Kind::uninitialized,

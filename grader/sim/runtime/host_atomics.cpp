@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "grader/sim/runtime/runtime.hpp"
+
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-non-const-parameter): `Value` is a type
 #define STRAND_SIM_UPDATE(bits, Value, name, builtin)                                       \
     Value __tsan_atomic##bits##_##name(volatile Value* place, Value value, int /*order*/) { \
@@ -11,6 +13,9 @@
 #define STRAND_SIM_COMPARE(bits, Value, name)                                               \
     bool __tsan_atomic##bits##_##name(volatile Value* place, Value* expected, Value value,  \
                                       int /*order*/, int /*failure_order*/) {               \
+        if (strand::sim::runtime.idioms.has_host_looks) {                                   \
+            strand::sim::excuse_host_looks(strand::sim::address_of(place));                 \
+        }                                                                                   \
         return __atomic_compare_exchange_n(place, expected, value, false, __ATOMIC_SEQ_CST, \
                                            __ATOMIC_SEQ_CST);                               \
     }

@@ -1,4 +1,4 @@
-// The slow paths of a kernel's access: finding its region, and saying what is wrong with it.
+// What a kernel's access seldom needs: finding its region, and saying what is wrong with it.
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,6 +11,7 @@
 #include "grader/sim/runtime/deferred.hpp"
 #include "grader/sim/runtime/scheduler.hpp"
 #include "grader/sim/runtime/shared_memory.hpp"
+#include "grader/sim/runtime/trials.hpp"
 
 namespace strand::sim {
 namespace {
@@ -106,6 +107,12 @@ void check_reachable(const Region& region, const Access& access) {
     }
 }
 
+/// A trial must hear of every store that outlasts its block.
+std::size_t quick_bytes(const Region& region, const Access& access) {
+    const bool is_watched = is_in_trial() && region.space != Space::shared;
+    return access.is_write && (region.records == nullptr || is_watched) ? 0 : access.bytes;
+}
+
 }  // namespace
 
 Region* resolve(AccessSite& site, const Access& access) {
@@ -118,7 +125,7 @@ Region* resolve(AccessSite& site, const Access& access) {
             if (is_host_argument(access.address)) {
                 report_host_memory(access);
             }
-            runtime.sites.remember_region(site, image);
+            runtime.sites.remember_region(site, image, quick_bytes(image, access));
             return &image;
         }
     }
@@ -134,7 +141,7 @@ Region* resolve(AccessSite& site, const Access& access) {
     if (region->space == Space::shared && !region->in_launch) {
         use_shared_variable(*region);
     }
-    runtime.sites.remember_region(site, *region);
+    runtime.sites.remember_region(site, *region, quick_bytes(*region, access));
     return region;
 }
 
@@ -150,32 +157,6 @@ void report_misaligned(const Region& region, const Access& access) {
 void report_read_only(const Region& region) {
     abort_kernel(Kind::wrong_memory, " writes to " + region.describe(),
                  "Kernels can only read constant memory. Make it a __device__ variable.");
-}
-
-void check_initialized(const Region& region, const Access& access) {
-    if (region.written == nullptr) {
-        return;
-    }
-    const std::size_t unwritten = region.unwritten(access.address, access.bytes);
-    // A hole may be a struct's padding, unless it is where a copy or a memset fell short.
-    const bool is_cut_short =
-        !access.is_struct && region.transfer_end - access.address < access.bytes;
-    if (unwritten < (is_cut_short ? 1 : access.bytes) ||
-        !is_new_in_launch(Topic::uninitialized, access.caller)) {
-        return;
-    }
-    defer(Topic::uninitialized,
-          {Kind::uninitialized,
-           describe_running() + " reads " + region.describe_byte(access.address) +
-               (unwritten < access.bytes ? ", a value only partly written"
-                                         : ", which nothing has written"),
-           region.space == Space::shared
-               ? "Shared memory starts with arbitrary values in every block. Write each element "
-                 "that will be read, then call __syncthreads()."
-               : "cudaMalloc() does not clear memory. Fill all of it first, with cudaMemset(), "
-                 "cudaMemcpy() or a kernel, and give sizes in bytes.",
-           running_stack(), region.origin},
-          region);
 }
 
 void count_struct(AccessSite& site, const Region& region, const Access& access) {

@@ -13,6 +13,7 @@
 #include "grader/sim/runtime/scheduler.hpp"
 #include "grader/sim/runtime/shared_memory.hpp"
 #include "grader/sim/runtime/streams.hpp"
+#include "grader/sim/runtime/trials.hpp"
 
 namespace strand::sim {
 namespace {
@@ -125,19 +126,26 @@ void run(Launch& launch) {
     if (launch.kernel.body_bytes > most_argument_bytes) {
         unsupported("a kernel with more than 64 KB of arguments");
     }
+    launch.number = ++runtime.launches;
     launch.kernel.body =
         std::memcpy(argument_buffer(), launch.kernel.body, launch.kernel.body_bytes);
     count_launch(launch);
     catch_device_crashes();
     select_variables();
     find_host_addresses_among_arguments();
-    now.tracks_races = !launch.kernel.serial;
+    now.tracks_races = runtime.checks && !launch.kernel.serial;
+    runtime.gauge.show_launch(launch.name, launch.number, volume(launch.shape.grid));
 
     Stream& stream = *find_stream(launch.shape.stream);
     begin_work(stream);
     begin_launch_time();
     begin_shared_memory();
+    runtime.idioms.exchanges.clear();
     run_grid();
+    if (is_in_trial()) {
+        finish_trial();
+    }
+    runtime.gauge.show_host();
     end_shared_memory();
     end_work(stream, launch.name, launch.origin);
     end_launch_costs(launch.name);

@@ -48,9 +48,9 @@ void free_on_device(void* pointer) {
     std::free(bytes_at(address_of(pointer) - heap_margin));  // NOLINT(cppcoreguidelines-no-malloc)
 }
 
-/// Unchecked library code uses the host's heap even while a kernel runs.
+/// Unchecked code uses the host's heap even while a kernel runs.
 bool uses_device_heap() {
-    return mode == Mode::kernel;
+    return mode == Mode::kernel && runtime.checks;
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
 /// \file
 /// Which earlier accesses are ordered before the running thread's next one.
 ///
-/// Barriers, `__syncwarp()` and streams are followed exactly. For fences the rule errs on the side
-/// of silence: an access is ordered if a fence has since made it visible, and the running thread
-/// has since read something atomic or volatile, whatever that was.
+/// Barriers, `__syncwarp()` and streams are followed exactly. Through a flag, a lock or a ticket,
+/// an access is ordered once three things have followed it, each ordered after the one before: a
+/// fence, a signal (an atomic or volatile write), and an atomic or volatile read by the running
+/// thread. Here the rule errs on the side of silence: the read need not be of that signal.
 #pragma once
 
 #include "grader/sim/runtime/execution.hpp"
@@ -32,6 +33,15 @@ inline void acquire() {
     }
 }
 
+void release_fenced(bool is_shared);
+
+/// The running thread has written something atomic or volatile, in shared memory or elsewhere.
+inline void release(bool is_shared) {
+    if (runtime.timeline.has_fences) {
+        release_fenced(is_shared);
+    }
+}
+
 /// Whether the thread that made `record`, or the running one, has used a fence in this launch.
 bool either_has_fenced(Record record);
 
@@ -40,7 +50,7 @@ bool is_ordered_by_other_means(Record record);
 inline bool is_ordered(Record record) {
     const Block& block = *now.block;
     if (record.time >= block.resumed) {
-        if (record.thread == now.thread->rank || record.time < block.last_barrier) {
+        if (record.thread == now.reader.rank || record.time < block.last_barrier) {
             return true;
         }
         if (record.time >= now.thread->clock.warp_met && !runtime.timeline.has_fences) {

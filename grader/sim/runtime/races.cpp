@@ -86,16 +86,8 @@ bool is_new(Topic topic, const Conflict& conflict) {
 
 void report_race(const Conflict& conflict, const bool* excuse = nullptr) {
     if ((excuse == nullptr || !*excuse) && is_new(Topic::race, conflict)) {
-        defer(Topic::race, describe(conflict), *conflict.region, excuse);
+        runtime.deferred.races.push_back({describe(conflict), conflict.region->serial, excuse});
     }
-}
-
-/// The site at which the running thread has just read this word, if it has.
-AccessSite* site_that_read(const Conflict& conflict) {
-    const Thread& thread = *now.thread;
-    const RecentRead& last = thread.recent_reads[(thread.reads - 1) % thread.recent_reads.size()];
-    const bool is_same_word = last.address / 4 == address_of(conflict.data()) / 4;
-    return thread.reads > 0 && is_same_word ? last.site : nullptr;
 }
 
 /// Volatile accesses are how threads signal each other. They are a race where they stand in for a
@@ -106,7 +98,7 @@ void judge_volatile_pair(const Conflict& conflict) {
         return;
     }
     if (earlier.is_write && later.is_write) {
-        if (const AccessSite* reader = site_that_read(conflict)) {
+        if (const AccessSite* reader = site_that_read(conflict.address())) {
             report_race(conflict, &reader->has_spun);
         }
     } else if (region->space == Space::shared || is_within_warp(conflict)) {
@@ -125,6 +117,10 @@ void judge_volatile_pair(const Conflict& conflict) {
         if (weaker == Strength::block_atomic && !is_within_block(conflict)) {
             report_race(conflict);
         }
+    } else if (earlier.strength >= Strength::block_atomic && earlier.is_write &&
+               !is_between_streams(conflict) &&
+               follows_last_ticket(conflict.address(), later.is_write)) {
+        // Every atomic so far comes before that ticket, and any later one will race with this.
     } else if (earlier.is_write && later.is_write && stronger < Strength::block_atomic) {
         for_each_lane(conflict.bytes(),
                       [&](unsigned i) { conflict.value[i] = conflict.data()[i]; });
@@ -158,7 +154,7 @@ inline bool makes_redundant(Record record, Record access, bool ordered) {
         return record.is_write == access.is_write && record.strength == access.strength &&
                (!access.is_write || access.strength >= Strength::block_atomic);
     }
-    return record.thread == access.thread && record.time >= now.epoch && !access.is_write &&
+    return record.thread == access.thread && record.time >= now.reader.epoch && !access.is_write &&
            record.strength == access.strength;
 }
 
@@ -229,6 +225,10 @@ void track_against_records(Region& region, std::size_t word, Record access) {
                 (record.strength != Strength::atomic || access.strength != Strength::atomic)) {
                 judge({&region, word, record, access});
             }
+            if (!record.is_write && record.strength < Strength::block_atomic &&
+                access.strength >= Strength::block_atomic) {
+                runtime.idioms.looks.push_back(record);
+            }
             if (makes_redundant(record, access, ordered)) {
                 is_redundant = true;
             } else if (supersedes(access, record, ordered)) {
@@ -244,6 +244,7 @@ void track_against_records(Region& region, std::size_t word, Record access) {
 }
 
 void compare_unsettled_writes() {
+    end_stale_look();
     auto& writes = runtime.timeline.unsettled;
     for (const Conflict& conflict : writes) {
         bool is_same = true;
@@ -297,21 +298,35 @@ void track_transfer(Region& region, Address address, std::size_t bytes, bool is_
 }
 
 void check_against_unfinished_work(const Region& region, Address address, std::size_t bytes,
-                                   bool is_write) {
+                                   bool is_write, Address caller) {
     for_each_word(address - region.begin, bytes, [&](std::size_t word, unsigned mask) {
         for_each_record(region, word, [&](const Record& record) {
             const Work* work = unfinished_work_at(record.time);
-            if (work == nullptr || (record.bytes & mask) == 0 || !(record.is_write || is_write) ||
-                !is_new_in_launch(Topic::race, record.site, record.time)) {
+            if (work == nullptr || (record.bytes & mask) == 0 || !(record.is_write || is_write)) {
                 return;
             }
-            submit({Kind::race,
+            const auto describe_race = [&] {
+                return Report{
+                    Kind::race,
                     text("the host %s byte %zu of ", is_write ? "writes" : "reads", word * 4) +
                         region.describe() + " without waiting for `" + work->name +
                         text("`, which %s it at {other}", verb(record)),
                     "Launches and asynchronous copies return before they are done. Call "
                     "cudaStreamSynchronize() or cudaDeviceSynchronize() first.",
-                    stack_here(), region.origin, place_in_work(*work, record)});
+                    stack_here(),
+                    region.origin,
+                    place_in_work(*work, record)};
+            };
+            if (!is_write && record.strength == Strength::atomic) {
+                HostLook& look = runtime.idioms.host_looks[caller];
+                look.address = address;
+                if (!look.race && !look.precedes_atomic) {
+                    look.race = describe_race();
+                    runtime.idioms.has_host_looks = true;
+                }
+            } else if (is_new_in_launch(Topic::race, record.site, record.time)) {
+                submit(describe_race());
+            }
         });
     });
 }

@@ -87,7 +87,7 @@ void Region::mark_written(Address address, std::size_t bytes) const {
             std::memset(written + offset / 4, 0xf, whole);
             offset += whole * 4;
         } else {
-            written[offset / 4] |= 1U << (offset % 4);
+            mark_stored(written[offset / 4], 1U << (offset % 4));
             ++offset;
         }
     }
@@ -130,7 +130,8 @@ Region read_only_image() {
 
 Region* allocate_region(std::size_t bytes, Space space, int device) {
     const std::size_t data_bytes = red_zone + round_up(bytes, red_zone) + red_zone;
-    const std::size_t mapped_bytes = data_bytes + shadow_length((bytes + 3) / 4) * sizeof(Record);
+    const std::size_t mapped_bytes =
+        data_bytes + (runtime.checks ? shadow_length((bytes + 3) / 4) * sizeof(Record) : 0);
     const Address place = map_next(mapped_bytes);
     if (place == 0) {
         return nullptr;
@@ -140,7 +141,9 @@ Region* allocate_region(std::size_t bytes, Space space, int device) {
     region.margin = red_zone;
     region.mapped_bytes = mapped_bytes;
     region.origin = stack_here();
-    attach_shadow(region, reinterpret_cast<Record*>(bytes_at(place + data_bytes)));
+    if (runtime.checks) {
+        attach_shadow(region, reinterpret_cast<Record*>(bytes_at(place + data_bytes)));
+    }
     if (bytes > most_bytes_poisoned || region.written == nullptr) {
         region.poison = 0;
     } else {
@@ -155,7 +158,7 @@ Region& adopt_region(Address begin, std::size_t bytes, Space space, Owner owner)
         return known->second;
     }
     Region& region = add_region(begin, bytes, space, owner);
-    if (space != Space::constant) {
+    if (space != Space::constant && runtime.checks) {
         region.own_shadow.resize(shadow_length(region.words));
         attach_shadow(region, region.own_shadow.data());
     }

@@ -51,6 +51,11 @@ constexpr std::size_t round_up(std::size_t number, std::size_t step) {
 /// Who made a region, and so who may free it.
 enum class Owner { runtime, variable, registration, device_heap };
 
+/// Notes a store to some bytes of a word in its entry of `Region::written`.
+inline void mark_stored(std::uint8_t& entry, unsigned mask) {
+    entry = (entry | mask) & ~(mask << 4);
+}
+
 struct Region {
     Address begin = 0;
     std::size_t size = 0;
@@ -59,10 +64,16 @@ struct Region {
     int device = 0;
     unsigned char poison = poison_byte;
     bool freed = false;
-    bool in_launch = false;        ///< The running kernel has used it.
-    bool address_given = false;    ///< cudaGetSymbolAddress() was asked for this variable.
-    std::uint8_t* written = {};    ///< For each word, a bit per byte; null if all count as written.
-    Record* records = nullptr;     ///< Null for memory that kernels cannot write.
+    bool in_launch = false;      ///< The running kernel has used it.
+    bool has_read_hole = false;  ///< Bytes that nothing wrote, if it is shared.
+    bool address_given = false;  ///< cudaGetSymbolAddress() was asked for this variable.
+    bool is_kept = false;        ///< A static variable has held on to it past its test case.
+    /// For each word, a bit per byte that is written, and above those one per byte that is spoiled:
+    /// computed from an unwritten value. Null if all count as written.
+    std::uint8_t* written = {};
+    /// The reads of unwritten values that have spoiled any of its bytes.
+    std::vector<Report> spoilers = {};
+    Record* records = nullptr;     ///< Null if it is unchecked, or kernels cannot write it.
     std::size_t words = 0;         ///< The length of a plane.
     std::size_t margin = 0;        ///< The red zone that it really has.
     std::size_t mapped_bytes = 0;  ///< Red zones and shadow included.
@@ -87,6 +98,13 @@ struct Region {
     void forget_accesses() const;
     void mark_written(Address address, std::size_t bytes) const;
     [[nodiscard]] bool is_written(Address address) const;
+    [[nodiscard]] bool is_spoiled(Address address) const {
+        return !spoilers.empty() && (written[(address - begin) / 4] & spoiled_bit(address)) != 0;
+    }
+    void spoil(Address address) const { written[(address - begin) / 4] |= spoiled_bit(address); }
+    [[nodiscard]] unsigned spoiled_bit(Address address) const {
+        return 0x10U << (address - begin) % 4;
+    }
     /// How many of these bytes nothing has written.
     [[nodiscard]] std::size_t unwritten(Address address, std::size_t bytes) const;
     /// Calls `visit(first, last)` for each run of such bytes, counted from `address`.
@@ -135,6 +153,8 @@ struct Memory {
     // The addresses at which an access by the host needs a closer look.
     Span around_holes;
     Span around_host_regions;  ///< Device variables and registered memory.
+    /// The shared variables of an unchecked program, by their distance from `now`.
+    std::vector<Span> own_shared;
     Region image = read_only_image();
 };
 

@@ -3,6 +3,7 @@
 /// its device, its last error, and what it is running (`execution.hpp`).
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <strand_sim/control.hpp>
 #include <string>
@@ -10,14 +11,28 @@
 #include "grader/sim/runtime/costs.hpp"
 #include "grader/sim/runtime/deferred.hpp"
 #include "grader/sim/runtime/devices.hpp"
+#include "grader/sim/runtime/idioms.hpp"
 #include "grader/sim/runtime/processor.hpp"
+#include "grader/sim/runtime/progress.hpp"
 #include "grader/sim/runtime/streams.hpp"
 #include "grader/sim/runtime/timeline.hpp"
+#include "grader/sim/runtime/unwritten.hpp"
 
 namespace strand::sim {
 
+/// Whether the program was compiled to report its accesses. Such code says so before all else.
+bool is_instrumented();
+
+/// What kernels have printed, and the host has not yet shown.
+struct DeviceOutput {
+    std::map<std::pair<std::uint64_t, std::uint64_t>, std::string> text;  ///< By launch and block.
+    std::size_t bytes = 0;
+};
+
 struct Runtime {
-    std::recursive_mutex lock;  ///< Host threads take turns in the simulator.
+    const bool checks = is_instrumented();
+    std::recursive_mutex host_lock;    ///< Host threads take turns in the simulator.
+    std::recursive_mutex device_lock;  ///< So do the processors of a launch, which holds the other.
     Log log;
     /// Steps that one thread may take without a pause. A kernel may take eight times as many
     /// without any thread exiting, and spin for half as many without any write.
@@ -27,13 +42,17 @@ struct Runtime {
     Devices devices;
     Memory memory;
     Streams streams;
-    std::string device_output;  ///< Printed by kernels, and not yet shown.
+    DeviceOutput device_output;
 
     // The running kernel, and its checks.
+    std::uint64_t launches = 0;
     Launch launch;
-    Processor processor;
+    Crew crew;
+    Gauge gauge;
     Timeline timeline;
     Sites sites;
+    Idioms idioms;
+    Unwritten unwritten;
     Deferred deferred;
 
     // What the device has done since the program or its test case began.

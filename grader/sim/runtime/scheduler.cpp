@@ -1,8 +1,10 @@
 #include "grader/sim/runtime/scheduler.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <memory>
 #include <strand_sim/rewritten.hpp>
+#include <thread>
 
 #include "grader/sim/runtime/costs.hpp"
 #include "grader/sim/runtime/deferred.hpp"
@@ -13,10 +15,10 @@
 namespace strand::sim {
 
 // Programs see these as constants, which lets g++ keep them in registers and not check them.
-uint3 thread_index asm("threadIdx");
-uint3 block_index asm("blockIdx");
-uint3 block_extent asm("blockDim");
-uint3 grid_extent asm("gridDim");
+__thread uint3 thread_index asm("threadIdx");
+__thread uint3 block_index asm("blockIdx");
+__thread uint3 block_extent asm("blockDim");
+__thread uint3 grid_extent asm("gridDim");
 
 namespace {
 
@@ -28,58 +30,113 @@ constexpr int looks_per_turn = 4;
 /// A thread that polls more places than it remembers still gives way this often.
 constexpr unsigned polls_per_yield = 1024;
 
-/// The lowest ready lane of the running warp, or else of the lowest warp that has one.
-Thread* take_ready_thread() {
-    Block& block = *now.block;
-    if (block.warps[runtime.processor.warp].ready == 0) {
+/// After this many rounds in which none of its blocks ends, a processor takes on more. Among
+/// others it is more patient, as it may only be waiting for them.
+constexpr std::uint64_t stalls_alone = 4;
+constexpr std::uint64_t stalls_among_others = 64;
+
+bool has_failed() {
+    return std::atomic_ref(runtime.launch.error).load(std::memory_order_relaxed) != cudaSuccess;
+}
+
+void fail_launch(cudaError_t error) {
+    std::atomic_ref(runtime.launch.error).store(error, std::memory_order_relaxed);
+}
+
+bool blocks_remain() {
+    return std::atomic_ref(runtime.launch.blocks_started).load(std::memory_order_relaxed) <
+           volume(runtime.launch.shape.grid);
+}
+
+void begin_lowest_ready_warp(Block& block) {
+    now.warp = &block.warps[std::countr_zero(block.ready_warps)];
+    if (runtime.checks) {
+        begin_warp_costs();
+    }
+}
+
+/// Makes the lowest ready lane of the running warp the running thread. There must be one.
+[[gnu::always_inline]] inline Thread& take_ready_lane() {
+    Warp& warp = *now.warp;
+    Thread& thread = warp.threads[std::countr_zero(warp.ready)];
+    warp.ready &= warp.ready - 1;
+    // A block's stacks do not fit in the first cache.
+    if (warp.ready != 0) [[likely]] {
+        const Address stack = address_of(warp.threads[std::countr_zero(warp.ready)].fiber.context);
+        __builtin_prefetch(bytes_at(stack));
+        __builtin_prefetch(bytes_at(stack + 64));
+    }
+    now.thread = &thread;
+    thread_index = thread.index;
+    if (runtime.checks) {
+        now.counts_costs = now.counts_warp_costs;
+        now.reader = {std::max(thread.clock.epoch, now.block->epoch), thread.rank};
+        now.has_switched = true;
+    }
+    return thread;
+}
+
+/// The same, or else a lane of the lowest warp that has one ready.
+[[gnu::always_inline]] inline Thread* take_ready_thread() {
+    if (now.warp->ready == 0) [[unlikely]] {
+        Block& block = *now.block;
+        block.ready_warps &= ~(Lanes{1} << (now.warp - block.warps.data()));
         if (block.ready_warps == 0) {
             return nullptr;
         }
-        runtime.processor.warp = std::countr_zero(block.ready_warps);
-        begin_warp_costs();
+        begin_lowest_ready_warp(block);
     }
-    Warp& warp = block.warps[runtime.processor.warp];
-    Thread& thread = block.thread(runtime.processor.warp, std::countr_zero(warp.ready));
-    warp.ready &= warp.ready - 1;
-    if (warp.ready == 0) {
-        block.ready_warps &= ~(Lanes{1} << runtime.processor.warp);
-    }
-    now.thread = &thread;
-    now.counts_costs = now.counts_warp_costs;
-    now.epoch =
-        std::max({thread.clock.fenced, thread.clock.warp_met, block.last_barrier, block.resumed});
-    now.step_limit = now.tracks_races
-                         ? std::min(now.steps + runtime.patience,
-                                    runtime.processor.last_exit_step + 8 * runtime.patience)
-                         : UINT64_MAX;
-    thread_index = thread.index;
-    return &thread;
+    return &take_ready_lane();
 }
 
 void work();
 
 /// Leaves `from` for a thread, or for the host if there is none.
-void switch_to(Fiber& from, Thread* thread) {
-    if (thread != nullptr && thread->fiber == nullptr) {
-        thread->fiber = &runtime.processor.fibers.take(work);
-    }
-    Fiber& to = thread != nullptr ? *thread->fiber : runtime.processor.host;
-    if (&to != &from) {
-        switch_fiber(from, to);
+[[gnu::noinline]] void switch_to(Fiber& from, const Thread* thread) {
+    if (thread == nullptr) {
+        switch_fiber(from, now.processor->host);
+    } else if (&thread->fiber != &from) {
+        switch_fiber(from, thread->fiber.context != nullptr ? thread->fiber
+                                                            : now.processor->fibers.take(work));
     }
 }
 
-void finish_thread(Thread& thread) {
-    Block& block = *now.block;
-    Warp& warp = block.warps[thread.warp()];
+[[gnu::noinline]] void wait_in_general() {
+    Thread& thread = *now.thread;
     settle_writes();
+    if (now.warp->converging != 0) {
+        release_converged(thread.warp());
+    }
+    switch_to(thread.fiber, take_ready_thread());
+}
+
+/// Lets the others run, and goes on when none of its block can.
+void spin(Address caller) {
+    now.thread->waits_at = caller;
+    now.warp->spinning |= now.thread->bit();
+    wait_until_woken();
+}
+
+/// Leaves the thread ready to serve in the next block.
+[[gnu::always_inline]] inline void finish_thread(Thread& thread) {
+    Block& block = *now.block;
+    Warp& warp = *now.warp;
+    if (runtime.checks) {
+        settle_writes();
+        if (std::exchange(now.ran_to_end, false)) {
+            block.ran_to_end = &thread;
+        }
+        ++now.exits;
+        if (now.has_marked_threads) {
+            thread.absent_sources = 0;
+            thread.stale_look = 0;
+        }
+    }
+    thread.fiber = {};
+    thread.path = 0;
+    thread.iterations = thread.polls = 0;
     warp.live &= ~thread.bit();
     --block.live;
-    if (std::exchange(runtime.processor.ran_to_end, false)) {
-        block.ran_to_end = &thread;
-    }
-    ++runtime.processor.exits;
-    runtime.processor.last_exit_step = now.steps;
     if ((warp.exchanging | warp.converging | block.barrier.waiting) != 0) {
         release_after_exit(thread);
     }
@@ -89,62 +146,68 @@ void finish_thread(Thread& thread) {
 void work() {
     for (;;) {
         Thread& thread = *now.thread;
-        Fiber& fiber = *thread.fiber;
         const BoundKernel& kernel = runtime.launch.kernel;
         kernel.run_thread(kernel.body);
         finish_thread(thread);
         Thread* next = take_ready_thread();
-        if (next != nullptr && next->fiber == nullptr) {
-            next->fiber = &fiber;
-        } else {
-            runtime.processor.fibers.give_back(fiber);
-            switch_to(fiber, next);
+        if (next == nullptr || next->fiber.context != nullptr) {
+            switch_to(now.processor->fibers.place_for_idle(), next);
         }
     }
 }
 
-void start_threads(Block& block, dim3 extent) {
-    block.threads.resize(block.live);
+void lay_out_threads(std::vector<Thread>& threads, dim3 extent) {
+    threads.assign(volume(extent), Thread{});
     uint3 index{};
-    for (unsigned rank = 0; rank < block.live; ++rank) {
-        Thread& thread = block.threads[rank];
-        thread.fiber = nullptr;
-        thread.index = index;
-        thread.rank = rank;
-        thread.clock = {};
-        thread.path = thread.trail = 0;
-        thread.iterations = thread.next_request = thread.reads = thread.polls =
-            thread.absent_sources = 0;
+    for (unsigned rank = 0; rank < threads.size(); ++rank) {
+        threads[rank].index = index;
+        threads[rank].rank = rank;
         if (++index.x == extent.x) {
             index.x = 0;
             index.y = index.y + 1 == extent.y ? 0 : index.y + 1;
             index.z += index.y == 0 ? 1 : 0;
         }
     }
+}
+
+void start_block(Block& block, std::uint64_t number) {
+    const Launch& launch = runtime.launch;
+    if (std::exchange(block.launch, launch.number) != launch.number) {
+        lay_out_threads(block.threads, launch.shape.block);
+    }
+    block.number = number;
+    block.index = place_in(launch.shape.grid, number);
+    block.live = block.threads.size();
+    block.ready_warps = 0;
+    block.barrier = {};
+    block.ran_to_end = nullptr;
+    block.began = block.last_barrier = runtime.timeline.time + 1;
+    block.fenced_barrier = 0;
+    block.saved_shared.clear();
     for (unsigned first = 0; first < block.live; first += 32) {
         const Lanes lanes = ~Lanes{0} >> (32 - std::min(32U, block.live - first));
-        block.warps[first / 32] = {lanes, lanes, lanes, 0, 0, 0};
+        block.warps[first / 32] = {lanes, lanes, lanes, 0, 0, 0, &block.threads[first]};
         block.ready_warps |= Lanes{1} << (first / 32);
     }
 }
 
-void admit_block() {
-    if (runtime.processor.spare.empty()) {
-        runtime.processor.spare.push_back(std::make_unique<Block>());
+/// Takes the grid's next block, if there is one. A block may wait for an earlier one, so they are
+/// taken in order and one at a time.
+bool admit_block() {
+    Launch& launch = runtime.launch;
+    const std::uint64_t number =
+        std::atomic_ref(launch.blocks_started).fetch_add(1, std::memory_order_relaxed);
+    if (number >= volume(launch.shape.grid)) {
+        return false;
     }
-    Block& block =
-        *runtime.processor.resident.emplace_back(std::move(runtime.processor.spare.back()));
-    runtime.processor.spare.pop_back();
-    const LaunchShape& shape = runtime.launch.shape;
-    const std::uint64_t number = runtime.processor.blocks_started++;
-    std::vector<Thread> threads = std::move(block.threads);
-    block = {};
-    block.threads = std::move(threads);
-    block.number = number;
-    block.index = place_in(shape.grid, number);
-    block.live = volume(shape.block);
-    block.began = runtime.timeline.time + 1;
-    start_threads(block, shape.block);
+    runtime.gauge.show_block(number);
+    auto& spare = now.processor->spare;
+    if (spare.empty()) {
+        spare.push_back(std::make_unique<Block>());
+    }
+    start_block(*now.processor->resident.emplace_back(std::move(spare.back())), number);
+    spare.pop_back();
+    return true;
 }
 
 /// Wakes the spinning threads. Returns whether there were any.
@@ -159,22 +222,23 @@ bool wake_spinners(Block& block) {
 void give_turn(Block& block) {
     now.block = &block;
     block_index = block.index;
-    resume_block_time(block);
+    if (runtime.checks) {
+        resume_block_time(block);
+    }
     restore_shared_memory(block);
     for (int looks = 0; block.live > 0 && !block.waits_for_grid && looks < looks_per_turn;) {
         if (block.ready_warps == 0 && !wake_spinners(block)) {
             report_deadlock(block);
-            runtime.launch.error = cudaErrorLaunchFailure;
+            fail_launch(cudaErrorLaunchFailure);
             return;
         }
-        const std::uint64_t exits = runtime.processor.exits;
-        runtime.processor.warp = std::countr_zero(block.ready_warps);
-        begin_warp_costs();
-        switch_to(runtime.processor.host, take_ready_thread());
-        if (runtime.launch.error != cudaSuccess) {
+        const unsigned live = block.live;
+        begin_lowest_ready_warp(block);
+        switch_to(now.processor->host, take_ready_thread());
+        if (has_failed()) {
             return;
         }
-        looks = runtime.processor.exits == exits ? looks + 1 : 0;
+        looks = block.live == live ? looks + 1 : 0;
     }
     if (block.live > 0) {
         save_shared_memory(block);
@@ -187,19 +251,41 @@ void give_turn(Block& block) {
     submit_and_exit({Kind::hang, describe_running() + what, cure, where});
 }
 
-[[noreturn]] void report_endless_spin(bool blocks_remain) {
-    for (const auto& block : runtime.processor.resident) {
+[[gnu::noinline]] void look_for_endless_loop() {
+    Processor& processor = *now.processor;
+    now.next_look = now.steps + runtime.patience / 64;
+    if (std::exchange(now.has_switched, false)) {
+        processor.last_switch_step = now.steps;
+    }
+    if (std::exchange(processor.known_exits, now.exits) != now.exits) {
+        processor.last_exit_step = now.steps;
+    }
+    // A serial library call may take as long as it needs.
+    if (runtime.launch.kernel.serial ||
+        (now.steps - processor.last_switch_step <= runtime.patience &&
+         now.steps - processor.last_exit_step <= 8 * runtime.patience)) {
+        return;
+    }
+    report_hang(" is in a loop that does not end",
+                "Check that every iteration gets nearer to the loop's end. A flag that "
+                "another thread sets must be volatile or atomic. If the loop is only very "
+                "long, raise STRAND_SIM_HANG_STEPS.",
+                running_stack());
+}
+
+[[noreturn]] void report_endless_spin() {
+    for (const auto& block : now.processor->resident) {
         for (Thread& thread : block->threads) {
             if ((block->warps[thread.warp()].spinning & thread.bit()) != 0) {
                 now.block = block.get();
                 now.thread = &thread;
                 report_hang(" waits in a loop for a change that no running thread will make",
-                            blocks_remain
+                            blocks_remain()
                                 ? "A GPU holds only so many blocks at once, so a block must not "
                                   "wait for later ones. Split the work into two kernels."
                                 : "Check that some thread sets the flag or releases the lock, on "
                                   "every path and before it waits at a barrier.",
-                            kernel_stack(thread.arrival.caller));
+                            kernel_stack(thread.waits_at));
             }
         }
     }
@@ -208,29 +294,29 @@ void give_turn(Block& block) {
 
 /// Gives each resident block a turn, and retires those that end.
 void run_round() {
-    auto& resident = runtime.processor.resident;
+    auto& resident = now.processor->resident;
     for (auto& block : resident) {
-        if (!block->waits_for_grid && runtime.launch.error == cudaSuccess) {
+        if (!block->waits_for_grid && !has_failed()) {
             give_turn(*block);
         }
         if (block->live == 0) {
-            runtime.processor.spare.push_back(std::move(block));
+            now.processor->spare.push_back(std::move(block));
         }
     }
     std::erase(resident, nullptr);
 }
 
 /// Lets all blocks past `grid.sync()` if all have come.
-void release_grid(std::uint64_t blocks) {
-    auto& resident = runtime.processor.resident;
-    if (runtime.processor.blocks_started < blocks || resident.empty() ||
+void release_grid() {
+    auto& resident = now.processor->resident;
+    if (resident.empty() || blocks_remain() ||
         !std::ranges::all_of(resident, [](const auto& block) { return block->waits_for_grid; })) {
         return;
     }
-    if (resident.size() < blocks) {
+    if (resident.size() < volume(runtime.launch.shape.grid)) {
         now.block = resident.front().get();
         report_missed_grid_barrier(*now.block);
-        runtime.launch.error = cudaErrorLaunchFailure;
+        fail_launch(cudaErrorLaunchFailure);
         return;
     }
     runtime.timeline.horizon = ++runtime.timeline.time;
@@ -241,57 +327,74 @@ void release_grid(std::uint64_t blocks) {
     }
 }
 
-void run_blocks() {
-    const Launch& launch = runtime.launch;
-    const std::uint64_t blocks = volume(launch.shape.grid);
+void run_blocks(unsigned sharers) {
+    const LaunchShape& shape = runtime.launch.shape;
     const std::uint64_t capacity =
-        most_resident_threads / std::max<std::uint64_t>(volume(launch.shape.block), 32);
-    const auto& resident = runtime.processor.resident;
+        round_up(most_resident_threads / std::max<std::uint64_t>(volume(shape.block), 32),
+                 sharers) /
+        sharers;
+    const std::uint64_t stalls = sharers == 1 ? stalls_alone : stalls_among_others;
+    const auto& resident = now.processor->resident;
     std::uint64_t last_change_step = now.steps;
-    std::uint64_t stalled_rounds = 0;
-    while (launch.error == cudaSuccess &&
-           (runtime.processor.blocks_started < blocks || !resident.empty())) {
+    for (std::uint64_t stalled_rounds = 0; !has_failed();) {
         // Blocks that keep waiting may wait for one that has not started: double their number.
-        const std::uint64_t wanted = stalled_rounds % 4 == 3 ? 2 * resident.size() : 1;
-        while (resident.size() < std::min(wanted, capacity) &&
-               runtime.processor.blocks_started < blocks) {
-            admit_block();
+        const std::uint64_t wanted =
+            stalled_rounds % stalls == stalls - 1 ? 2 * resident.size() : 1;
+        while (resident.size() < std::min(wanted, capacity) && admit_block()) {
         }
-        const std::uint64_t changes = now.writes + runtime.processor.exits;
+        if (resident.empty()) {
+            return;
+        }
+        const std::uint64_t changes = now.writes + now.exits;
         const std::size_t before = resident.size();
         run_round();
-        release_grid(blocks);
+        release_grid();
         stalled_rounds = resident.size() < before ? 0 : stalled_rounds + 1;
-        if (now.writes + runtime.processor.exits != changes || launch.shape.is_cooperative) {
+        if (sharers > 1 && stalled_rounds > 0) {
+            std::this_thread::yield();
+        }
+        if (now.writes + now.exits != changes || shape.is_cooperative || !runtime.checks) {
             last_change_step = now.steps;
         } else if (now.steps - last_change_step > runtime.patience / 2) {
-            report_endless_spin(runtime.processor.blocks_started < blocks);
+            report_endless_spin();
         }
     }
+}
+
+void take_part(Processor& processor, unsigned sharers) {
+    // An idle fiber may hold the addresses of its last host thread's variables.
+    if (std::exchange(processor.last_user, &now) != &now) {
+        processor.fibers.abandon();
+    }
+    now.processor = &processor;
+    now.has_marked_threads = false;
+    now.next_look = processor.last_switch_step = processor.last_exit_step = now.steps;
+    block_extent = runtime.launch.shape.block;
+    grid_extent = runtime.launch.shape.grid;
+    const Mode outside = std::exchange(mode, Mode::kernel);
+    run_blocks(sharers);
+    mode = outside;
+    settle_writes();
+    if (has_failed()) {
+        processor.resident.clear();
+        processor.fibers.abandon();
+        now.ran_to_end = false;
+    }
+    block_extent = {};  // By this a debugger knows that no kernel is running.
+    now.thread = nullptr;
+    now.block = nullptr;
+    now.processor = nullptr;
 }
 
 }  // namespace
 
 void run_grid() {
-    // An idle fiber may hold the addresses of its last host thread's variables.
-    if (std::exchange(runtime.processor.last_user, &now) != &now) {
-        runtime.processor.fibers.abandon();
+    const LaunchShape& shape = runtime.launch.shape;
+    if (runtime.checks || shape.is_cooperative || volume(shape.grid) == 1) {
+        runtime.crew.run_alone(take_part);
+    } else {
+        runtime.crew.run_together(take_part);
     }
-    const Launch& launch = runtime.launch;
-    block_extent = launch.shape.block;
-    grid_extent = launch.shape.grid;
-    runtime.processor.blocks_started = 0;
-    runtime.processor.last_exit_step = now.steps;
-    const Mode outside = std::exchange(mode, Mode::kernel);
-    run_blocks();
-    mode = outside;
-    if (launch.error != cudaSuccess) {
-        runtime.processor.resident.clear();
-        runtime.processor.ran_to_end = false;
-        runtime.processor.fibers.abandon();
-    }
-    now.thread = nullptr;
-    now.block = nullptr;
 }
 
 void wake(unsigned warp, Lanes lanes) {
@@ -303,47 +406,59 @@ void wake(unsigned warp, Lanes lanes) {
 
 void wake_block() {
     Block& block = *now.block;
+    block.ready_warps = 0;
     for (unsigned warp = 0; warp * 32 < block.threads.size(); ++warp) {
         wake(warp, block.warps[warp].live);
     }
-    runtime.processor.warp = std::countr_zero(block.ready_warps);
-    begin_warp_costs();
+    begin_lowest_ready_warp(block);
 }
 
 void wait_until_woken() {
-    Thread& thread = *now.thread;
-    settle_writes();
     now.steps += steps_per_switch;
-    if (now.block->warps[thread.warp()].converging != 0) {
-        release_converged(thread.warp());
+    // Mostly the next lane has started, and takes over with nothing else to be done.
+    const Warp& warp = *now.warp;
+    if (warp.ready == 0 || now.has_unsettled_writes) [[unlikely]] {
+        wait_in_general();
+        return;
     }
-    switch_to(*thread.fiber, take_ready_thread());
+    Fiber& from = now.thread->fiber;
+    const Thread& next = take_ready_lane();
+    if (next.fiber.context == nullptr || &next.fiber == &from) [[unlikely]] {
+        switch_to(from, &next);
+    } else {
+        switch_fiber(from, next.fiber);
+    }
 }
 
 bool poll(std::uint64_t what_it_saw, Address caller) {
     Thread& thread = *now.thread;
     const std::uint64_t look =
-        (what_it_saw * 0x9e3779b97f4a7c15 + std::exchange(thread.trail, 0)) ^ caller << 32;
+        (what_it_saw * 0x9e3779b97f4a7c15 + (now.trail - thread.trail)) ^ caller << 32;
     auto& recent = thread.recent_polls;
     auto* const end = recent.data() + std::min<std::size_t>(thread.polls, recent.size());
     const bool is_spinning = std::find(recent.data(), end, look) != end;
     recent[thread.polls++ % recent.size()] = look;
     if (is_spinning || thread.polls % polls_per_yield == 0) {
-        thread.arrival.caller = caller;
-        now.block->warps[thread.warp()].spinning |= thread.bit();
-        wait_until_woken();
+        spin(caller);
     }
+    thread.trail = now.trail;
     return is_spinning;
 }
 
+void give_way() noexcept {
+    if (mode == Mode::kernel) {
+        spin(STRAND_SIM_CALLER);
+    }
+}
+
 void abort_kernel(cudaError_t error) {
-    runtime.launch.error = error;
-    switch_fiber(*now.thread->fiber, runtime.processor.host);
+    fail_launch(error);
+    switch_fiber(now.thread->fiber, now.processor->host);
     __builtin_unreachable();
 }
 
 void reach_end_of_kernel() noexcept {
-    runtime.processor.ran_to_end = true;
+    now.ran_to_end = true;
 }
 
 std::uint64_t enter_loop() noexcept {
@@ -354,12 +469,8 @@ void next_iteration(std::uint64_t path) noexcept {
     if (mode == Mode::kernel) {
         now.thread->path = path;
         ++now.thread->iterations;
-        if (++now.steps > now.step_limit) [[unlikely]] {
-            report_hang(" is in a loop that does not end",
-                        "Check that every iteration gets nearer to the loop's end. A flag that "
-                        "another thread sets must be volatile or atomic. If the loop is only very "
-                        "long, raise STRAND_SIM_HANG_STEPS.",
-                        running_stack());
+        if (++now.steps > now.next_look) [[unlikely]] {
+            look_for_endless_loop();
         }
     }
 }

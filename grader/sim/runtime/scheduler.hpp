@@ -1,9 +1,10 @@
 /// \file
-/// Runs a grid, one thread at a time, in an order that never varies.
+/// Runs the threads of a grid, in an order that never varies.
 ///
 /// A thread runs until it exits or must wait; then the next lane of its warp does, so a warp gets
-/// as far as it can before the next one starts. Blocks run one after the other, and share the
-/// machine only when one spins or waits for the grid.
+/// as far as it can before the next one starts. A processor runs blocks one after the
+/// other, and they share it only when one spins or waits for the grid. In an unchecked program
+/// several processors take blocks from one grid.
 #pragma once
 
 #include <cstdint>
@@ -67,6 +68,12 @@ void report_deadlock(Block& block);
 void report_missed_grid_barrier(const Block& block);
 
 /// The running thread. Outside a kernel there is none, and `what` is then refused.
-Thread& thread_for(const char* what);
+[[noreturn]] void refuse_outside_kernel(const char* what);
+inline Thread& thread_for(const char* what) {
+    if (mode != Mode::kernel) {
+        refuse_outside_kernel(what);
+    }
+    return *now.thread;
+}
 
 }  // namespace strand::sim

@@ -9,9 +9,7 @@
 
 namespace strand::sim {
 
-/// What the most generous card gives a block.
-constexpr std::size_t most_shared_bytes = std::size_t{227} << 10;
-alignas(shared_alignment) unsigned char dynamic_shared[red_zone + most_shared_bytes + red_zone];
+alignas(shared_alignment) unsigned char dynamic_shared[sizeof(DynamicShared)];
 
 namespace {
 
@@ -21,6 +19,15 @@ Region& dynamic_region() {
     static Region& region = adopt_region(address_of(dynamic_shared + red_zone), most_shared_bytes,
                                          Space::shared, Owner::variable);
     return region;
+}
+
+/// Calls `visit` for the running processor's copy of all shared memory of an unchecked program.
+void for_each_own_variable(auto visit) {
+    visit(std::span(own_dynamic_shared(), runtime.launch.shape.shared_bytes));
+    const RuntimeLock lock;
+    for (const auto& [distance, bytes] : runtime.memory.own_shared) {
+        visit(std::span(bytes_at(address_of(&now) + distance), bytes));
+    }
 }
 
 /// Calls `visit` for the values of a variable and for its shadow.
@@ -67,6 +74,22 @@ void declare_shared(unsigned char* storage, std::size_t bytes, const char* name)
     }
 }
 
+bool declare_own_shared(const volatile void* variable, std::size_t bytes) noexcept {
+    const RuntimeLock lock;
+    // The thread-local variables of a program lie equally far apart in every thread.
+    const Span place{address_of(variable) - address_of(&now), bytes};
+    auto& known = runtime.memory.own_shared;
+    if (std::ranges::find(known, place.begin, &Span::begin) == known.end()) {
+        known.push_back(place);
+    }
+    return true;
+}
+
+unsigned char* own_dynamic_shared() noexcept {
+    const bool is_first = now.processor == nullptr || now.processor->dynamic_shared == nullptr;
+    return (is_first ? dynamic_shared : now.processor->dynamic_shared) + red_zone;
+}
+
 void begin_shared_memory() {
     Region& region = dynamic_region();
     region.name = "the extern __shared__ array";
@@ -81,7 +104,7 @@ Region* dynamic_shared_around(Address address) {
 
 void end_shared_memory() {
     for (Region* region : std::exchange(runtime.launch.shared, {})) {
-        region->in_launch = false;
+        region->in_launch = region->has_read_hole = false;
     }
 }
 
@@ -111,24 +134,30 @@ void use_shared_variable(Region& region) {
 
 void restore_shared_memory(Block& block) {
     std::span<const unsigned char> saved = block.saved_shared;
-    for (const Region* region : runtime.launch.shared) {
-        if (saved.empty()) {
-            make_fresh(*region);
-            continue;
-        }
-        for_each_part(*region, [&](std::span<unsigned char> part) {
+    const auto restore = [&](std::span<unsigned char> part) {
+        if (!saved.empty()) {
             std::memcpy(part.data(), saved.data(), part.size());
             saved = saved.subspan(part.size());
-        });
+        }
+    };
+    if (!runtime.checks && !saved.empty()) {
+        for_each_own_variable(restore);
+    }
+    for (const Region* region : runtime.launch.shared) {
+        saved.empty() ? make_fresh(*region) : for_each_part(*region, restore);
     }
 }
 
 void save_shared_memory(Block& block) {
     block.saved_shared.clear();
+    const auto save = [&](std::span<unsigned char> part) {
+        block.saved_shared.insert(block.saved_shared.end(), part.begin(), part.end());
+    };
+    if (!runtime.checks) {
+        for_each_own_variable(save);
+    }
     for (const Region* region : runtime.launch.shared) {
-        for_each_part(*region, [&](std::span<unsigned char> part) {
-            block.saved_shared.insert(block.saved_shared.end(), part.begin(), part.end());
-        });
+        for_each_part(*region, save);
     }
     now.steps += block.saved_shared.size() / 16;
 }

@@ -1,6 +1,9 @@
 /// \file
 /// Shared variables. Each has one address, and holds the values of the block that is running.
+/// In an unchecked program they are thread-local, and so each processor has its own.
 #pragma once
+
+#include <strand_sim/rewritten.hpp>
 
 #include "grader/sim/runtime/execution.hpp"
 
@@ -10,6 +13,13 @@ namespace strand::sim {
 /// raised.
 inline constexpr std::size_t default_shared_limit = std::size_t{48} << 10;
 std::size_t highest_shared_limit();
+
+/// What the most generous card gives a block.
+inline constexpr std::size_t most_shared_bytes = std::size_t{227} << 10;
+
+struct alignas(shared_alignment) DynamicShared {
+    unsigned char bytes[red_zone + most_shared_bytes + red_zone];
+};
 
 /// Sizes the dynamic shared memory for runtime.launch.
 void begin_shared_memory();

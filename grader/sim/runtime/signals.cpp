@@ -9,14 +9,13 @@
 namespace strand::sim {
 namespace {
 
-constexpr std::size_t handler_stack_bytes = std::size_t{128} << 10;
-
 std::array<struct sigaction, NSIG> earlier_actions{};
 
 // A kernel was interrupted, not the C library, so it is safe enough to allocate and write here.
 void handle(int signal, siginfo_t* details, void* /*context*/) {
     const Address address = address_of(details->si_addr);
     if (now.thread != nullptr && mode != Mode::host) {
+        const RuntimeLock lock;
         submit_deferred();
         flush_device_output();
         if (signal == SIGFPE) {
@@ -28,9 +27,11 @@ void handle(int signal, siginfo_t* details, void* /*context*/) {
                 Kind::out_of_bounds, " overflows its local memory",
                 "Look for endless recursion, and for a stray index into a local array."));
         } else {
-            submit_and_exit(
-                report_on_running(Kind::wrong_memory, " uses an invalid address",
-                                  "Check the pointers that it passes on or calls through."));
+            submit_and_exit(report_on_running(
+                Kind::wrong_memory, " uses an invalid address",
+                runtime.checks ? "Check the pointers that it passes on or calls through."
+                               : "This run was unchecked. A checked one, on a small input, says "
+                                 "which address and why."));
         }
     } else if (signal == SIGSEGV && allocations.holds(address)) {
         submit_and_exit({Kind::wrong_memory, "the host uses device memory that is not allocated",
@@ -42,13 +43,17 @@ void handle(int signal, siginfo_t* details, void* /*context*/) {
 
 }  // namespace
 
+void SignalStack::install() {
+    const stack_t stack{memory_.data(), 0, memory_.size()};
+    check_system_call(::sigaltstack(&stack, nullptr) == 0, "set up a signal handler");
+}
+
 void catch_device_crashes() {
     thread_local bool has_stack = false;
     if (!std::exchange(has_stack, true)) {
         // Only the holder of the runtime's lock runs kernels, so host threads can share it.
-        static std::array<char, handler_stack_bytes> memory;
-        const stack_t stack{memory.data(), 0, memory.size()};
-        check_system_call(::sigaltstack(&stack, nullptr) == 0, "set up a signal handler");
+        static SignalStack stack;
+        stack.install();
     }
     static bool has_handlers = false;
     if (!std::exchange(has_handlers, true)) {

@@ -17,10 +17,16 @@ AccessSite& Sites::find(Address caller) {
     return site;
 }
 
-void Sites::remember_region(AccessSite& site, Region& region) {
+void Sites::remember_region(AccessSite& site, Region& region, std::size_t quick_bytes) {
     site.region = &region;
     site.begin = region.begin;
-    site.size = region.size;
+    site.quick_offsets =
+        quick_bytes != 0 && region.begin % 4 == 0 ? region.size - quick_bytes + 1 : 0;
+    site.records = region.records;
+    site.written = region.written;
+    site.is_shared = region.space == Space::shared;
+    site.tile_elements =
+        site.is_shared && quick_bytes != 0 && !region.has_read_hole ? region.size / quick_bytes : 0;
     if (std::exchange(site.in_launch, true)) {
         return;
     }
@@ -34,7 +40,7 @@ void Sites::remember_region(AccessSite& site, Region& region) {
 void Sites::forget_regions() {
     for (AccessSite* site : in_launch_) {
         site->region = nullptr;
-        site->size = 0;
+        site->quick_offsets = site->tile_elements = 0;
     }
 }
 
@@ -43,6 +49,7 @@ std::vector<AccessSite*> Sites::take_those_in_launch() {
     auto sites = std::exchange(in_launch_, {});
     for (AccessSite* site : sites) {
         site->in_launch = false;
+        site->last_read = 0;
     }
     return sites;
 }

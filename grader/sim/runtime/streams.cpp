@@ -45,6 +45,7 @@ void restart_time() {
     for (const Region* region : live_regions()) {
         region->forget_accesses();
     }
+    runtime.idioms.tickets = {};
     runtime.timeline.time = 1;
 }
 

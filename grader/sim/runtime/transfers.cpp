@@ -85,11 +85,12 @@ void track_side(const Side& side, Shape shape, bool is_write, Wait wait) {
 
 void copy_row(const Side& to, const Side& from, std::size_t row, std::size_t bytes) {
     if (to.is_on_device() && from.is_on_device()) {
-        copy_written(*to.region, to.row(row), *from.region, from.row(row), bytes);
+        copy_marks(*to.region, to.row(row), *from.region, from.row(row), bytes);
     } else if (to.is_on_device()) {
         to.region->mark_written(to.row(row), bytes);
         runtime.counters.bytes_to_device += bytes;
     } else if (from.is_on_device()) {
+        check_copy_to_host(*from.region, from.row(row), bytes);
         watch_unwritten_copy(to.row(row), *from.region, from.row(row), bytes);
         runtime.counters.bytes_to_host += bytes;
     }

@@ -105,19 +105,22 @@ private:
         if ((lanes_ >> source & 1) != 0) {
             return values_[source];
         }
-        report_absent_source(thread, source);
+        if (runtime.checks) {
+            report_absent_source(thread, source);
+        }
         return 0;
     }
 
     /// The value is undefined, which is harmless if it is thrown away. That cannot be seen from
     /// here, but a tree of shuffles whose mask still names lanes that have exited does use it.
-    static void report_absent_source(Thread& thread, unsigned source) {
+    [[gnu::noinline]] static void report_absent_source(Thread& thread, unsigned source) {
         const Arrival& arrival = thread.arrival;
         const Warp& warp = now.block->warps[thread.warp()];
+        now.has_marked_threads = true;
         const bool has_exited = ((arrival.mask & warp.existing) >> source & 1) != 0;
         const bool is_fault = has_exited && arrival.operation != WarpOperation::shuffle &&
                               ++thread.absent_sources >= 2;
-        if (!is_new_in_launch(Topic::absent_lane, arrival.caller, is_fault ? 1 : 0)) {
+        if (!is_new_in_launch(Topic::absent_lane, thread.waits_at, is_fault ? 1 : 0)) {
             return;
         }
         submit({.kind = Kind::barrier,
@@ -127,7 +130,7 @@ private:
                 .cure =
                     "Keep all 32 lanes in the shuffle and give the spare ones a neutral value, or "
                     "ignore what comes from lanes that take no part.",
-                .where = kernel_stack(arrival.caller),
+                .where = kernel_stack(thread.waits_at),
                 .is_note = !is_fault});
     }
 
@@ -137,7 +140,7 @@ private:
 };
 
 /// Completes the operation that `thread` waits in, if all live lanes of its mask are in it too.
-void try_to_complete(const Thread& thread) {
+[[gnu::noinline]] void try_to_complete(const Thread& thread) {
     Warp& warp = now.block->warps[thread.warp()];
     const Arrival& mine = thread.arrival;
     const Lanes lanes = mine.mask & warp.live;
@@ -146,15 +149,25 @@ void try_to_complete(const Thread& thread) {
     }
     bool all_agree = true;
     for_each_lane(lanes, [&](unsigned lane) {
-        const Arrival& other = now.block->thread(thread.warp(), lane).arrival;
+        const Arrival& other = warp.threads[lane].arrival;
         all_agree &= (other.mask & warp.live) == lanes && other.operation == mine.operation;
     });
     if (all_agree) {
         Meeting(thread.warp(), lanes).compute();
-        order_warp(thread.warp(), lanes, mine.operation == WarpOperation::sync);
+        if (runtime.checks) {
+            order_warp(thread.warp(), lanes, mine.operation == WarpOperation::sync);
+        }
         warp.exchanging &= ~lanes;
         wake(thread.warp(), lanes);
     }
+}
+
+[[noreturn, gnu::noinline]] void report_left_out(const Thread& thread, Lanes mask) {
+    abort_kernel(Kind::barrier,
+                 text(" is lane %u, which its mask 0x%08x leaves out", thread.lane(), mask),
+                 "The mask must name exactly the lanes that make the call. Get it from "
+                 "__ballot_sync() before the branch.",
+                 nullptr, cudaErrorIllegalInstruction);
 }
 
 }  // namespace
@@ -183,8 +196,7 @@ void release_converged(unsigned warp_number) {
     });
     Lanes group = 0;
     for_each_lane(warp.converging, [&](unsigned lane) {
-        if (threads[lane].arrival.caller == behind->arrival.caller &&
-            threads[lane].path == behind->path) {
+        if (threads[lane].waits_at == behind->waits_at && threads[lane].path == behind->path) {
             group |= Lanes{1} << lane;
         }
     });
@@ -195,7 +207,7 @@ void release_converged(unsigned warp_number) {
 
 Lanes wait_for_convergence(Address caller, std::uint64_t order) {
     Thread& thread = *now.thread;
-    thread.arrival.caller = caller;
+    thread.waits_at = caller;
     thread.arrival.value = order;
     now.block->warps[thread.warp()].converging |= thread.bit();
     wait_until_woken();
@@ -211,15 +223,15 @@ std::uint64_t warp_operation(WarpOperation operation, unsigned mask, std::uint64
                              int operand, int width) {
     Thread& thread = thread_for("a warp function");
     if ((mask & thread.bit()) == 0) {
-        abort_kernel(Kind::barrier,
-                     text(" is lane %u, which its mask 0x%08x leaves out", thread.lane(), mask),
-                     "The mask must name exactly the lanes that make the call. Get it from "
-                     "__ballot_sync() before the branch.",
-                     nullptr, cudaErrorIllegalInstruction);
+        report_left_out(thread, mask);
     }
-    thread.arrival = {operation, mask, operand, width, value, STRAND_SIM_CALLER};
-    now.block->warps[thread.warp()].exchanging |= thread.bit();
-    try_to_complete(thread);
+    thread.arrival = {operation, mask, operand, width, value};
+    thread.waits_at = STRAND_SIM_CALLER;
+    Warp& warp = *now.warp;
+    warp.exchanging |= thread.bit();
+    if ((mask & warp.live & ~warp.exchanging) == 0) {
+        try_to_complete(thread);
+    }
     wait_until_woken();
     return thread.arrival.value;
 }

@@ -35,12 +35,21 @@ std::uint64_t updated(std::uint64_t old, std::uint64_t a, std::uint64_t b) {
 
 template <auto Rule, class Value>
 STRAND_SIM_INLINE Value update(Scope scope, Value* address, Value a, Value b = {}) {
+#ifdef STRAND_SIM_UNCHECKED
+    // Adding 0 is a way to wait, and the simulator must hear of it.
+    if constexpr (std::is_integral_v<Value> &&
+                  std::is_same_v<const decltype(Rule), decltype(rules::add)>) {
+        if (a != 0) {
+            return __atomic_fetch_add(address, a, __ATOMIC_SEQ_CST);
+        }
+    }
+#endif
     AtomicOperation operation = nullptr;
     if constexpr (!std::is_null_pointer_v<decltype(Rule)>) {
         operation = &updated<Rule, Value>;
     }
-    return from_bits<Value>(
-        atomic_update(address, sizeof(Value), operation, to_bits(a), to_bits(b), scope));
+    return from_bits<Value>(use_result(
+        atomic_update(address, sizeof(Value), operation, to_bits(a), to_bits(b), scope)));
 }
 
 }  // namespace strand::sim

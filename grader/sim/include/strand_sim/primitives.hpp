@@ -54,6 +54,10 @@ private:
     int previous_mode_;
 };
 
+/// Device code has handed these bytes to its caller, while Unchecked. No unwritten value may reach
+/// the host that way either.
+void note_result(const void* result, std::size_t bytes);
+
 /// The four values between the chevrons, and whether the blocks may wait for each other.
 struct LaunchShape {
     dim3 grid;
@@ -98,10 +102,10 @@ __attribute__((flatten)) void run_thread(const void* body) {
 }  // namespace strand::sim
 
 extern "C" {
-extern const uint3 threadIdx;
-extern const uint3 blockIdx;
-extern const uint3 blockDim;
-extern const uint3 gridDim;
+extern __thread const uint3 threadIdx;
+extern __thread const uint3 blockIdx;
+extern __thread const uint3 blockDim;
+extern __thread const uint3 gridDim;
 }
 inline constexpr int warpSize = 32;
 
@@ -154,6 +158,9 @@ enum class Scope { block, device };
 /// A null `operation` exchanges. For release or acquire order, call fence() before or after.
 std::uint64_t atomic_update(volatile void* address, unsigned bytes, AtomicOperation operation,
                             std::uint64_t a, std::uint64_t b = 0, Scope scope = Scope::device);
+/// Returns `old`, which atomic_update() has just returned. The compiler drops the call if that
+/// value is unused, and so the simulator learns which atomics draw tickets.
+[[gnu::pure]] std::uint64_t use_result(std::uint64_t old) noexcept;
 std::uint64_t atomic_load(const volatile void* address, unsigned bytes);
 void atomic_store(volatile void* address, unsigned bytes, std::uint64_t bits);
 

@@ -41,7 +41,11 @@ constexpr bool runs_device_body() {
 }
 
 /// Tells a thread that runs off the end of its kernel from one that returns.
+#ifdef STRAND_SIM_UNCHECKED
+STRAND_SIM_INLINE void reach_end_of_kernel() noexcept {}
+#else
 void reach_end_of_kernel() noexcept;
+#endif
 
 /// Makes a `__device__`, `__constant__` or `__managed__` variable known.
 void declare_variable(const volatile void* address, std::size_t bytes, Space space,
@@ -63,6 +67,23 @@ void declare_shared(unsigned char* storage, std::size_t bytes, const char* name)
 
 /// Every `extern __shared__` array starts one red zone into this.
 extern unsigned char dynamic_shared[];
+
+/// In an unchecked program a `__shared__` variable is thread-local. Makes it known; returns true.
+bool declare_own_shared(const volatile void* variable, std::size_t bytes) noexcept;
+
+/// Where the `extern __shared__` arrays of such a program start, for the calling host thread.
+unsigned char* own_dynamic_shared() noexcept;
+
+/// Lets other threads run, in case the running one waits for them.
+void give_way() noexcept;
+
+/// Makes the bytes of a local variable count as unwritten.
+void watch_local(const volatile void* variable, std::size_t bytes) noexcept;
+
+/// The first value of a local number or pointer: `usual`, unless others are being tried. The
+/// compiler drops the call if the variable is written before each use.
+[[gnu::pure]] std::uint64_t unwritten_bits(std::uint64_t usual, unsigned bytes,
+                                           Site declaration) noexcept;
 
 std::uint64_t enter_loop() noexcept;
 void next_iteration(std::uint64_t path) noexcept;

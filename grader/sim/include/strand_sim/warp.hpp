@@ -39,7 +39,8 @@ struct BarrierVotes {
     unsigned no;
 };
 
-/// `__syncthreads()`, counting the votes.
+/// `__syncthreads()`, and the same counting the votes.
+void barrier(Site site);
 BarrierVotes barrier(bool vote, Site site);
 
 /// The unsigned type that is as wide as a value of 1, 2, 4 or 8 bytes.
@@ -63,7 +64,7 @@ STRAND_SIM_INLINE Value from_bits(std::uint64_t bits) {
 }  // namespace strand::sim
 
 STRAND_SIM_INLINE void __syncthreads(strand::sim::Site site = {}) {
-    strand::sim::barrier(false, site);
+    strand::sim::barrier(site);
 }
 STRAND_SIM_INLINE int __syncthreads_count(int predicate, strand::sim::Site site = {}) {
     return strand::sim::barrier(predicate != 0, site).yes;

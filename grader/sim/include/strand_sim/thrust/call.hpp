@@ -46,6 +46,7 @@ public:
                 const Result answer = body();
                 const strand::sim::Unchecked host_stack;
                 ::new (static_cast<void*>(to)) Result(answer);
+                strand::sim::note_result(to, sizeof(Result));
             });
             finish(true);
             return result.value;
