@@ -19,6 +19,7 @@ dependencies:
   - cccl=2
   - cli11>=2.1
   - fmt>=9,<13
+  - isa-l>=2.30
   - libabseil
   - libarchive
   - libboost-devel

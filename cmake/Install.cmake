@@ -43,7 +43,7 @@ install(FILES ${PROJECT_BINARY_DIR}/install/.installed
 
 # The programs themselves are installed where they are declared.
 install(DIRECTORY ${STRAND_RUNTIME}/include ${STRAND_RUNTIME}/lib
-    DESTINATION lib/strand/runtime COMPONENT program)
+    DESTINATION lib/strand/runtime COMPONENT program PATTERN libisal.so* EXCLUDE)
 file(CREATE_LINK ../lib/strand/strand ${PROJECT_BINARY_DIR}/install/strand SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/install/strand DESTINATION bin COMPONENT program)
 

@@ -1,3 +1,9 @@
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
+add_library(isal INTERFACE)
+target_include_directories(isal SYSTEM INTERFACE ${ISAL_INCLUDE_DIR})
+target_link_libraries(isal INTERFACE ${ISAL_LIBRARY})
+
 # Two libraries that conda-forge does not have for every processor. Where they are not installed,
 # their sources are downloaded from Debian.
 include(ExternalProject)

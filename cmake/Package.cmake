@@ -24,7 +24,7 @@ string(REGEX MATCH "^[0-9]+" fmt_major ${fmt_VERSION})
 math(EXPR next_fmt "${fmt_major} + 1")
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS ${compiler_package} binutils bubblewrap make
     "libfmt-dev (>= ${fmt_major})" "libfmt-dev (<< ${next_fmt})"
-    libopenmpi-dev libthrust-dev openmpi-bin zlib1g-dev)
+    libisal-dev libopenmpi-dev libthrust-dev openmpi-bin zlib1g-dev)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gdb, libomp-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nvidia-cuda-toolkit | cuda-toolkit, slurm-client")
 

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include <fmt/format.h>
+
+#include "datasets/lanes.hpp"
 
 namespace strand::datasets {
 namespace {
@@ -92,9 +95,33 @@ std::string_view advice_on(char character, Alphabet alphabet) {
     }
 }
 
+/// Stores a text of nothing but A, C, G and T, or of letters where the alphabet is not DNA.
+/// For any other it returns false, and what it has stored means nothing.
+bool encode_usual(Alphabet alphabet, std::string_view text, std::uint8_t* letters) {
+    constexpr signed char without_case = ~0x20;
+    if (!is_dna(alphabet)) {
+        return holds_in_all_lanes(text, [letters](Lanes lanes, std::size_t place) {
+            const Lanes upper = lanes & without_case;
+            std::memcpy(letters + place, &upper, sizeof upper);
+            return (upper >= 'A') & (upper <= 'Z');
+        });
+    }
+    return holds_in_all_lanes(text, [letters](Lanes lanes, std::size_t place) {
+        const Lanes upper = lanes & without_case;
+        const Lanes low_bit = (upper == 'C') | (upper == 'T');
+        const Lanes high_bit = (upper == 'G') | (upper == 'T');
+        const Lanes codes = (low_bit & 1) | (high_bit & 2);
+        std::memcpy(letters + place, &codes, sizeof codes);
+        return (upper == 'A') | low_bit | high_bit;
+    });
+}
+
 }  // namespace
 
 Encoded encode(Alphabet alphabet, std::string_view text, std::span<std::uint8_t> letters) {
+    if (encode_usual(alphabet, text, letters.data())) {
+        return {};
+    }
     const Table& table = table_of(alphabet);
     std::uint8_t bits_seen = 0;
     for (std::size_t index = 0; index < text.size(); ++index) {

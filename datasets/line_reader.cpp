@@ -61,22 +61,26 @@ std::optional<std::string_view> why_not_text(std::string_view head) {
     return alternates ? utf16_cause : "the file holds binary data; give a text file, plain or gzip";
 }
 
-std::string too_large() {
+std::string too_large(std::uint64_t limit) {
     return fmt::format("the file is larger than the limit of {} GB; split it",
-                       LineReader::max_file_bytes / 1'000'000'000);
+                       limit / 1'000'000'000);
 }
 
 }  // namespace
 
 LineReader::LineReader(std::filesystem::path path, std::size_t max_line_bytes)
-    : path_(std::move(path)), max_line_bytes_(max_line_bytes) {
+    : LineReader(std::move(path), max_line_bytes, max_file_bytes, InputStream::usual_block_bytes) {}
+
+LineReader::LineReader(std::filesystem::path path, std::size_t max_line_bytes,
+                       std::uint64_t file_limit, std::size_t block_bytes)
+    : path_(std::move(path)), max_line_bytes_(max_line_bytes), file_limit_(file_limit) {
     try {
-        stream_ = std::make_unique<InputStream>(path_);
+        stream_ = std::make_unique<InputStream>(path_, block_bytes);
     } catch (const StreamError& error) {
         throw InputError(fmt::format("{}: {}", path_.string(), error.what()));
     }
-    if (stream_->stored_size().value_or(0) > max_file_bytes) {
-        throw InputError(fmt::format("{}: {}", path_.string(), too_large()));
+    if (stream_->stored_size().value_or(0) > file_limit_) {
+        throw InputError(fmt::format("{}: {}", path_.string(), too_large(file_limit_)));
     }
     refill();
     if (const auto cause = why_not_text(buffer_)) {
@@ -120,6 +124,15 @@ std::optional<LineReader::Piece> LineReader::next_piece() {
     return take(buffer_.size(), true);
 }
 
+void LineReader::skip_lines(std::uint64_t count, std::uint64_t place) {
+    stream_->seek(place);
+    bytes_read_ = place;
+    line_number_ += count - 1;
+    buffer_.clear();
+    begin_ = next_lf_ = next_cr_ = 0;
+    after_cr_ = false;
+}
+
 void LineReader::fail(std::string_view cause) {
     fail_at(line_number_, cause);
 }
@@ -147,8 +160,8 @@ bool LineReader::refill() {
         throw_error(upcoming_line(), error.what());
     }
     bytes_read_ += buffer_.size() - kept;
-    if (bytes_read_ > max_file_bytes) {
-        throw_error(upcoming_line(), too_large());
+    if (bytes_read_ > file_limit_) {
+        throw_error(upcoming_line(), too_large(file_limit_));
     }
     return buffer_.size() > kept;
 }
@@ -170,6 +183,7 @@ LineReader::Piece LineReader::take(std::size_t end, bool ends_line) {
     if (!inside_line_ && text.starts_with(byte_order_mark)) {
         text.remove_prefix(byte_order_mark.size());
     }
+    line_start_ = inside_line_ ? line_start_ : bytes_read_ - buffer_.size() + begin_;
     line_number_ = upcoming_line();
     inside_line_ = !ends_line;
     begin_ = end;

@@ -40,6 +40,9 @@ public:
     /// Opens the file, and refuses it if it is not text (an archive, BAM, UTF-16, ...).
     explicit LineReader(std::filesystem::path path,
                         std::size_t max_line_bytes = default_max_line_bytes);
+    /// The same with another limit on the file, and a size for the stream's blocks.
+    LineReader(std::filesystem::path path, std::size_t max_line_bytes, std::uint64_t file_limit,
+               std::size_t block_bytes);
     ~LineReader();
 
     /// The next line, valid until the next read; nothing at the end of the file.
@@ -53,6 +56,13 @@ public:
     /// The number, from 1, of the line last delivered.
     std::uint64_t line_number() const { return line_number_; }
     const std::filesystem::path& path() const { return path_; }
+
+    /// For a reader that has the stream's blocks surveyed.
+    InputStream& stream() { return *stream_; }
+    /// Where the line last delivered starts in the text.
+    std::uint64_t line_start() const { return line_start_; }
+    /// Passes over `count` lines, from that one on. They end at `place` in the stream's block.
+    void skip_lines(std::uint64_t count, std::uint64_t place);
 
     /// Throws an InputError that blames the line last delivered.
     [[noreturn]] void fail(std::string_view cause);
@@ -69,6 +79,7 @@ private:
 
     std::filesystem::path path_;
     std::size_t max_line_bytes_;
+    std::uint64_t file_limit_;
     std::unique_ptr<InputStream> stream_;
 
     std::string buffer_;
@@ -79,6 +90,7 @@ private:
 
     std::uint64_t bytes_read_ = 0;
     std::uint64_t line_number_ = 0;
+    std::uint64_t line_start_ = 0;
     bool inside_line_ = false;
     bool after_cr_ = false;
 };

@@ -105,6 +105,38 @@ TEST(LineReader, NamesGzipDamageBehindAParsersComplaint) {
     EXPECT_EQ(refusal(InputFile(gzip("?ne\n")).path(), complain), "input:1: bad word");
 }
 
+TEST(LineReader, NamesTheLineAtWhichGzipTurnsCorrupt) {
+    // A stored block of three lines, and then a block of a type that does not exist.
+    const std::string damaged = gzip("").substr(0, 10) + "\0\6\0\xf9\xff"s + "a\nb\nc\n\7 ...";
+    EXPECT_THAT(lines_refusal(gzip(std::string(3 << 20, '\n')) + damaged),
+                StartsWith("input:3145732: the gzip data is corrupt (invalid block type)"));
+}
+
+TEST(LineReader, TakesGzipHeadersWithEveryField) {
+    std::string header = "\x1f\x8b\x08\x1e\0\0\0\0\0\3\2\0xyname\0comment\0"s;
+    const uLong sum = crc32(0, reinterpret_cast<const Bytef*>(header.data()), header.size());
+    header += {static_cast<char>(sum), static_cast<char>(sum >> 8)};
+    const std::string member = header + gzip("a\n").substr(10);
+    // A pipe has only the quick inflater.
+    const TemporaryDirectory folder;
+    const fs::path pipe = folder.path() / "pipe";
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    const std::jthread writer([&] { std::ofstream(pipe) << member << member; });
+    EXPECT_THAT(read_lines(pipe), ElementsAre("a", "a"));
+}
+
+TEST(LineReader, DoesNotWaitForASilentPipeOnceItIsDestroyed) {
+    const TemporaryDirectory folder;
+    const fs::path pipe = folder.path() / "pipe";
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    std::fstream never_closed(pipe);
+    never_closed << std::string(2500, '\n') << std::flush;
+    LineReader reader(pipe, 10, LineReader::max_file_bytes, 1000);
+    while (reader.line_number() < 2000) {
+        ASSERT_EQ(reader.next_line(), "");
+    }
+}
+
 TEST(LineReader, NamesWhatAFileIsWhenItIsNotText) {
     const std::vector<std::pair<std::string, std::string>> files{
         {"\xff\xfe>\0a\0"s, "UTF-16"},

@@ -8,7 +8,7 @@
 ///         use(file.sequences[read]);
 ///     }
 ///
-/// docs/students/input-files.md defines the formats.
+/// docs/students/input-files.md defines the formats. sequence_reader.hpp reads a file bit by bit.
 
 #include <cstddef>
 #include <cstdint>
@@ -71,6 +71,10 @@ struct ReadOptions {
     std::uint64_t max_records = 500'000'000;
     /// The limit on one record's letters.
     std::uint64_t max_length = std::numeric_limits<std::uint64_t>::max();
+    /// The limit on the file, as it is stored and as text.
+    std::uint64_t max_file_bytes = 32'000'000'000;
+    /// How much text a thread takes at a time, up to 1 MiB. Only a test has cause to change it.
+    std::size_t block_bytes = 1 << 20;
 };
 
 /// What a file holds. An empty file is a plain file with no sequences.

@@ -5,11 +5,15 @@
 #include <string>
 #include <vector>
 
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include "datasets/block_buffer.hpp"
+#include "datasets/clean_records.hpp"
+#include "datasets/random.hpp"
+#include "datasets/sequence_reader.hpp"
 #include "datasets/test_files.hpp"
 #include "grader/support/sha256.hpp"
 #include "grader/support/testing.hpp"
@@ -192,6 +196,115 @@ RC_GTEST_PROP(Sequences, ACutInsideAFastqRecordIsRefused, ()) {
     const std::string record = "@r\n" + read + "\n+r\n" + any_text(read.size(), "@+I");
     const std::string cut = record.substr(0, *rc::gen::inRange<std::size_t>(1, record.size()));
     RC_ASSERT(refusal_of(record + "\n" + cut).ends_with("truncated"));
+}
+
+/// Records in the usual layout, with the qualities that are easiest to mistake for other lines.
+std::string usual_file(Random& random, Format format, const std::string& line_end) {
+    const auto draw = [&](std::size_t length, std::string_view characters) {
+        std::string text(length, ' ');
+        std::ranges::generate(text, [&] { return characters[random.below(characters.size())]; });
+        return text;
+    };
+    std::string text;
+    for (int record = 0; record < 60; ++record) {
+        const std::string bases =
+            draw(random.below(50), random.chance(0.2) ? "ACGTUNacgtr" : "ACGT");
+        const std::string name = "r" + std::to_string(record) + " more";
+        const Strings lines = format == Format::fastq
+                                  ? Strings{"@" + name, bases, record % 2 == 0 ? "+" : "+" + name,
+                                            draw(bases.size(), "@+>A")}
+                              : format == Format::fasta ? Strings{">" + name, bases, bases}
+                                                        : Strings{bases};
+        for (const std::string& line : lines) {
+            text += line + line_end;
+        }
+    }
+    return text;
+}
+
+/// All that a reader gives, or its refusal.
+std::string outcome_of(const fs::path& path, const ReadOptions& options) {
+    try {
+        const SequenceFile file = read_sequences(path, options);
+        return ::testing::PrintToString(
+                   std::tuple(file.ambiguous_count, file.warning,
+                              fmt::format("{} {}", fmt::join(file.sequences.offsets, " "),
+                                          fmt::join(file.names, " ")))) +
+               std::string(file.sequences.letters.begin(), file.sequences.letters.end());
+    } catch (const InputError& error) {
+        return error.what();
+    }
+}
+
+// The parser alone reads a file of one block.
+TEST(Blocks, ChangeNeitherTheSequencesNorAnyError) {
+    const Strings slips = {"", "\r", "\n", " ", "@", "+", ">", "X", "A", "\uFEFF", "\xff"};
+    Random random(1);
+    for (int round = 0; round < 600; ++round) {
+        std::string text = usual_file(random, Format(round % 3), round % 4 == 0 ? "\r\n" : "\n");
+        const std::size_t place = random.below(text.size());
+        text.replace(round % 2 == 0 ? place : text.find('\n', place) + random.below(2),
+                     random.below(2), slips[random.below(slips.size())]);
+        const InputFile file(round % 7 == 0    ? testing::gzip(text)
+                             : round % 29 == 0 ? testing::bgzip(text, 200)
+                                               : text);
+        const auto limit = [&](std::uint64_t most) {
+            return random.chance(0.1) ? random.below(most) : 9999;
+        };
+        ReadOptions options = {.alphabet = Alphabet(random.below(4)),
+                               .keep_names = true,
+                               .max_letters = limit(1500),
+                               .max_records = limit(60),
+                               .max_length = limit(100)};
+        const std::string whole = outcome_of(file.path(), options);
+        options.block_bytes = 300 + random.below(500);
+        ASSERT_EQ(outcome_of(file.path(), options), whole) << "in round " << round;
+    }
+}
+
+TEST(Blocks, OfUsualFilesAreCleanButForTheirEnds) {
+    Random random(2);
+    for (const Format format : {Format::fasta, Format::fastq, Format::plain}) {
+        for (const char* line_end : {"\n", "\r\n"}) {
+            const std::string block = usual_file(random, format, line_end).substr(3);
+            CleanRecords records;
+            find_clean_records(block, format, {}, records);
+            EXPECT_LT(records.begin + (block.size() - records.end), 250);
+        }
+    }
+}
+
+TEST(Blocks, OfBgzipShowDamageAndIgnoreAWrongSize) {
+    Random random(3);
+    const std::string text = usual_file(random, Format::fastq, "\n");
+    const std::string packed = testing::bgzip(text, 200);
+    const std::size_t member = packed.find("\x1f\x8b\x08\x04", packed.size() / 2);
+    const auto with_flipped = [&](std::size_t place) {
+        std::string changed = packed;
+        changed[place] ^= 1;
+        return changed;
+    };
+    const ReadOptions options = {.block_bytes = 1000};
+    EXPECT_TRUE(parse(with_flipped(member + 16), options).sequences == parse(text).sequences);
+    EXPECT_THAT(refusal_of(with_flipped(member - 4), options), HasSubstr("incorrect length check"));
+    EXPECT_THAT(refusal_of(with_flipped(member - 8), options), HasSubstr("incorrect data check"));
+    EXPECT_THAT(refusal_of(packed.substr(0, member + 30), options), HasSubstr("truncated"));
+}
+
+TEST(Stretches, MakePiecesOfWholeSequences) {
+    const std::string giant(1 << 20, 'C');
+    const InputFile file(">a\nAC\n>b\nG\n>c\n" + giant + "\n" + giant + "\n>d\n>e\nT\n>f\nACGTA\n");
+    std::vector<std::vector<std::uint64_t>> offsets;
+    Sequences piece;
+    SequenceReader(file.path(), {}).read([&](const Stretch& stretch) {
+        stretch.append_to(piece.letters, piece.offsets, 20, [&] {
+            EXPECT_EQ(piece.letters.size(), piece.offsets.back());
+            offsets.push_back(std::exchange(piece, {}).offsets);
+        });
+    });
+    EXPECT_THAT(offsets, ElementsAre(ElementsAre(0, 2, 3, 3 + 2 * giant.size())));
+    EXPECT_THAT(piece.offsets, ElementsAre(0, 0, 1, 6));
+    EXPECT_THAT(piece.letters, ElementsAre(3, 0, 1, 2, 3, 0));
 }
 
 RC_GTEST_PROP(BlockBuffer, JoinsItsBlocksInOrder, (const std::vector<std::uint8_t>& requests)) {

@@ -37,6 +37,22 @@ inline std::string gzip(std::string_view text, int level = 1) {
     return read_file(scratch.path());
 }
 
+/// `text` as bgzip writes it: members of `member_bytes` each that give their size, and an empty
+/// one.
+inline std::string bgzip(std::string_view text, std::size_t member_bytes) {
+    using namespace std::string_literals;
+    constexpr std::size_t plain_header_bytes = 10;
+    std::string members;
+    for (bool goes_on = true; goes_on; text.remove_prefix(std::min(member_bytes, text.size()))) {
+        goes_on = !text.empty();
+        const std::string body = gzip(text.substr(0, member_bytes)).substr(plain_header_bytes);
+        const std::size_t last = 17 + body.size();
+        members += "\x1f\x8b\x08\x04\0\0\0\0\0\xff\6\0BC\2\0"s + static_cast<char>(last) +
+                   static_cast<char>(last >> 8) + body;
+    }
+    return members;
+}
+
 /// The message of the InputError that `read(path)` throws, with the path's folder left out.
 template <typename Reader>
 std::string refusal(const std::filesystem::path& path, Reader read) {

@@ -24,6 +24,7 @@ readonly requirements=(
     "build   libboost-context-dev        library  boost_context"
     "build   libcli11-dev                header   CLI/Version.hpp    2.1"
     "build   libfmt-dev                  header   fmt/core.h         9"
+    "build   libisal-dev                 header   isa-l/igzip_lib.h"
     "build   libkainjow-mustache-dev     optional kainjow/mustache.hpp"
     "build   libomp-dev                  special  archer"
     "build   libssl-dev                  header   openssl/evp.h"

@@ -19,6 +19,7 @@ declare -A build_files=(
     [libssl-dev]=include/openssl/evp.h [libthrust-dev]=include/thrust/version.h
     [libtomlplusplus-dev]=include/toml++/toml.h [nlohmann-json3-dev]=include/nlohmann/json.hpp
     [zlib1g-dev]=include/zlib.h [libarchive-dev]=include/archive.h
+    [libisal-dev]=include/isa-l/igzip_lib.h
     [libabsl-dev]=include/absl/time/time.h [libkainjow-mustache-dev]=include/kainjow/mustache.hpp
     [libomp-dev]=installed/libomp-dev/archer [libcmark-gfm-dev]=include/cmark-gfm.h
     [libcmark-gfm-extensions-dev]=include/cmark-gfm-core-extensions.h [libyaml-dev]=include/yaml.h

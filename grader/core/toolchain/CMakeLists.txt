@@ -1,11 +1,18 @@
-# Judges use fmt and zlib, which the compiler finds by itself only among the system's libraries.
+# Judges use fmt, zlib and ISA-L, which the compiler finds by itself only among the system's
+# libraries.
 get_target_property(fmt_include fmt::fmt INTERFACE_INCLUDE_DIRECTORIES)
 get_target_property(fmt_library fmt::fmt LOCATION)
 cmake_path(GET fmt_library PARENT_PATH fmt_folder)
 if(NOT fmt_include STREQUAL "/usr/include")
     set(judge_flags -isystem ${fmt_include})
 endif()
-set(judge_libraries -L${fmt_folder} -Wl,-rpath,${fmt_folder} -lfmt -lz)
+cmake_path(GET ISAL_LIBRARY PARENT_PATH isal_folder)
+set(judge_libraries -L${fmt_folder} -Wl,-rpath,${fmt_folder} -lfmt -lz
+    -L${isal_folder} -Wl,-rpath,${isal_folder} -lisal)
+
+# A cluster's nodes will not have ISA-L, and Debian has no static one. So the runtime carries a copy.
+file(GLOB isal_files ${isal_folder}/libisal.so*)
+file(COPY ${isal_files} DESTINATION ${STRAND_RUNTIME}/lib)
 
 configure_file(configured.hpp.in ${PROJECT_BINARY_DIR}/generated/grader/core/toolchain/configured.hpp)
 

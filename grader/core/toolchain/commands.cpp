@@ -106,9 +106,15 @@ Arguments link_driver(const Build& build, const Arguments& objects) {
 }
 
 Arguments link_judge(const Arguments& objects) {
+    const std::string own_folder = runtime_directory() / "lib";
     return cxx() + objects +
-           Arguments{runtime_library("judge"), runtime_library("datasets"),
-                     runtime_library("support")} +
+           Arguments{runtime_library("judge"),
+                     runtime_library("datasets"),
+                     runtime_library("support"),
+                     "-L",
+                     own_folder,
+                     "-Xlinker",
+                     "-rpath=" + own_folder} +
            each_of(configured::judge_libraries);
 }
 
