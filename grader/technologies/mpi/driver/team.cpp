@@ -1,8 +1,10 @@
 // Starts and ends MPI, and keeps the ranks in step between cases.
+#include <algorithm>
 #include <chrono>
 #include <string>
 #include <thread>
 
+#include "grader/support/stopwatch.hpp"
 #include "grader/technologies/mpi/driver/collective.hpp"
 
 namespace strand::harness::mpi {
@@ -40,8 +42,11 @@ public:
         // A blocking call would spin, and slow down the program that is being timed meanwhile.
         MPI_Request request = MPI_REQUEST_NULL;
         check_mpi(PMPI_Ibcast(&header, sizeof header, MPI_BYTE, 0, own_, &request));
+        // The pieces of a run follow each other within milliseconds, so the first naps are short.
+        const Stopwatch waited;
         for (int done = 0; check_mpi(PMPI_Test(&request, &done, MPI_STATUS_IGNORE)), done == 0;) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+            std::this_thread::sleep_for(
+                std::chrono::duration<double>(std::clamp(waited.seconds() / 50, 50e-6, 2e-3)));
         }
     }
 
