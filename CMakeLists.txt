@@ -48,6 +48,7 @@ if(STRAND_UNITY AND NOT is_whole_course)
     strand_join(strand_check strand_archive strand_bench strand_course strand_hand_in strand_run
         strand_sandbox strand_technologies strand_toolchain)
     strand_join(strand_report strand_sim)
+    strand_absorb(strand_support strand_judge)
 endif()
 
 if(is_whole_course)

@@ -57,6 +57,17 @@ function(strand_join host)
     target_sources(${host} PRIVATE $<TARGET_OBJECTS:${unit}>)
 endfunction()
 
+# strand_absorb(HOST LIBRARY): compiles the library's sources in the unit of HOST, with its options,
+# and leaves the library empty. Whatever links that must link HOST too.
+function(strand_absorb host library)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+    get_target_property(folder ${library} SOURCE_DIR)
+    get_target_property(sources ${library} SOURCES)
+    list(TRANSFORM sources PREPEND ${folder}/)
+    target_sources(${host} PRIVATE ${sources})
+    set_target_properties(${library} PROPERTIES SOURCES ${PROJECT_BINARY_DIR}/empty.cpp)
+endfunction()
+
 # strand_helper(NAME SOURCE...): a program in runtime/bin.
 function(strand_helper name)
     add_executable(${name} ${ARGN})

@@ -1,4 +1,5 @@
-strand_library(strand_judge judge.cpp settings.cpp spot_check.cpp)
+strand_library(strand_judge
+    judge.cpp ordered_text.cpp piece_run.cpp settings.cpp spot_check.cpp text_writer.cpp)
 target_link_libraries(strand_judge PUBLIC strand_support)
 
 strand_library(strand_driver driver.cpp fault.cpp)
@@ -8,5 +9,5 @@ file(GLOB headers CONFIGURE_DEPENDS *.hpp *.cuh)
 strand_stage_headers(strand_driver ${headers} idle_driver.cpp)
 
 strand_test(harness_test
-    SOURCES harness_test.cpp simple_judge_test.cpp spot_check_test.cpp
+    SOURCES harness_test.cpp piece_run_test.cpp simple_judge_test.cpp spot_check_test.cpp
     LIBRARIES strand_judge)

@@ -1,9 +1,13 @@
 #include "grader/harness/driver.hpp"
 
 #include <fcntl.h>
+#include <malloc.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 
@@ -13,6 +17,18 @@
 
 namespace strand::harness {
 namespace {
+
+/// The first touch of a page costs more than most solutions take to fill it. So while the pieces of
+/// a run are small, each gets the memory of the one before.
+void ready_heap_for(const Descriptor& input) {
+    constexpr off_t largest_small = 64 << 20;
+    constexpr int usual_most_mappings = 65536;
+    struct stat status = {};
+    checked(::fstat(input.get(), &status), "examine the input");
+    // A refusal costs only time.
+    mallopt(M_MMAP_MAX, status.st_size <= largest_small ? 0 : usual_most_mappings);
+    mallopt(M_TRIM_THRESHOLD, 512 << 20);
+}
 
 /// Rank 0's end of the conversation. On other ranks, and in a replay, nobody listens.
 class Channel {
@@ -37,8 +53,33 @@ public:
     [[nodiscard]] int descriptor() const { return source_.get(); }
     [[nodiscard]] bool heard() const { return heard_; }
 
-    [[nodiscard]] std::optional<CaseHeader> next_case() const {
+    std::optional<CaseHeader> next_case() {
+        if (heard_) {
+            take_files();
+        }
         return source_ ? wire::try_receive<CaseHeader>(descriptor()) : std::nullopt;
+    }
+
+    void receive_input(const Steps& steps) {
+        if (input_file_ && files_seen_++ > 0) {
+            ready_heap_for(input_file_);
+        }
+        steps.receive_input(input_file_ ? input_file_.get() : descriptor());
+        input_file_ = {};
+    }
+
+    void send_output(const Steps& steps) {
+        if (const Descriptor file = std::move(output_file_)) {
+            rlimit limit = {};
+            checked(::getrlimit(RLIMIT_FSIZE, &limit), "read the limit on files");
+            if (sizeof(std::uint64_t) + steps.output_bytes() <= limit.rlim_cur) {
+                steps.send_output(file.get());
+                say(Signal::stored);
+                return;
+            }
+            say(Signal::follows);
+        }
+        steps.send_output(descriptor());
     }
 
     void say(Signal signal) const {
@@ -55,7 +96,33 @@ public:
     }
 
 private:
+    /// Waits for the next message, and takes the files that come with it, if any do.
+    void take_files() {
+        std::array<int, 2> files{};
+        alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof files)> control{};
+        char first = 0;
+        iovec part = {&first, 1};
+        msghdr message = {};
+        message.msg_iov = &part;
+        message.msg_iovlen = 1;
+        message.msg_control = control.data();
+        message.msg_controllen = control.size();
+        checked(TEMP_FAILURE_RETRY(::recvmsg(descriptor(), &message, MSG_PEEK | MSG_CMSG_CLOEXEC)),
+                "read");
+        if ((message.msg_flags & MSG_CTRUNC) != 0) {
+            throw MachineError("the driver has too many open files to take its input");
+        }
+        if (const cmsghdr* const attached = CMSG_FIRSTHDR(&message)) {
+            std::memcpy(files.data(), CMSG_DATA(attached), sizeof files);
+            input_file_ = Descriptor(files[0]);
+            output_file_ = Descriptor(files[1]);
+        }
+    }
+
     Descriptor source_;
+    Descriptor input_file_;
+    Descriptor output_file_;
+    int files_seen_ = 0;
     bool heard_ = false;
 };
 
@@ -160,7 +227,7 @@ private:
 };
 
 void run_case(const Steps& steps, CaseHeader header, double others_at_arrival, Team& team,
-              const Channel& channel) {
+              Channel& channel) {
     for (Probe* probe : registry().probes) {
         probe->begin_case(header);
     }
@@ -169,7 +236,7 @@ void run_case(const Steps& steps, CaseHeader header, double others_at_arrival, T
     const Measurements& measurements = context.conclude();
     if (channel.heard()) {
         wire::send(channel.descriptor(), measurements);
-        steps.send_output(channel.descriptor());
+        channel.send_output(steps);
     }
     steps.release();
     for_each_probe(&Probe::end_case);
@@ -192,7 +259,7 @@ int serve(const Steps& steps) {
     report_crashes();
     const std::unique_ptr<Team> team = registry().make_team();
     for_each_probe(&Probe::start);
-    const Channel channel(team->rank());
+    Channel channel(team->rank());
     if (channel.heard()) {
         wire::send(channel.descriptor(), Hello{team->size()});
     }
@@ -200,7 +267,7 @@ int serve(const Steps& steps) {
         std::optional<CaseHeader> header = channel.next_case();
         const double others_at_arrival = cpu_seconds_of_other_threads();
         if (header) {
-            steps.receive_input(channel.descriptor());
+            channel.receive_input(steps);
         }
         team->share(header);
         if (!header) {

@@ -57,6 +57,7 @@ struct Steps {
     std::function<void(Context&)> run;
     std::function<void(int descriptor)> send_output;
     std::function<void()> release;
+    std::function<std::uint64_t()> output_bytes = {};
 };
 
 int serve(const Steps& steps);
@@ -74,6 +75,7 @@ int serve(const std::function<Output(Input&, Context&)>& run_case) {
                 input = Input{};
                 output = Output{};
             },
+        .output_bytes = [&] { return wire::size_of(output); },
     });
 }
 

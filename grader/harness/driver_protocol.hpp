@@ -14,6 +14,10 @@
 /// A case has the device to itself, but the driver may let others have it in two places. Before
 /// `ready` it may say `aside`, and later `back`, which the grader answers with `go`. After `done`
 /// it may send an empty message, and then uses the device no more.
+///
+/// A run that is not marked saves copies: two open files come with the CaseHeader. The first holds
+/// the input. After the Measurements the driver says `stored` if it has written the output into the
+/// second, and `follows` if that is too large for a file of the sandbox.
 #pragma once
 
 #include <cstdint>
@@ -47,6 +51,8 @@ enum class Signal : char {
     finished = 'F',
     aside = 'A',
     back = 'B',
+    stored = 'S',
+    follows = 'O',
 };
 
 /// A message is its size and then its bytes.

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "grader/harness/piece_run.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::harness {
@@ -27,11 +28,19 @@ Complaint compare_line(const std::string& expected, const std::string& got) {
 
 }  // namespace
 
-int answer_questions(const std::function<JudgeReply(const JudgeRequest&)>& answer) {
+int answer_questions(const std::function<JudgeReply(const JudgeRequest&)>& answer,
+                     const Importer& importer) {
+    std::optional<PieceRun> run;
     while (const auto request = wire::try_receive<JudgeRequest>(STDIN_FILENO)) {
         JudgeReply reply;
         try {
-            reply = answer(*request);
+            if (request->question == Question::start_run) {
+                run.emplace(importer, *request);
+            }
+            reply = run && request->question >= Question::start_run ? run->answer(*request)
+                                                                    : answer(*request);
+        } catch (const WriteFailure& error) {
+            reply = {Outcome::cannot_write, error.what()};
         } catch (const InputError& error) {
             reply = {Outcome::bad_input, error.what()};
         } catch (const std::exception& error) {

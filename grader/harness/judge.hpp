@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "grader/harness/judge_protocol.hpp"
+#include "grader/harness/pieces.hpp"
 #include "grader/harness/wire.hpp"
 #include "grader/support/files.hpp"
 #include "grader/support/stopwatch.hpp"
@@ -28,8 +29,9 @@ struct Export {
 
 namespace harness {
 
-/// Answers the grader's questions until it has no more.
-int answer_questions(const std::function<JudgeReply(const JudgeRequest&)>& answer);
+/// Answers the grader's questions until it has no more. Those of a run need only `importer`.
+int answer_questions(const std::function<JudgeReply(const JudgeRequest&)>& answer,
+                     const Importer& importer = {});
 
 /// Lets `write` fill a text file, and checks that all of it arrived.
 void write_text(const std::string& path, const std::function<void(std::ostream&)>& write);
@@ -63,6 +65,17 @@ public:
 
     /// Reads a user's files and settings.
     virtual Input import(const CaseSpec& spec, std::vector<std::string>& warnings) = 0;
+
+    /// The same for `strand run`, which then needs little memory for a file of any size. Override
+    /// it where the text for the whole input is that for its pieces, one after the other: add all
+    /// but the last to `pieces`, and return that one. One process of the driver gets them in order.
+    ///
+    /// From the first add() on, other threads run beside this function and solve(): one calls
+    /// check_shape() for each piece in turn, and several call render() at once.
+    virtual Input import_in_pieces(const CaseSpec& spec, std::vector<std::string>& warnings,
+                                   Pieces<Input>& /*pieces*/) {
+        return import(spec, warnings);
+    }
 
     /// The serial solution: the specification.
     virtual Output solve(const Input& input) = 0;
@@ -123,13 +136,56 @@ public:
 
     /// The body of a judge's main().
     int serve() {
-        return harness::answer_questions([this](const auto& request) { return answer(request); });
+        return harness::answer_questions(
+            [this](const auto& request) { return answer(request); },
+            [this](const CaseSpec& spec, auto& warnings, harness::AnyPieces& any) {
+                TypedPieces pieces(*this, any);
+                return pieces.wrap(import_in_pieces(spec, warnings, pieces));
+            });
     }
 
 private:
     using Outcome = harness::Outcome;
     using Question = harness::Question;
     using Reply = harness::JudgeReply;
+
+    class TypedPiece final : public harness::Piece {
+    public:
+        TypedPiece(Judge& judge, Input input) : judge_(judge), input_(std::move(input)) {
+            bytes = wire::size_of(input_);
+            workload = judge.workload(input_);
+        }
+
+        void send_input(int descriptor) const override { wire::send(descriptor, input_); }
+        Complaint receive_answer(int descriptor) override {
+            return judge_.receive_output(descriptor, input_, output_);
+        }
+        void render(const Settings& settings, std::ostream& out) override {
+            judge_.render(input_, output_, settings, out);
+        }
+
+    private:
+        Judge& judge_;
+        Input input_;
+        Output output_{};
+    };
+
+    class TypedPieces final : public Pieces<Input> {
+    public:
+        TypedPieces(Judge& judge, harness::AnyPieces& any) : judge_(judge), any_(any) {}
+
+        [[nodiscard]] std::size_t wanted_bytes() const override { return any_.wanted_bytes(); }
+        void add(Input piece, std::optional<double> share_read) override {
+            any_.add(wrap(std::move(piece)), share_read);
+        }
+        std::unique_ptr<harness::Piece> wrap(Input input) {
+            return std::make_unique<TypedPiece>(judge_, std::move(input));
+        }
+
+    private:
+        Judge& judge_;
+        harness::AnyPieces& any_;
+    };
 
     Reply answer(const harness::JudgeRequest& request) {
         Reply reply;
@@ -167,23 +223,22 @@ private:
         return reply;
     }
 
+    Complaint receive_output(int descriptor, const Input& input, Output& output) {
+        try {
+            output = wire::receive<Output>(descriptor);
+        } catch (const wire::Malformed&) {
+            return "The output arrived garbled. The solution probably wrote over memory that is "
+                   "not "
+                   "its own.";
+        }
+        return check_shape(input, output);
+    }
+
     Reply examine(const Input& input, const harness::JudgeRequest& request) {
         Output output{};
-        try {
-            output = harness::load<Output>(request.output);
-        } catch (const wire::Malformed&) {
-            return {Outcome::wrong_answer,
-                    "The output arrived garbled. The solution probably "
-                    "wrote over memory that is not its own."};
-        }
-        if (const Complaint complaint = check_shape(input, output)) {
+        if (const Complaint complaint =
+                receive_output(open_file(request.output, O_RDONLY).get(), input, output)) {
             return {Outcome::wrong_answer, *complaint};
-        }
-        if (request.question == Question::render) {
-            harness::write_text(request.destination, [&](std::ostream& out) {
-                render(input, output, request.spec.settings, out);
-            });
-            return {};
         }
         if (const Complaint difference = compare(input, output)) {
             return {Outcome::wrong_answer, *difference};

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -51,9 +52,15 @@ enum class Question : std::uint8_t {
     assess,        ///< input and output files, counters -> outcome, doubts as warnings
     shrink,        ///< input file -> `count` files named by `destination` and a number
     describe,      ///< input file -> text
-    render,        ///< input and output files, settings -> `destination`
     export_input,  ///< input file -> files in the folder `destination`, spec, workload
     assess_text,   ///< input file, the spec that it was exported as, a text file -> outcome
+    // `strand run` starts a run, and then asks for a piece and has its answer rendered in turn.
+    // What goes wrong with one piece comes in reply to any later question.
+    start_run,   ///< spec, the file `destination`, the folder `input` for large pieces
+    next_piece,  ///< -> piece, workload, and with the last piece the warnings
+    render,      ///< output file, which may be removed after the reply
+    finish_run,  ///< -> outcome, once all is written
+    drop_run,    ///< -> outcome and warnings, once all is read; nothing more is written
 };
 
 struct JudgeRequest {
@@ -71,7 +78,27 @@ struct JudgeRequest {
     }
 };
 
-enum class Outcome : std::uint8_t { fine, wrong_answer, rule_broken, bad_input, judge_failed };
+enum class Outcome : std::uint8_t {
+    fine,
+    wrong_answer,
+    rule_broken,
+    bad_input,
+    judge_failed,
+    cannot_write,  ///< A run's destination. The text is the system's reason.
+};
+
+/// A piece of a run's input.
+struct PieceOffer {
+    std::uint64_t number = 0;  ///< From 0.
+    bool is_last = false;
+    std::optional<double> share_read = {};
+    std::string input = {};
+    std::string output = {};  ///< A file that its answer may be written over.
+
+    static auto fields(auto& self) {
+        return std::tie(self.number, self.is_last, self.share_read, self.input, self.output);
+    }
+};
 
 struct JudgeReply {
     Outcome outcome = Outcome::fine;
@@ -81,10 +108,11 @@ struct JudgeReply {
     double seconds = 0;
     std::uint64_t count = 0;
     CaseSpec spec = {};
+    PieceOffer piece = {};
 
     static auto fields(auto& self) {
         return std::tie(self.outcome, self.text, self.warnings, self.workload, self.seconds,
-                        self.count, self.spec);
+                        self.count, self.spec, self.piece);
     }
 };
 

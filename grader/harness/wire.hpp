@@ -143,15 +143,20 @@ std::string to_bytes(const T& value) {
     return bytes;
 }
 
-/// Writes one message: its size in eight bytes, then `value`.
+/// The size of that encoding.
 template <class T>
-void send(int descriptor, const T& value) {
+std::uint64_t size_of(const T& value) {
     std::uint64_t total = 0;
     auto count = [&](const void* /*piece*/, std::size_t size) { total += size; };
     encode(value, count);
+    return total;
+}
 
+/// Writes one message: its size in eight bytes, then `value`.
+template <class T>
+void send(int descriptor, const T& value) {
     constexpr std::size_t worth_a_write = std::size_t{1} << 16;
-    std::string pending = to_bytes(total);
+    std::string pending = to_bytes(wire::size_of(value));
     auto put = [&](const void* piece, std::size_t size) {
         if (pending.size() + size < worth_a_write) {
             pending.append(static_cast<const char*>(piece), size);

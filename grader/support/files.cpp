@@ -104,6 +104,10 @@ Descriptor open_file(const fs::path& path, int flags) {
     return Descriptor(checked(::open(path.c_str(), flags | O_CLOEXEC, anyone_may_write), action));
 }
 
+fs::path path_of(const Descriptor& file) {
+    return fmt::format("/proc/{}/fd/{}", ::getpid(), file.get());
+}
+
 std::string read_file(const fs::path& path, std::size_t limit) {
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file && is_bad_path(last_error())) {
@@ -172,7 +176,37 @@ void OutputFile::append_file(const fs::path& source) {
     }
 }
 
+fs::path OutputFile::lend(const fs::path& spare_folder) {
+    if (draft_.empty()) {
+        waiting_ = spare_folder / "output";
+        open_file(waiting_, O_WRONLY | O_CREAT | O_EXCL);
+        return waiting_;
+    }
+    withheld_permissions_ = fs::status(draft_).permissions();
+    const fs::path folder = fs::absolute(draft_).parent_path();
+    if (Descriptor nameless(
+            ::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, owner_may_write));
+        nameless) {
+        file_ = std::move(nameless);
+        is_nameless_ = fs::remove(draft_);
+    }
+    std::error_code ignored;  // Not all file systems have permissions.
+    fs::permissions(path_of(file_), fs::perms{owner_may_write}, ignored);
+    return path_of(file_);
+}
+
 void OutputFile::commit() {
+    if (!waiting_.empty()) {
+        append_file(waiting_);
+    }
+    if (std::error_code ignored; withheld_permissions_) {
+        fs::permissions(path_of(file_), *withheld_permissions_, ignored);
+    }
+    if (is_nameless_) {
+        checked(
+            ::linkat(AT_FDCWD, path_of(file_).c_str(), AT_FDCWD, draft_.c_str(), AT_SYMLINK_FOLLOW),
+            "write " + name_);
+    }
     // A network file system may not say before this that the disk is full.
     checked(::close(file_.release()), "write " + name_);
     if (!draft_.empty()) {

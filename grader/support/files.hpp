@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,9 @@ namespace fs = std::filesystem;
 
 /// Opens one of Strand's own files. Throws MachineError.
 Descriptor open_file(const fs::path& path, int flags);
+
+/// A path by which the user's other processes can open the file too, while it is open here.
+fs::path path_of(const Descriptor& file);
 
 /// Whether a file could not be made since its name is impossible, or is that of a folder.
 bool is_bad_name(std::error_code error);
@@ -45,7 +49,13 @@ public:
     }
     /// Appends all of another file.
     void append_file(const fs::path& source);
+    /// In place of writing: the path of an empty file that another process may fill, and commit()
+    /// then delivers. Where the file system allows, nothing is left of it even if Strand is killed.
+    /// What is bound for standard output, a pipe or a device waits in `spare_folder`.
+    fs::path lend(const fs::path& spare_folder);
     void commit();
+
+    [[nodiscard]] const std::string& name() const { return name_; }
 
     /// Empty for standard output, a pipe or a device.
     [[nodiscard]] const fs::path& path() const { return path_; }
@@ -55,6 +65,9 @@ private:
     fs::path path_;
     fs::path draft_;
     Descriptor file_;
+    fs::path waiting_;
+    std::optional<fs::perms> withheld_permissions_;  ///< They could keep the other process out.
+    bool is_nameless_ = false;
 };
 
 /// A private folder that is removed, with all in it, when this goes out of scope. If its owner

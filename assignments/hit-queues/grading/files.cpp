@@ -5,6 +5,7 @@
 
 #include "cases.hpp"
 #include "datasets/sequences.hpp"
+#include "grader/harness/text_writer.hpp"
 #include "grader/support/errors.hpp"
 #include "grader/support/text.hpp"
 #include "seeds.hpp"
@@ -50,26 +51,25 @@ void check_mates(const CaseSpec& spec, const datasets::SequenceFile& reads,
     }
 }
 
-void write_header(std::string_view prefix, std::ostream& out) {
+void write_header(std::string_view prefix, TextWriter& text) {
     for (const char* column : {"name", "score", "strand", "record", "end", "second_score",
                                "second_strand", "second_record", "second_end"}) {
-        out << prefix << column << '\t';
+        text << prefix << column << '\t';
     }
 }
 
 /// `partner` is the other half of a placement, or the alignment itself. A mate that is all gap can
 /// end at the very start of its record, so the later sink of the two says which record it is.
-void write_alignment(const Input& input, Alignment alignment, Alignment partner,
-                     std::ostream& out) {
+void write_alignment(const Input& input, Alignment alignment, Alignment partner, TextWriter& text) {
     if (!alignment.exists()) {
-        out << "*\t*\t*\t*\t";
+        text << "*\t*\t*\t*\t";
         return;
     }
     const std::uint32_t last = std::max({alignment.sink, partner.exists() ? partner.sink : 0, 1U});
     const std::uint32_t record = serial::record_number(input.genome, last - 1);
-    out << alignment.score << '\t' << (alignment.strand == 0 ? '+' : '-') << '\t'
-        << input.record_names[record] << '\t'
-        << std::int64_t{alignment.sink} - input.genome.starts[record] << '\t';
+    text << alignment.score << '\t' << (alignment.strand == 0 ? '+' : '-') << '\t'
+         << input.record_names[record] << '\t'
+         << std::int64_t{alignment.sink} - input.genome.starts[record] << '\t';
 }
 
 }  // namespace
@@ -144,24 +144,25 @@ Input import_files(const CaseSpec& spec, std::vector<std::string>& warnings) {
 }
 
 void write_table(const Input& input, const Output& output, std::ostream& out) {
+    TextWriter text(out);
     const std::uint32_t step = input.reads_per_fragment();
-    write_header("", out);
+    write_header("", text);
     if (input.options.paired) {
-        write_header("mate_", out);
+        write_header("mate_", text);
     }
-    out << (input.options.paired ? "placed\n" : "aligned\n");
+    text << (input.options.paired ? "placed\n" : "aligned\n");
 
     for (std::uint32_t first = 0; first < input.reads.size(); first += step) {
         bool reaches_threshold = true;
         for (std::uint32_t read = first; read < first + step; ++read) {
             const BestTwo& result = output.results[read];
             const BestTwo& partner = output.results[input.options.paired ? read ^ 1U : read];
-            out << input.read_names[read] << '\t';
-            write_alignment(input, result.best, partner.best, out);
-            write_alignment(input, result.second, partner.second, out);
+            text << input.read_names[read] << '\t';
+            write_alignment(input, result.best, partner.best, text);
+            write_alignment(input, result.second, partner.second, text);
             reaches_threshold &= result.best.score >= input.options.threshold;
         }
-        out << (reaches_threshold ? "yes\n" : "no\n");
+        text << (reaches_threshold ? "yes\n" : "no\n");
     }
 }
 

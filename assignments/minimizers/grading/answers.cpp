@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 
+#include "grader/harness/text_writer.hpp"
 #include "grader/support/text.hpp"
 #include "minimizers/grading/inputs.hpp"
 #include "minimizers/grading/serial.hpp"
@@ -164,28 +163,17 @@ Finding compare_lists(const Input& input, const Output& output) {
 }
 
 void write_lists(const MinimizerLists& lists, std::ostream& out) {
-    constexpr std::ptrdiff_t worth_a_write = 1 << 16;
-    constexpr std::ptrdiff_t longest_number = 10;
-    std::array<char, worth_a_write + 2 * longest_number> buffer{};
-    char* next = buffer.data();
-    const auto put = [&](auto number) {
-        if (next - buffer.data() >= worth_a_write) {
-            out.write(buffer.data(), next - buffer.data());
-            next = buffer.data();
-        }
-        next = std::to_chars(next, next + longest_number, number).ptr;
-        *next++ = ' ';
-    };
+    TextWriter text(out);
     for (std::size_t read = 0; read < lists.size(); ++read) {
-        if (lists[read].empty()) {
-            put(-1);
+        const List list = lists[read];
+        for (const kmer_t value : list) {
+            text << value << ' ';
         }
-        for (const kmer_t value : lists[read]) {
-            put(value);
+        if (list.empty()) {
+            text << "-1 ";
         }
-        *next++ = '\n';
+        text << '\n';
     }
-    out.write(buffer.data(), next - buffer.data());
 }
 
 std::optional<std::size_t> first_difference(const Column& expected, const Column& got) {

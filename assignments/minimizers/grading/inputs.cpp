@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "datasets/generators.hpp"
-#include "datasets/sequences.hpp"
+#include "datasets/sequence_reader.hpp"
 #include "grader/support/errors.hpp"
 #include "grader/support/text.hpp"
 
@@ -110,6 +110,127 @@ Input with_reads(const Input& input, Cut cut) {
     return smaller;
 }
 
+/// Reads a user's files into one input, or into pieces.
+class Import {
+public:
+    Import(const CaseSpec& spec, Pieces<Input>* pieces) : spec_(spec), pieces_(pieces) {
+        input_.parameters = read_parameters(spec.settings, Parameters().k);
+        input_.workers = spec.workers;
+        for (const std::string& path : spec.files) {
+            std::error_code is_a_pipe;
+            const std::uintmax_t size = std::filesystem::file_size(path, is_a_pipe);
+            stored_bytes_ =
+                stored_bytes_ && !is_a_pipe ? std::optional(*stored_bytes_ + size) : std::nullopt;
+        }
+    }
+
+    Input read(std::vector<std::string>& warnings) && {
+        std::optional<std::string> warning;
+        std::uint64_t ambiguous = 0;
+        for (; file_ < spec_.files.size(); ++file_) {
+            const datasets::SequenceFile file = read_file(spec_.files[file_]);
+            ambiguous += file.ambiguous_count;
+            if (file.warning) {
+                warning = !warning ? *file.warning
+                                   : fmt::format(
+                                         "{} letters of the input files are N or another "
+                                         "ambiguity code, and were read as A.",
+                                         with_commas(ambiguous));
+            }
+        }
+        if (warning) {
+            warnings.push_back(*warning);
+        }
+        return std::move(input_);
+    }
+
+private:
+    [[nodiscard]] datasets::ReadOptions options() const {
+        const bool ignore_k = spec_.settings.has("k");
+        if (pieces_ == nullptr) {
+            return {.ignore_k = ignore_k,
+                    .max_letters = max_bases - input_.reads.values.size(),
+                    .max_records = max_reads - input_.reads.size()};
+        }
+        return {.ignore_k = ignore_k,
+                .max_letters = UINT64_MAX,
+                .max_records = UINT64_MAX,
+                .max_length = max_bases / 2,
+                .max_file_bytes = UINT64_MAX};
+    }
+
+    datasets::SequenceFile read_file(const std::string& path) {
+        datasets::SequenceReader reader(path, options());
+        const std::optional<std::string> clash = adopt_k(reader.k(), path);
+        const std::size_t full_bytes =
+            pieces_ != nullptr ? std::min(pieces_->wanted_bytes(), max_bases / 2) : SIZE_MAX;
+        const std::uint64_t before = stored_bytes_read_;
+        datasets::SequenceFile file = reader.read([&](const datasets::Stretch& stretch) {
+            stored_bytes_read_ = before + stretch.stored_bytes_read;
+            if (!clash) {
+                stretch.append_to(input_.reads.values, input_.reads.offsets, full_bytes,
+                                  [this] { hand_over(); });
+            }
+        });
+        if (clash) {
+            throw InputError(*clash + " Choose one with --set k=NUMBER.");
+        }
+        return file;
+    }
+
+    /// A file's k holds for all reads, also for those of earlier files. Says why it cannot.
+    std::optional<std::string> adopt_k(std::optional<int> k, const std::string& path) {
+        if (k && !source_of_k_.empty() && std::cmp_not_equal(*k, input_.parameters.k)) {
+            return fmt::format("{} asks for k = {}, but {} for k = {}.", path, *k, source_of_k_,
+                               input_.parameters.k);
+        }
+        if (k) {
+            input_.parameters.k = *k;
+            source_of_k_ = path;
+        }
+        return std::nullopt;
+    }
+
+    /// Before the first piece goes. A pipe cannot be looked into ahead of its turn.
+    void settle_k() {
+        for (const std::string& path : std::span(spec_.files).subspan(file_ + 1)) {
+            try {
+                if (std::error_code absent;
+                    source_of_k_.empty() && std::filesystem::is_regular_file(path, absent)) {
+                    adopt_k(datasets::SequenceReader(path, options()).k(), path);
+                }
+            } catch (const InputError&) {
+                break;  // It is refused in its turn.
+            }
+        }
+        source_of_k_ = source_of_k_.empty() ? "the reads before it were run" : source_of_k_;
+    }
+
+    void hand_over() {
+        if (!std::exchange(has_handed_over_, true)) {
+            settle_k();
+        }
+        const Reads& reads = input_.reads;
+        Input next = {input_.task, input_.parameters, input_.workers, {}, {}};
+        next.reads.values.reserve(pieces_->wanted_bytes() / 8 * 9);
+        next.reads.offsets.reserve(reads.size() / 8 * 9);
+        std::optional<double> share;
+        if (stored_bytes_ > 0) {
+            share = static_cast<double>(stored_bytes_read_) / static_cast<double>(*stored_bytes_);
+        }
+        pieces_->add(std::exchange(input_, std::move(next)), share);
+    }
+
+    const CaseSpec& spec_;
+    Pieces<Input>* pieces_;
+    Input input_;
+    std::size_t file_ = 0;
+    std::string source_of_k_;
+    bool has_handed_over_ = false;
+    std::optional<std::uint64_t> stored_bytes_ = 0;  ///< Of all files, unless one is a pipe.
+    std::uint64_t stored_bytes_read_ = 0;
+};
+
 }  // namespace
 
 Input generate_input(const CaseSpec& spec) {
@@ -140,44 +261,10 @@ Input generate_input(const CaseSpec& spec) {
     return input;
 }
 
-Input import_input(const CaseSpec& spec, std::vector<std::string>& warnings) {
+Input import_input(const CaseSpec& spec, std::vector<std::string>& warnings,
+                   Pieces<Input>* pieces) {
     spec.settings.allow_only({"k", "modulus"});
-    Input input;
-    input.parameters = read_parameters(spec.settings, Parameters().k);
-    input.workers = spec.workers;
-
-    std::string source_of_k;
-    std::optional<std::string> warning;
-    std::uint64_t ambiguous = 0;
-    for (const std::string& path : spec.files) {
-        const datasets::SequenceFile file =
-            datasets::read_sequences(path, {.ignore_k = spec.settings.has("k"),
-                                            .max_letters = max_bases - input.reads.values.size(),
-                                            .max_records = max_reads - input.reads.size()});
-        if (file.k) {
-            const auto k = static_cast<std::uint32_t>(*file.k);
-            if (!source_of_k.empty() && k != input.parameters.k) {
-                throw InputError(fmt::format(
-                    "{} asks for k = {}, but {} for k = {}. Choose one with --set k=NUMBER.", path,
-                    k, source_of_k, input.parameters.k));
-            }
-            input.parameters.k = k;
-            source_of_k = path;
-        }
-        ambiguous += file.ambiguous_count;
-        if (file.warning) {
-            warning = !warning ? *file.warning
-                               : fmt::format(
-                                     "{} letters of the input files are N or another "
-                                     "ambiguity code, and were read as A.",
-                                     with_commas(ambiguous));
-        }
-        append(input.reads, file.sequences);
-    }
-    if (warning) {
-        warnings.push_back(*warning);
-    }
-    return input;
+    return Import(spec, pieces).read(warnings);
 }
 
 std::vector<Input> smaller_inputs(const Input& input) {

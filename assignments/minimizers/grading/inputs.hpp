@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "grader/harness/judge_protocol.hpp"
+#include "grader/harness/pieces.hpp"
 #include "minimizers/grading/messages.hpp"
 
 namespace strand::minimizers {
@@ -20,8 +21,10 @@ inline constexpr std::uint64_t max_reads = 500'000'000;
 /// Makes a case of `assignment.toml`. README.md in this folder lists the settings.
 Input generate_input(const CaseSpec& spec);
 
-/// Reads a user's files, one after the other. Throws InputError.
-Input import_input(const CaseSpec& spec, std::vector<std::string>& warnings);
+/// Reads a user's files, one after the other. If there are `pieces`, they get all but the last
+/// reads, and only a single read's length is limited. Throws InputError.
+Input import_input(const CaseSpec& spec, std::vector<std::string>& warnings,
+                   Pieces<Input>* pieces = nullptr);
 
 /// Inputs with fewer or shorter reads, boldest first.
 std::vector<Input> smaller_inputs(const Input& input);

@@ -21,14 +21,15 @@ using Rows = std::vector<std::vector<kmer_t>>;
 /// A user's files, with the given contents.
 class Files {
 public:
-    Input import(const std::vector<std::string>& contents, const Settings& settings = {}) {
+    Input import(const std::vector<std::string>& contents, const Settings& settings = {},
+                 Pieces<Input>* pieces = nullptr) {
         CaseSpec spec;
         spec.settings = settings;
         for (const std::string& text : contents) {
             spec.files.push_back(folder_.path() / ("file" + std::to_string(spec.files.size())));
             write_file(spec.files.back(), text);
         }
-        return import_input(spec, warnings);
+        return import_input(spec, warnings, pieces);
     }
 
     std::vector<std::string> warnings;
@@ -80,6 +81,26 @@ TEST(Import, ReadsFilesInTurnAndWarnsOnce) {
     EXPECT_EQ(to_vectors(input.reads),
               (std::vector<std::vector<base_t>>{{0, 1, 2, 3}, {0, 0}, {3, 0, 3}, {2, 2}}));
     EXPECT_EQ(input.parameters.k, 4U);
+    EXPECT_THAT(files.warnings, ::testing::ElementsAre(HasSubstr("3 letters")));
+}
+
+struct TinyPieces : Pieces<Input> {
+    [[nodiscard]] std::size_t wanted_bytes() const override { return 15; }
+    void add(Input piece, std::optional<double> /*share_read*/) override {
+        all.push_back(std::move(piece));
+    }
+    std::vector<Input> all;
+};
+
+TEST(Import, CutsPiecesAcrossFilesWithTheKOfALaterOne) {
+    Files files;
+    TinyPieces pieces;
+    const Input last = files.import({">a\nacgtacgt\n>b\nNN\n", "4\nTNT\nC\n"}, {}, &pieces);
+    using Bases = std::vector<std::vector<base_t>>;
+    ASSERT_EQ(pieces.all.size(), 2U);
+    EXPECT_EQ(pieces.all[0].parameters.k, 4U);
+    EXPECT_EQ(to_vectors(pieces.all[1].reads), (Bases{{0, 0}, {3, 0, 3}}));
+    EXPECT_EQ(to_vectors(last.reads), (Bases{{1}}));
     EXPECT_THAT(files.warnings, ::testing::ElementsAre(HasSubstr("3 letters")));
 }
 

@@ -24,6 +24,11 @@ public:
         return import_input(spec, warnings);
     }
 
+    Input import_in_pieces(const CaseSpec& spec, std::vector<std::string>& warnings,
+                           Pieces<Input>& pieces) override {
+        return import_input(spec, warnings, &pieces);
+    }
+
     Output solve(const Input& input) override { return right_answer(input); }
 
     Complaint check_shape(const Input& input, const Output& output) override {

@@ -1,6 +1,6 @@
 // `strand run` against answers that were made elsewhere. Each run takes another mix of rung, file
 // and workers, so that few runs cover all of each.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <array>
 #include <string>
@@ -54,6 +54,9 @@ protected:
         Command command = {.arguments = {testing::strand_program(), "run", "--input", data_ / file,
                                          "--output", output},
                            .directory = testing::source_directory()};
+        if (++runs_ % 2 == 0) {
+            command.variables = {"STRAND_PIECE_BYTES=100000"};
+        }
         command.arguments.insert(command.arguments.begin() + 2, arguments.begin(), arguments.end());
         const Completed result = run(command);
         EXPECT_TRUE(result.succeeded()) << result.output;
@@ -78,6 +81,7 @@ protected:
 private:
     fs::path data_ = testing::shared_directory() / "data";
     TemporaryDirectory scratch_;
+    int runs_ = 0;
 };
 
 constexpr std::array cpu_rungs = {"baseline", "rolling", "tuned"};
@@ -108,6 +112,57 @@ TEST_F(KnownLists, WithCuda) {
     expect_hash("cuda-read-id", "strips", 1, known_answers[2]);
     expect_hash("cuda-read-id", "tuned", 1, known_answers[4]);
     expect_course_outputs({"cuda-read-id", "--reference", "tuned"});
+}
+
+class RunsInPieces : public ::testing::Test {
+protected:
+    /// Runs `script` in an empty folder. `strand_run` is the command, and `$reads` a sample.
+    Completed shell(const std::string& script) {
+        return run(
+            {{"bash", "-c", R"(strand_run() { "$strand" run "$@"; }; )" + script},
+             folder_.path(),
+             {"strand=" + testing::strand_program(),
+              "STRAND_COURSE=" + testing::source_directory().string(),
+              "reads=" + (testing::source_directory() / "datasets/samples/illumina.fq.gz").string(),
+              "STRAND_PIECE_BYTES=50000"}});
+    }
+
+private:
+    TemporaryDirectory folder_;
+};
+
+TEST_F(RunsInPieces, WriteWhatOnePieceGives) {
+    const Completed result = shell(R"(set -e
+        STRAND_PIECE_BYTES=9999999 strand_run pthread-kmers --serial --input "$reads" --output whole
+        touch kept && chmod 440 kept
+        strand_run pthread-kmers --serial --input "$reads" --output kept && cmp kept whole
+        strand_run mpi-csr --reference tuned --workers 3 --input "$reads" --output - | cmp - whole
+        cat whole whole >twice
+        gzip -dc "$reads" | strand_run pthread-kmers --reference tuned --input /dev/stdin \
+            --input "$reads" --output - | cmp - twice
+        stat -c %a kept)");
+    EXPECT_TRUE(result.succeeded()) << result.output;
+    EXPECT_THAT(result.output, ::testing::ContainsRegex("18 letters.*440\n$"));
+}
+
+TEST_F(RunsInPieces, LeaveNothingWhenTheyFailOrAreKilled) {
+    const Completed result = shell(R"(mkdir out && echo earlier >out/lists
+        { gzip -dc "$reads" "$reads"; echo oops; } >bad.fq
+        tuned=(pthread-kmers --reference tuned)
+        strand_run "${tuned[@]}" --input bad.fq --output out/lists; echo "status $?"
+        strand_run "${tuned[@]}" --input bad.fq --output - 2>/dev/null | wc -c
+        strand_run pthread-kmers --input "$reads" --output out/lists; echo "status $?"
+        mkfifo slow
+        "$strand" run "${tuned[@]}" --input slow --output out/lists &
+        exec 3>slow
+        gzip -dc "$reads" "$reads" "$reads" "$reads" >&3
+        kill -9 $! && wait
+        ls -A out; cat out/lists)");
+    EXPECT_THAT(result.output,
+                ::testing::ContainsRegex("bad.fq:32001: expected '@'.*status 2\n0\n.*"
+                                         "not-implemented.*This was piece 1.*status 1\n"));
+    EXPECT_THAT(result.output, ::testing::AllOf(::testing::EndsWith("lists\nearlier\n"),
+                                                ::testing::Not(::testing::HasSubstr(".strand-"))));
 }
 
 }  // namespace

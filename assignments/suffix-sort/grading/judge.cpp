@@ -1,5 +1,6 @@
 // Joins the texts, the serial solution and the explanations into the assignment's judge.
 #include "grader/harness/judge.hpp"
+#include "grader/harness/text_writer.hpp"
 
 #include <algorithm>
 #include <array>
@@ -137,12 +138,13 @@ public:
                 std::ostream& out) override {
         constexpr std::size_t letters_shown = 20;
         const bool with_letters = shows_suffixes(settings);
+        TextWriter text(out);
         for (const std::uint32_t suffix : output.suffixes) {
-            out << suffix;
+            text << suffix;
             if (with_letters) {
-                out << '\t' << beginning_of(input.text, suffix, letters_shown);
+                text << '\t' << beginning_of(input.text, suffix, letters_shown);
             }
-            out << '\n';
+            text << '\n';
         }
     }
 

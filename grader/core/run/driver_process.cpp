@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 namespace strand {
@@ -89,6 +90,31 @@ void DriverProcess::send_file(const fs::path& file) {
     while (const std::size_t count = read_up_to(source.get(), block.data(), block.size())) {
         send({block.data(), count});
     }
+}
+
+void DriverProcess::send_with_files(std::string_view bytes, const Descriptor& first,
+                                    const Descriptor& second) {
+    const std::array files = {first.get(), second.get()};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof files)> control{};
+    char first_byte = bytes.front();
+    iovec part = {&first_byte, 1};
+    msghdr message = {};
+    message.msg_iov = &part;
+    message.msg_iovlen = 1;
+    message.msg_control = control.data();
+    message.msg_controllen = control.size();
+    cmsghdr* const attached = CMSG_FIRSTHDR(&message);
+    attached->cmsg_level = SOL_SOCKET;
+    attached->cmsg_type = SCM_RIGHTS;
+    attached->cmsg_len = CMSG_LEN(sizeof files);
+    std::memcpy(CMSG_DATA(attached), files.data(), sizeof files);
+    while (::sendmsg(socket_.get(), &message, MSG_NOSIGNAL) < 0) {
+        if (errno != EAGAIN && errno != EINTR) {
+            throw Broken(Broken::Why::ended);
+        }
+        await(socket_.get(), POLLOUT);
+    }
+    send(bytes.substr(1));
 }
 
 std::size_t DriverProcess::receive_some(char* bytes, std::size_t size) {

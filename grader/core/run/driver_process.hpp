@@ -32,6 +32,8 @@ public:
     void accept();
     void send(std::string_view bytes);
     void send_file(const fs::path& file);
+    /// Gives the driver two open files along with `bytes`.
+    void send_with_files(std::string_view bytes, const Descriptor& first, const Descriptor& second);
     harness::Signal receive_signal();
     void expect(harness::Signal signal);
     /// Copies the next message, size and all, into `file`.

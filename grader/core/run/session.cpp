@@ -32,6 +32,19 @@ bool greet(DriverProcess& driver, const Launch& launch, const fs::path& file) {
     return decode<harness::Hello>(file).ranks == std::max(1, launch.processes);
 }
 
+void send_case(DriverProcess& driver, const RunOrder& order) {
+    const harness::CaseHeader header = {order.workers, order.timed ? 1 : 0, order.schedule};
+    const std::string message =
+        wire::to_bytes(std::uint64_t{sizeof header}) + wire::to_bytes(header);
+    if (order.shared_output.empty()) {
+        driver.send(message);
+        driver.send_file(order.input);
+    } else {
+        driver.send_with_files(message, open_file(order.input, O_RDONLY),
+                               open_file(order.shared_output, O_WRONLY));
+    }
+}
+
 /// A large message keeps all workers inside their calls for a while.
 double spin_seconds_for(const RunOrder& order) {
     constexpr double slowest_bytes_per_second = 20e6;
@@ -75,6 +88,14 @@ Session::Session(const Builder& builder, Program program, const Launch& launch)
 
 Attempt Session::run(const RunOrder& order) {
     Attempt attempt = run_once(order);
+    if (is_in_doubt_ && order.continues) {
+        if (is_fault(attempt.verdict)) {
+            attempt.verdict = Verdict::grader_error;
+            attempt.message =
+                "This may not be the solution's fault: try again.\n" + attempt.message;
+        }
+        return attempt;
+    }
     // If the cause lies inside, it will come again: also right after a control has got through.
     if (is_in_doubt_ && attempt.verdict != Verdict::timeout) {
         attempt = run_once(order);
@@ -171,9 +192,7 @@ void Session::converse(const RunOrder& order, DeviceTurn& turn, Attempt& attempt
     };
     const std::string go = wire::to_bytes(Signal::go);
     take_turn();
-    const harness::CaseHeader header = {order.workers, order.timed ? 1 : 0, order.schedule};
-    driver_->send(wire::to_bytes(std::uint64_t{sizeof header}) + wire::to_bytes(header));
-    driver_->send_file(order.input);
+    send_case(*driver_, order);
     if (const Signal first = driver_->receive_signal(); first == Signal::aside) {
         turn.release();
         driver_->expect(Signal::back);
@@ -202,10 +221,22 @@ void Session::converse(const RunOrder& order, DeviceTurn& turn, Attempt& attempt
         driver_->receive_message(message, most_measurement_bytes);
     }
     attempt.measurements = decode<harness::Measurements>(message);
-    attempt.output = received_->path() / "output";
-    driver_->receive_message(attempt.output, order.answer_bytes);
+    receive_output(order, attempt);
     attempt.delivery_seconds = watch.seconds() - attempt.grader_seconds;
     driver_->expect(Signal::finished);
+}
+
+void Session::receive_output(const RunOrder& order, Attempt& attempt) {
+    using harness::Signal;
+    const Signal way = order.shared_output.empty() ? Signal::follows : driver_->receive_signal();
+    if (way == Signal::stored) {
+        attempt.output = order.shared_output;
+    } else if (way == Signal::follows) {
+        attempt.output = received_->path() / "output";
+        driver_->receive_message(attempt.output, order.answer_bytes);
+    } else {
+        throw Broken(Broken::Why::garbled);
+    }
 }
 
 void Session::examine(const RunOrder& order, std::optional<Broken::Why> broken, Attempt& attempt) {

@@ -23,6 +23,11 @@ struct RunOrder {
     int schedule = 0;  ///< From 1, one of Freedom::schedules.
     /// Whether Workshop::attempt() runs those too, if the solution leaves something to chance.
     bool tries_schedules = false;
+    /// If set, the driver reads `input` itself, and may write the output over this file. That is
+    /// quicker, but leaves both open to the solution: so never where marks are given.
+    fs::path shared_output = {};
+    /// The driver may hold something of the runs before, so no new process can try again.
+    bool continues = false;
 };
 
 /// How a run went. `pass` means only that an output came back.
@@ -59,6 +64,7 @@ private:
     Attempt run_once(const RunOrder& order);
     void start(const RunOrder& order);
     void converse(const RunOrder& order, DeviceTurn& turn, Attempt& attempt);
+    void receive_output(const RunOrder& order, Attempt& attempt);
     void examine(const RunOrder& order, std::optional<Broken::Why> broken, Attempt& attempt);
     Diagnosis explain(Broken::Why why, const RunOrder& order, const Attempt& attempt);
     [[nodiscard]] Symbolizer symbolizer() const;

@@ -55,6 +55,18 @@ private:
     std::vector<PreparedInput> inputs_;
 };
 
+TEST_F(Sessions, ShareFilesWithADriverAndNeverReplaceOneThatContinues) {
+    Session session = workshop().open_session(build(moody), 1);
+    const TemporaryDirectory folder;
+    RunOrder order = order_of(9);
+    order.shared_output = folder.path() / "answer";
+    write_file(order.shared_output, std::string(100, 'x'));
+    EXPECT_EQ(session.run(order).output, order.shared_output);
+    EXPECT_EQ(harness::load<long>(order.shared_output), 1);
+    order.continues = true;
+    EXPECT_EQ(session.run(order).verdict, Verdict::grader_error);
+}
+
 TEST_F(Sessions, KeepTheirProcessUntilItFailsAndSayHow) {
     Session session = workshop().open_session(build(moody), 1);
     EXPECT_EQ(calls_in(session), 1);
