@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
@@ -53,46 +54,120 @@ std::string to_json(const Results& results) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-/// From the compiler driver's last line, "FILE:LINE: unsupported: MESSAGE".
-Finding unsupported_finding(std::string_view output) {
-    constexpr std::string_view label = ": unsupported: ";
-    const std::string_view last = split(output, '\n').back();
-    const std::string_view place = last.substr(0, last.find(label));
-    const std::size_t colon = std::min(place.rfind(':'), place.size());
-    return {"unsupported", printable(place.substr(0, colon)),
-            parse_number<int>(place.substr(std::min(colon + 1, place.size()))).value_or(0),
-            printable(last.substr(std::min(place.size() + label.size(), last.size()))) + '\n' +
-                unsupported_cure};
+/// From the line of the compiler driver's output that is "FILE:LINE", `label` and the message.
+Finding unsupported_finding(std::string_view output, std::string_view label) {
+    const std::size_t at = output.rfind(label);
+    const std::string_view place = split(output.substr(0, at + 1), '\n').back();
+    const auto pieces = split(place, ':');
+    const std::optional<int> line =
+        pieces.empty() ? std::nullopt : parse_number<int>(pieces.back());
+    const std::string_view rest = output.substr(at + label.size());
+    return {"unsupported",
+            printable(place.substr(0, line ? place.rfind(':', place.size() - 2) : 0)),
+            line.value_or(0), printable(rest.substr(0, rest.find('\n')))};
 }
 
-/// What ends the command, if the compiler driver does not succeed.
-std::optional<Outcome> build_step(const Arguments& arguments) {
-    const Completed done = run({Arguments{helper_program("strand-simcc")} + arguments});
-    switch (static_cast<CompilerStatus>(done.status)) {
-        case CompilerStatus::success:
-            return std::nullopt;
-        case CompilerStatus::wrong_code:
-            fmt::print(stderr, "{}", printable(done.output));
-            return Outcome{fell_short};
-        case CompilerStatus::unsupported:
-            return Outcome{not_simulated, {{unsupported_finding(done.output)}, {}, {}}};
-        default:
-            throw MachineError(excerpt(done.output));
-    }
+Outcome refused(Finding finding) {
+    return {not_simulated, {{std::move(finding)}, {}, {}}};
 }
 
-/// The outcome for code that the simulator's compiler has refused as wrong.
-Outcome ask_nvcc(const Options& options, const std::string& source, const std::string& object) {
-    if (!options.nvcc) {
-        fmt::print(stderr, "{}", nvcc_is_missing);
-    } else if (run({{*options.nvcc, "-ccbin", host_compiler(), "-std=c++20", "--extended-lambda",
-                     fmt::format("-arch=sm_{}", default_architecture), "-x", "cu", "-c", source,
-                     "-o", object}})
-                   .succeeded()) {
-        return {not_simulated, {{{"unsupported", "", 0, nvcc_accepts}}, {}, {}}};
+/// Builds the program of one command.
+class ProgramBuilder {
+public:
+    ProgramBuilder(const Options& options, fs::path folder)
+        : options_(options), folder_(std::move(folder)) {
+        for (const std::string& include : options.include_folders) {
+            flags_.push_back("-I" + fs::absolute(include).lexically_normal().string());
+        }
+        for (const std::string& macro : options.macros) {
+            flags_.push_back("-D" + macro);
+        }
+        // As under nvcc, only a .cu file is CUDA. Where there is none, C++ files are.
+        const bool has_cu = std::ranges::any_of(
+            options.sources, [](const fs::path& file) { return file.extension() == ".cu"; });
+        for (const fs::path& source : options.sources) {
+            const bool is_cuda = has_cu ? source.extension() == ".cu" : source.extension() != ".c";
+            (is_cuda ? cuda_files_ : host_files_)
+                .push_back(fs::absolute(source).lexically_normal());
+        }
     }
-    return {fell_short};
-}
+
+    [[nodiscard]] std::string program() const { return folder_ / "program"; }
+
+    /// What ends the command, if there is no program.
+    [[nodiscard]] std::optional<Outcome> build() const {
+        Arguments objects;
+        const Arguments own =
+            options_.gdb ? Arguments{"-fopenmp", "--debug"} : Arguments{"-fopenmp"};
+        // Of an inline function the first copy is kept, which must be a CUDA file's.
+        for (const std::string& source : cuda_files_ + host_files_) {
+            const Arguments side =
+                objects.size() < cuda_files_.size() ? Arguments{} : Arguments{"--host"};
+            objects.push_back(folder_ / fmt::format("{}.o", objects.size()));
+            if (auto failure =
+                    step(own + side + flags_ + Arguments{"-c", source, "-o", objects.back()},
+                         Arguments{"-c"} + language_of(source) + Arguments{source})) {
+                return failure;
+            }
+        }
+        return step(own + objects + Arguments{"-o", program()},
+                    language_of(cuda_files_.front()) + cuda_files_ + host_files_);
+    }
+
+private:
+    [[nodiscard]] Arguments language_of(const std::string& source) const {
+        const bool is_cuda = std::ranges::count(cuda_files_, source) > 0;
+        return is_cuda && !source.ends_with(".cu") ? Arguments{"-x", "cu"} : Arguments{};
+    }
+
+    /// `for_nvcc` makes nvcc do the same as `arguments` make the simulator's compiler do.
+    [[nodiscard]] std::optional<Outcome> step(const Arguments& arguments,
+                                              const Arguments& for_nvcc) const {
+        const Completed done = run({Arguments{helper_program("strand-simcc")} + arguments});
+        switch (static_cast<CompilerStatus>(done.status)) {
+            case CompilerStatus::success:
+                return std::nullopt;
+            case CompilerStatus::wrong_code:
+                fmt::print(stderr, "{}", printable(done.output));
+                return judge_errors(done.output, for_nvcc);
+            case CompilerStatus::unsupported: {
+                Finding finding = unsupported_finding(done.output, Unsupported::label);
+                finding.message.append("\n").append(unsupported_cure);
+                return refused(finding);
+            }
+            default:
+                throw MachineError(excerpt(done.output));
+        }
+    }
+
+    [[nodiscard]] Outcome judge_errors(const std::string& errors, const Arguments& for_nvcc) const {
+        const bool may_be_gap = mentions(errors, gap_mark);
+        const bool is_ours =
+            options_.nvcc ? run({Arguments{*options_.nvcc, "-ccbin", host_compiler(), "-std=c++20",
+                                           "--extended-lambda", "-Xcompiler", "-fopenmp",
+                                           fmt::format("-arch=sm_{}", default_architecture), "-o",
+                                           program()} +
+                                 flags_ + for_nvcc})
+                                .succeeded()
+                          : may_be_gap;
+        if (!is_ours) {
+            return {fell_short};
+        }
+        Finding finding = {"unsupported", "", 0, ""};
+        if (may_be_gap) {
+            finding = unsupported_finding(errors, gap_mark);
+            finding.message = "the simulator has only a part of " + finding.message + '\n';
+        }
+        finding.message += trim(options_.nvcc ? nvcc_accepts : nvcc_is_missing);
+        return refused(finding);
+    }
+
+    const Options& options_;
+    fs::path folder_;
+    Arguments flags_;
+    Arguments cuda_files_;
+    Arguments host_files_;
+};
 
 int status_of(const Results& results, int program_status) {
     const auto is_unsupported = [](const Finding& finding) {
@@ -106,23 +181,22 @@ int status_of(const Results& results, int program_status) {
 
 Outcome simulate(const Options& options) {
     const TemporaryDirectory scratch;
-    const std::string object = scratch.path() / "program.o";
-    const std::string program = scratch.path() / "program";
-    const std::string source = fs::absolute(options.source).lexically_normal();
-    if (const auto failure = build_step({"-c", source, "-o", object})) {
-        return failure->status == fell_short ? ask_nvcc(options, source, object) : *failure;
-    }
-    if (const auto failure = build_step({object, "-o", program})) {
+    const ProgramBuilder builder(options, scratch.path());
+    if (const std::optional<Outcome> failure = builder.build()) {
         return *failure;
     }
+    const std::string program = builder.program();
+    const Arguments debugger =
+        options.gdb ? Arguments{"gdb", "--quiet"} + gdb_options() + Arguments{"--args"}
+                    : Arguments{};
     const Command command{
-        .arguments = Arguments{program} + options.arguments,
+        .arguments = debugger + Arguments{program} + options.arguments,
         .variables = {"STRAND_SIM_LOG=" + scratch.path().string()},
         .captures_stdout = false,
         .captures_stderr = false,
         // The program is not in the terminal's process group, so cannot read from it.
         .channel = ::isatty(STDIN_FILENO) != 0 ? -1 : STDIN_FILENO};
-    const int status = run(command).status;
+    const int status = options.gdb ? run_in_foreground(command) : run(command).status;
     Results results =
         read_log(collect_logs(scratch.path()), Symbolizer(program), LineDetail::include);
     if (!results.machine_failure.empty()) {
@@ -136,30 +210,76 @@ Outcome simulate(const Options& options) {
     return {status_of(results, status), std::move(results)};
 }
 
+void check_source(const fs::path& source, const Options& options) {
+    if (read_file(source).find('\0') != std::string::npos) {
+        throw InputError(source.string() + " has null bytes, as UTF-16 does. Save it as UTF-8.");
+    }
+    if (!is_source_name(source)) {
+        throw InputError(source.string() + " is not a CUDA file: its name must end in .cu");
+    }
+    const auto is_same_file = [&](const fs::path& other) {
+        std::error_code ignored;
+        return fs::equivalent(other, source, ignored);
+    };
+    if (std::ranges::count_if(options.sources, is_same_file) > 1) {
+        throw InputError(source.string() +
+                         " is named twice. Put the program's arguments after --.");
+    }
+    if (options.json && is_same_file(*options.json)) {
+        throw InputError("--json would overwrite " + source.string() + ". Name another file.");
+    }
+}
+
+void check_options(const Options& options) {
+    for (const fs::path& source : options.sources) {
+        check_source(source, options);
+    }
+    if (std::ranges::all_of(options.sources,
+                            [](const fs::path& file) { return file.extension() == ".c"; })) {
+        throw InputError(
+            "No CUDA file is named. Its name must end in .cu, and come before any --.");
+    }
+    for (const std::string& folder : options.include_folders) {
+        if (!fs::is_directory(folder)) {
+            throw InputError("-I names " + folder + ", which is not a folder.");
+        }
+    }
+    for (const std::string& macro : options.macros) {
+        if (macro.empty() ||
+            (std::isalpha(static_cast<unsigned char>(macro[0])) == 0 && macro[0] != '_')) {
+            throw InputError("-D takes NAME or NAME=VALUE, and not `" + macro + "`.");
+        }
+    }
+    if (options.gdb && !find_program("gdb")) {
+        throw MachineError("gdb is not installed. Install the package gdb.");
+    }
+}
+
 }  // namespace
 
+bool is_source_name(const fs::path& file) {
+    const fs::path extension = file.extension();
+    return extension == ".cu" || extension == ".cpp" || extension == ".cc" || extension == ".cxx" ||
+           extension == ".c";
+}
+
+Arguments gdb_options() {
+    return {"-x", runtime_directory() / "include" / "cuda_sim" / "strand_sim" / "sim.gdb"};
+}
+
 int run_command(const Options& options) {
-    if (read_file(options.source).find('\0') != std::string::npos) {
-        throw InputError(options.source.string() +
-                         " has null bytes, as UTF-16 does. Save it as UTF-8.");
-    }
-    if (options.source.extension() != ".cu" && options.source.extension() != ".cpp") {
-        throw InputError(options.source.string() + " is not a CUDA file: its name must end in .cu");
-    }
+    check_options(options);
     std::optional<OutputFile> json;
     if (options.json) {
-        std::error_code ignored;
-        if (fs::equivalent(*options.json, options.source, ignored)) {
-            throw InputError("--json would overwrite " + options.source.string() +
-                             ". Name another file.");
-        }
         json.emplace(*options.json);
     }
     Outcome outcome = simulate(options);
-    // The user's own name for the file needs no escaping.
-    const std::string source = fs::absolute(options.source).lexically_normal();
-    for (Finding& finding : outcome.results.findings) {
-        finding.file = finding.file == printable(source) ? source : finding.file;
+    // The user's own name for a file needs no escaping.
+    for (const fs::path& file : options.sources) {
+        const std::string source = fs::absolute(file).lexically_normal();
+        for (Finding& finding : outcome.results.findings) {
+            finding.file = finding.file == printable(source) ? source : finding.file;
+        }
     }
     fmt::print(stderr, "{}", render_findings(outcome.results.findings));
     if (outcome.status == all_well) {

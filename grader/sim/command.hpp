@@ -1,5 +1,5 @@
 /// \file
-/// `strand sim`: compile one CUDA file, run it in the simulator, and say what was found.
+/// `strand sim`: compile a CUDA program, run it in the simulator, and say what was found.
 #pragma once
 
 #include <filesystem>
@@ -10,11 +10,20 @@
 namespace strand::sim {
 
 struct Options {
-    std::filesystem::path source;
-    std::optional<std::filesystem::path> json;
-    std::vector<std::string> arguments;              ///< For the program.
+    std::vector<std::filesystem::path> sources;
+    std::optional<std::filesystem::path> json = {};
+    std::vector<std::string> arguments = {};         ///< For the program.
     std::optional<std::filesystem::path> nvcc = {};  ///< Asked about code that does not compile.
+    std::vector<std::string> include_folders = {};
+    std::vector<std::string> macros = {};  ///< NAME or NAME=VALUE.
+    bool gdb = false;
 };
+
+/// Whether a file's name is that of CUDA, C++ or C to be compiled.
+bool is_source_name(const std::filesystem::path& file);
+
+/// gdb's options for a simulated program. With them it says at each stop which thread is running.
+std::vector<std::string> gdb_options();
 
 /// Returns the exit status: 0 if all is well; 1 for a finding, a compile error or a program that
 /// fails; 3 for CUDA that the simulator lacks. Throws InputError and MachineError.

@@ -11,6 +11,7 @@
 namespace strand::sim {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
@@ -79,25 +80,77 @@ TEST_F(SimCommand, UnsupportedCodeGivesStatusThreeAndACompileErrorOne) {
 }
 
 // It stands for a missing overload, and spares nvcc the time that CUB's headers take.
-const std::string gap = "#ifdef STRAND_SIMULATOR\nint n = std::abs(1, 2);\n#endif\n";
+const std::string gap =
+    "#ifdef STRAND_SIMULATOR\nauto error = cudaEventRecord(nullptr, nullptr, 0);\n#endif\n";
 
 TEST_F(SimCommand, WhatOnlyTheSimulatorRefusesIsNotBlamedOnTheCode) {
-    const Completed simulated = simulate(gap);
+    write_file(source, gap);
     ::testing::internal::CaptureStderr();
-    EXPECT_EQ(run_command({source, {}, {}, "true"}), 3);
-    EXPECT_EQ(run_command({source, {}, {}, "false"}), 1);
-    EXPECT_THAT(::testing::internal::GetCapturedStderr(), HasSubstr("nvcc accepts this code"));
+    EXPECT_EQ(run_command({.sources = {source}, .nvcc = "true"}), 3);
+    EXPECT_EQ(run_command({.sources = {source}, .nvcc = "false"}), 1);
+    EXPECT_EQ(run_command({.sources = {source}}), 3);
+    EXPECT_THAT(::testing::internal::GetCapturedStderr(),
+                AllOf(HasSubstr("nvcc accepts this code"), HasSubstr("nvcc would tell"),
+                      HasSubstr(".cu:2: unsupported: the simulator has only a part of "
+                                "cudaEventRecord")));
 
-    // Whether or not this machine has nvcc, the two commands must agree.
-    const bool has_nvcc = simulated.status == 3;
-    const char* const remark = has_nvcc ? "nvcc accepts this code" : "the simulator may lack";
-    EXPECT_THAT(simulated.output, HasSubstr(remark));
-
+    // Whether or not this machine has nvcc, the mark stays open.
     const Completed checked = run({{testing::strand_program(), "check", "itemset-support",
                                     "--backend", "sim", "--case", "one-byte", "--solution", source},
                                    testing::source_directory()});
-    EXPECT_THAT(checked.output, HasSubstr(has_nvcc ? "\nunsupported\n" : "\ncompile-error\n"));
-    EXPECT_THAT(checked.output, HasSubstr(remark));
+    EXPECT_THAT(checked.output, AllOf(HasSubstr("\nunsupported\n"), HasSubstr("--remote")));
+}
+
+TEST_F(SimCommand, BuildsSeveralFilesAndPassesOtherWordsOn) {
+    fs::create_directory(folder.path() / "my headers");
+    write_file(folder.path() / "my headers/shared.h", "#include <cuda_runtime.h>\nint fetch();");
+    write_file(source, R"(#include <shared.h>
+        #include <driver_functions.h>
+        #if defined(__DRIVER_TYPES_H__) && defined(__CUDA_RUNTIME_H__)
+        __device__ int value = VALUE + cudaComputeModeProhibited;
+        #endif
+        int fetch() { int copy; cudaMemcpyFromSymbol(&copy, value, sizeof copy); return copy; })");
+    // Only nvcc's own files have CUDA's `min` and `__CUDACC__`.
+    write_file(folder.path() / "main.cpp", R"(#include <shared.h>
+        #include <omp.h>
+        #ifndef __CUDACC__
+        int min(int, int) { return -1; }
+        #endif
+        int main(int count, char** words) {
+            int sum = 0;
+            #pragma omp parallel num_threads(2) reduction(+ : sum)
+            sum += fetch() + omp_get_thread_num();
+            printf("%d %d", sum, min(1, 2));
+            for (int i = 1; i < count; ++i) printf(" %s", words[i]);
+        })");
+    const Completed done = run({{testing::strand_program(), "sim", "-I", "my headers", "-DVALUE=3",
+                                 "main.cpp", "in.txt", source, "7", "--", "-n", "other.cu"},
+                                folder.path()});
+    EXPECT_EQ(done.status, 0);
+    EXPECT_THAT(done.output, StartsWith("11 -1 in.txt 7 -n other.cu"));
+}
+
+TEST_F(SimCommand, GdbShowsAKernelsVariablesAndItsThread) {
+    if (!find_program("gdb")) {
+        GTEST_SKIP() << "gdb is not installed";
+    }
+    write_file(source, R"(__global__ void k(int factor) {
+            __shared__ int tile[2];
+            const int mine = factor * threadIdx.x;
+            tile[threadIdx.x] = mine;
+        }
+        int main() { k<<<3, 2>>>(21); })");
+    write_file(folder.path() / "typed",
+               "break 4 if threadIdx.x == 1 && blockIdx.x == 2\nrun\n"
+               "printf \"%d %d %d.\\n\", factor, mine, tile[0]\nquit\n");
+    const Completed done =
+        run({{"sh", "-c", R"("$0" sim --gdb "$1" <typed)", testing::strand_program(), source},
+             folder.path()});
+    if (mentions(done.output, "ptrace")) {
+        GTEST_SKIP() << "gdb may not trace programs here";
+    }
+    EXPECT_THAT(done.output,
+                AllOf(HasSubstr("[thread (1,0,0) of block (2,0,0)]"), HasSubstr("21 21 0.")));
 }
 
 TEST_F(SimCommand, ExplainsACrashInAKernel) {
@@ -122,6 +175,10 @@ TEST_F(SimCommand, BadInputGivesStatusTwoAndLosesNothing) {
     write_file(source, fill_program);
     EXPECT_EQ(run({{testing::strand_program(), "sim", source, "--json", source}}).status, 2);
     EXPECT_EQ(read_file(source), fill_program);
+    for (const Arguments& more :
+         {Arguments{source}, {"missing.cu"}, {"-I", "missing"}, {"-D", "=1"}}) {
+        EXPECT_EQ(run({Arguments{testing::strand_program(), "sim", source} + more}).status, 2);
+    }
 }
 
 }  // namespace

@@ -16,6 +16,8 @@
 #include <array>
 #include <cstdint>
 
+#include "grader/sim/compiler/refusal.hpp"
+
 namespace strand::sim {
 
 /// In the order of `Kind`.
@@ -33,8 +35,5 @@ struct Position {
 
 inline constexpr unsigned channel_count = 4;
 inline constexpr std::size_t most_frames = 40;
-
-inline constexpr const char* unsupported_cure =
-    "This is no fault in the program. Run it on a GPU, or do without this feature.";
 
 }  // namespace strand::sim

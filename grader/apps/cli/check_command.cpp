@@ -32,7 +32,8 @@ int debug(Workshop& workshop, const Submission& submission, const Trial& trial) 
     Command command =
         prepare_launch(workshop.plan(), program,
                        workshop.launch_for(program.build, trial.input.workers, trial.devices),
-                       folder->path(), {*gdb, "--quiet", "--args"})
+                       folder->path(),
+                       Arguments{*gdb, "--quiet"} + program.build.gdb_options + Arguments{"--args"})
             .command;
     command.variables.push_back(fmt::format("{}={}", harness::replay_variable, replay.string()));
     Terminal().print("Set breakpoints, such as `break solution{}:20`, then type `run`.\n",

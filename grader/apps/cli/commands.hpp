@@ -23,8 +23,9 @@ inline constexpr int machine_failed = 3;
 
 struct CommandLine {
     CLI::App app{"Strand: a parallel-programming course and its grader.", "strand"};
-    std::string typed = "strand";  ///< As it would be typed into a shell.
-    int status = 0;                ///< Of the command, which runs as the last step of parsing.
+    std::string typed = "strand";        ///< As it would be typed into a shell.
+    std::size_t words_after_dashes = 0;  ///< How many follow the first `--`.
+    int status = 0;  ///< Of the command, which runs as the last step of parsing.
 
     /// Declares a command whose `action` returns the exit status. `example` holds arguments for it.
     CLI::App& add(const std::string& name, const std::function<int()>& action,

@@ -43,6 +43,9 @@ int execute(int count, char** arguments) {
     CommandLine line;
     for (int index = 1; index < count; ++index) {
         line.typed += " " + printable(quoted_for_shell(arguments[index]));
+        if (line.words_after_dashes == 0 && std::string_view(arguments[index]) == "--") {
+            line.words_after_dashes = count - index - 1;
+        }
     }
     line.app.set_version_flag("--version", "strand " + std::string(configured::version));
     line.app.require_subcommand(1);

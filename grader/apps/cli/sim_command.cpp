@@ -6,19 +6,36 @@
 namespace strand::cli {
 namespace {
 
-int sim_command(const sim::Options& options) {
-    const std::optional<FileLock> turn = take_checking_turn();
-    return sim::run_command({options.source, options.json, options.arguments, cuda::find_nvcc()});
+/// On entry `options.arguments` has all words, of which the last `after_dashes` are the program's.
+int sim_command(sim::Options options, std::size_t after_dashes) {
+    const Arguments words = std::exchange(options.arguments, {});
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        if (i == 0 || (i + after_dashes < words.size() && sim::is_source_name(words[i]))) {
+            options.sources.emplace_back(words[i]);
+        } else {
+            options.arguments.push_back(words[i]);
+        }
+    }
+    options.nvcc = cuda::find_nvcc();
+    // Nobody's timing should wait for a debugger.
+    const std::optional<FileLock> turn = options.gdb ? std::nullopt : take_checking_turn();
+    return sim::run_command(options);
 }
 
 }  // namespace
 
 void add_sim(CommandLine& line) {
-    auto [sim, request] =
-        line.add("sim", sim_command, "Run any CUDA program in the simulator", "saxpy.cu -- 1000");
-    sim.add_option("FILE", request.source, "A single-file CUDA program")->required();
-    sim.add_option("ARGS", request.arguments, "Its arguments, after --");
-    add_value(sim, "--json FILE", request.json, "Write findings and counts as JSON");
+    const auto request = std::make_shared<sim::Options>();
+    CLI::App& sim = line.add(
+        "sim", [&line, request] { return sim_command(*request, line.words_after_dashes); },
+        "Run any CUDA program in the simulator", "saxpy.cu main.cpp -I include -- 1000");
+    sim.add_option("FILE", request->arguments, "The program's .cu and .cpp files")->required();
+    // FILE takes every word. While this one is still empty, CLI11 lets it go on after `--`.
+    sim.add_option("ARGS", "Its arguments: any other word, and all after --");
+    add_value(sim, "-I DIR", request->include_folders, "Also look for headers there");
+    add_value(sim, "-D NAME[=VALUE]", request->macros, "Define a macro");
+    add_value(sim, "--json FILE", request->json, "Write findings and counts as JSON");
+    sim.add_flag("--gdb", request->gdb, "Run it under gdb");
 }
 
 }  // namespace strand::cli

@@ -67,7 +67,8 @@ struct Build {
     std::vector<fs::path> probes = {};  ///< Sources that are built as part of the driver.
     bool is_sanitized = false;          ///< A sanitizer stands in front of the C library.
 
-    Arguments wrapper = {};              ///< A tool that the program runs under.
+    Arguments wrapper = {};  ///< A tool that the program runs under.
+    Arguments gdb_options = {};
     Arguments variables = {};            ///< NAME=VALUE.
     std::vector<fs::path> devices = {};  ///< While they work, a program may seem to be stuck.
     bool is_slow = false;                ///< It gets more time, and no large case.

@@ -24,12 +24,14 @@ Completed compile(const std::string& code, const Strings& flags = {}) {
     return Program({folder.path() / "my file.cu"}, flags).build();
 }
 
-void expect_refusal(const std::string& code, CompilerStatus status, const Strings& phrases) {
+/// Returns the messages.
+std::string expect_refusal(const std::string& code, CompilerStatus status, const Strings& phrases) {
     const Completed done = compile(code);
     EXPECT_EQ(done.status, static_cast<int>(status)) << code << '\n' << done.output;
     for (const std::string& phrase : phrases) {
         EXPECT_THAT(done.output, HasSubstr(phrase)) << code;
     }
+    return done.output;
 }
 
 TEST(Compiler, RefusesHostFunctionsAndVariablesInDeviceCode) {
@@ -91,20 +93,25 @@ TEST(Compiler, AcceptsWhatOnlyLooksLikeHostCode) {
 
 TEST(Compiler, NamesWhatTheSimulatorLacks) {
     const std::pair<const char*, const char*> cases[] = {
-        {"__device__ void f(int x) {\n asm volatile(\"mov.u32 %0, %%laneid;\" : \"=r\"(x)); }",
-         ":2: unsupported: the simulator does not support inline PTX"},
+        {"__device__ void f(int x) {\n asm(\"shfl.sync.up.b32 %0, %0, 1, 0, -1;\" : \"+r\"(x)); }",
+         ":2: unsupported: the simulator does not support inline PTX with `shfl.sync.up.b32`. "
+         "Instead, use __shfl_sync()"},
         {"__global__ void k() { k<<<1, 1>>>(); }", "dynamic parallelism"},
         {"__global__ void k(cudaTextureObject_t t) {}", "cudaTextureObject_t"},
-        {"__device__ float f(long t) { return tex2D<float>(t, 0, 0); }", "tex2D"},
+        {"__device__ float f(long t) { return tex2D<float>(t, 0, 0); }",
+         "tex2D. Instead, use memory"},
         {"void f() { cudaGraph_t graph; }", "cudaGraph_t"},
         {"int f(cudaDeviceProp p) { return p.maxTexture1D; }", "cudaDeviceProp::maxTexture1D"},
-        {"#include <cuda_fp16.h>", "cuda_fp16.h"},
+        {"#include <mma.h>", "<mma.h>. Instead"},
+        {"template <class T> __global__ void k(T n) { ++n; }\n"
+         "void f(int n) { k<int><<<1, 1>>>(n); k<int&><<<1, 1>>>(n); }",
+         "a reference in only some instances"},
         {"#include <curand_kernel.h>", "curand_kernel.h"},
         {"#ifdef __CUDA_ARCH__\nconst int n = 1;\n#else\nconst int n = 2;\n#endif\nint f() { "
          "return n; }",
          "__CUDA_ARCH__"}};
     for (const auto& [code, name] : cases) {
-        expect_refusal(code, CompilerStatus::unsupported, {name});
+        expect_refusal(code, CompilerStatus::unsupported, {name, "strand check --remote"});
     }
 }
 
@@ -117,10 +124,31 @@ TEST(Compiler, BlamesTheCodeForItsOwnMistakes) {
         {"__global__ void k() { __shared__ int n = 0; }", "cannot have an initializer"},
         {"__global__ void k() { __shared__ int large[20000]; }", "48 KB"},
         {"__global__ void k(size_t* p) { atomicAdd(p, 1); }", "atomicAdd"},
+        {"void f(int* p) { cudaMalloc(p, 4); }", "cudaMalloc"},
         {"void missing(); int unused = (missing(), 0);", "undefined reference"}};
     for (const auto& [code, phrase] : cases) {
-        expect_refusal(code, CompilerStatus::wrong_code, {phrase});
+        EXPECT_THAT(expect_refusal(code, CompilerStatus::wrong_code, {phrase}),
+                    Not(HasSubstr(gap_mark)));
     }
+}
+
+TEST(Compiler, SaysWhereAnErrorMayBeItsOwnGap) {
+    expect_refusal(
+        "#include <cub/device/device_scan.cuh>\nint n = cub::DeviceScan::InclusiveSum(1);",
+        CompilerStatus::wrong_code,
+        {"my file.cu:2" + std::string(gap_mark) + "cub::DeviceScan::InclusiveSum\n"});
+}
+
+TEST(Compiler, ReportsAShiftThatItCannotGiveTheCardsResult) {
+    const TemporaryDirectory folder;
+    write_file(folder.path() / "bits.cu", R"(struct Bits { unsigned low : 5; };
+        __global__ void k(int n) { Bits bits{1}; bits.low <<= n; printf("%d %d ", bits.low, 1 << 16 * n); }
+        int main() { k<<<1, 1>>>(2); k<<<1, 1>>>(32); })");
+    const Simulation run = Program({folder.path() / "bits.cu"}).simulate();
+    EXPECT_THAT(run.output, ::testing::StartsWith("4 0 "));
+    ASSERT_EQ(run.results.findings.size(), 1);
+    EXPECT_EQ(run.results.findings[0].kind, "unsupported");
+    EXPECT_EQ(run.results.findings[0].line, 2);
 }
 
 TEST(Compiler, RefusesWhatOnlyALaterCardHas) {
@@ -225,12 +253,13 @@ void host(int second) {
 TEST(Compiler, BlamesTheMachineForAMissingOrKilledCompiler) {
     EXPECT_EQ(compile("", {"--cxx", "/no/such/g++"}).status,
               static_cast<int>(CompilerStatus::machine_failed));
-    EXPECT_THROW(
-        judge_compilation(1, "g++: fatal error: Killed signal terminated program cc1plus\n", 90),
-        MachineError);
-    EXPECT_THROW(
-        judge_compilation(1, "a.cu:1: error: #error Killed signal terminated program\n", 90),
-        CompileError);
+    const auto judge = [](const std::string& output) {
+        blame(1, read_messages(output), output, 90);
+    };
+    EXPECT_THROW(judge("g++: fatal error: Killed signal terminated program cc1plus\n"),
+                 MachineError);
+    EXPECT_THROW(judge("virtual memory exhausted: Cannot allocate memory\n"), MachineError);
+    EXPECT_THROW(judge("a.cu:1: error: #error Killed signal terminated program\n"), CompileError);
 }
 
 TEST(Compiler, NeedsNoHeaderOfTheToolkit) {
@@ -260,6 +289,10 @@ TEST(Rewriter, KeepsEveryLineInPlaceOrRefusesWhateverItIsGiven) {
                             "do",
                             "while",
                             "cudaLaunchKernel",
+                            "asm",
+                            "decltype",
+                            "<<=",
+                            "\"not.b32 %0, [%1;\"",
                             "<<<",
                             ">>>",
                             "<<",
@@ -292,7 +325,9 @@ TEST(Rewriter, KeepsEveryLineInPlaceOrRefusesWhateverItIsGiven) {
         }
         code += "\nlast_word";
         try {
-            const Source result(rewrite(merge_passes(code, code)));
+            Translation unit(merge_passes(code, code));
+            const std::string text = rewrite(unit);
+            const Source result(text.substr(0, text.rfind("last_word") + 1));
             const Source original(code);
             RC_ASSERT(result[result.end() - 1].line == original[original.end() - 1].line);
         } catch (const CompileError&) {

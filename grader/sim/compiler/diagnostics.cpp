@@ -1,14 +1,13 @@
 #include "grader/sim/compiler/diagnostics.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 
 #include "grader/sim/compiler/refusal.hpp"
-#include "grader/sim/compiler/rewriter.hpp"
 #include "grader/support/errors.hpp"
 #include "grader/support/text.hpp"
 
@@ -17,22 +16,41 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-// In these lists a `*` stands for any text.
-constexpr std::string_view missing_names =
-#include "grader/sim/compiler/missing_names.inc"
-    ;
+struct Family {
+    std::string_view patterns;  ///< A header's name is in angle brackets.
+    const char* instead;
+};
 
-constexpr std::string_view missing_headers =
-    "cub/* cuda/* cooperative_groups* thrust/system/cuda/* thrust/async/* nv/* nvtx3/* crt/* "
-    "cuda_* cudaGL* cudaEGL* cudaProfiler.h cudnn* cublas* cufft* curand* cusolver* cusparse* "
-    "cupti* cuComplex.h nccl* npp* nvml.h nvrtc.h nvToolsExt* mma.h "
-    "builtin_types.h channel_descriptor.h driver_functions.h device_types.h host_defines.h "
-    "library_types.h texture_* surface_* sm_*";
+constexpr Family missing_families[] = {
+#include "grader/sim/compiler/missing_names.inc"
+};
 
 /// What is missing from these is more likely the simulator's gap than a slip of the pen.
 constexpr std::string_view partial_scopes =
     "cub cub::* cuda cuda::* cooperative_groups cooperative_groups::* thrust::cuda* "
     "thrust::system* cudaDeviceProp";
+
+/// The stand-ins that lack some overloads, and Thrust, which may be older than the toolkit's.
+constexpr std::array partial_libraries = {"cub::",
+                                          "cuda::",
+                                          "cooperative_groups::",
+                                          "thrust::",
+                                          "'thrust'",
+                                          "/cub/",
+                                          "/thrust/",
+                                          "/cuda_sim/cuda/",
+                                          "/cuda_sim/cooperative_groups",
+                                          "strand::sim::Small"};
+
+/// What errors say that may come from the rewriter's own edits.
+constexpr std::array traces_of_rewriting = {"'strand_", "is not captured", "in capture of",
+                                            "capture of non-variable",
+                                            "cannot bind rvalue reference"};
+
+/// The calls of the runtime API of which the simulator has every form.
+constexpr std::string_view complete_calls =
+    "cudaMalloc cudaMallocHost cudaMallocManaged cudaFree* cudaMemcpy cudaMemcpyAsync cudaMemset* "
+    "cudaMemcpy*Symbol* cudaDeviceSynchronize cudaGet* cudaSetDevice cudaStreamSynchronize";
 
 /// What the headers leave out for older cards, as g++ then quotes it, by the first card to have it.
 constexpr std::pair<int, std::string_view> later_features[] = {
@@ -42,50 +60,31 @@ constexpr std::pair<int, std::string_view> later_features[] = {
      "__reduce_xor_sync"},
     {70,
      "__match_any_sync __match_all_sync __nanosleep __grid_constant__ match_any match_all "
-     "labeled_partition atomicCAS(short?unsigned* atomicCAS(uint16_t*"},
+     "labeled_partition cuda::barrier atomicCAS(short?unsigned* atomicCAS(uint16_t*"},
     {61, "__dp4a __dp2a_lo __dp2a_hi"},
     {60, "atomicAdd(double* atomic*_block atomic*_system atomic atomic_ref"}};
 
-bool matches(std::string_view name, std::string_view patterns) {
-    return std::ranges::any_of(split(patterns, ' '), [&](std::string_view pattern) {
-        return ::fnmatch(std::string(pattern).c_str(), std::string(name).c_str(), 0) == 0;
-    });
+const Family* family_of(std::string_view name) {
+    const Family* const found = std::ranges::find_if(
+        missing_families, [&](const Family& family) { return matches(name, family.patterns); });
+    return found == std::end(missing_families) ? nullptr : found;
 }
 
-struct Diagnostic {
-    std::string place;  ///< "FILE:LINE".
-    std::string_view text;
+/// The name that an error is about. For a missing member that follows the class, and any alias of
+/// that.
+std::string_view subject_of(const Message& error) {
+    const bool is_member = mentions(error.text, "has no member named");
+    return error.quoted(!is_member ? 0 : mentions(error.text, "{aka") ? 2 : 1);
+}
 
-    /// The `number`th text in single quotes, without `struct` or the like.
-    [[nodiscard]] std::string_view quoted(std::size_t number) const {
-        const auto pieces = split(text, '\'');
-        std::string_view name = 2 * number + 1 < pieces.size() ? pieces[2 * number + 1] : "";
-        for (const std::string_view word : {"const ", "struct ", "class "}) {
-            name.remove_prefix(name.starts_with(word) ? word.size() : 0);
-        }
-        return name;
-    }
-
-    /// The name that it is about. For a missing member that follows the class, and any alias of
-    /// that.
-    [[nodiscard]] std::string_view subject() const {
-        return quoted(!mentions(text, "has no member named") ? 0 : mentions(text, "{aka") ? 2 : 1);
-    }
-};
-
-std::optional<Diagnostic> parse(std::string_view line, std::string_view severity) {
-    const std::size_t at = line.find(severity);
-    if (at == npos || line.starts_with(' ')) {
-        return std::nullopt;
-    }
-    // "FILE:LINE: ", or "PROGRAM: ", with perhaps "fatal " after it.
-    const std::string_view prefix = line.substr(0, line.rfind(": ", at));
-    return Diagnostic{std::string(mentions(prefix, ":") ? prefix : ""),
-                      line.substr(at + severity.size())};
+bool is_about_undeclared_name(const Message& error) {
+    return std::ranges::any_of(std::array{"not declared", "not been declared", "does not name a",
+                                          "there are no arguments to"},
+                               [&](const char* words) { return mentions(error.text, words); });
 }
 
 /// What an error shows the simulator to lack; empty if it shows nothing of the kind.
-std::string missing_feature(const Diagnostic& error) {
+std::string missing_feature(const Message& error) {
     constexpr std::string_view by_name = "the simulator does not support ";
     const std::string_view text = error.text;
     if (const std::size_t at = text.find(by_name); at != npos) {
@@ -93,27 +92,19 @@ std::string missing_feature(const Diagnostic& error) {
         return std::string(feature.substr(0, feature.find('"')));
     }
     if (const std::size_t end = text.find(": No such file"); end != npos) {
-        const std::string header(text.substr(0, end));
-        return matches(header, missing_headers) ? "the header <" + header + '>' : "";
+        const std::string header = fmt::format("<{}>", text.substr(0, end));
+        return family_of(header) != nullptr ? header : "";
     }
     std::string first(error.quoted(0));
     const std::string second(error.quoted(1));
     if (mentions(text, "has no member named") && matches(first, partial_scopes)) {
-        return first.substr(0, first.find('<')) + "::" + std::string(error.subject());
+        return first.substr(0, first.find('<')) + "::" + std::string(subject_of(error));
     }
     if ((mentions(text, "is not a member of") || mentions(text, "' in namespace '")) &&
         (matches(second, partial_scopes) || (second == "thrust" && first.starts_with("cuda")))) {
         return second + "::" + first;
     }
-    const bool is_undeclared = mentions(text, "not declared") ||
-                               mentions(text, "not been declared") ||
-                               mentions(text, "does not name a");
-    if (is_undeclared && (matches(first, missing_names) ||
-                          (mentions(first, "::") && matches(first, partial_scopes)))) {
-        return first;
-    }
-    return mentions(text, "there are no arguments to") && matches(first, missing_names) ? first
-                                                                                        : "";
+    return is_about_undeclared_name(error) && family_of(first) != nullptr ? first : "";
 }
 
 /// The stand-ins for CUB are defined in a namespace that programs do not name.
@@ -122,9 +113,37 @@ std::string by_public_name(const std::string& feature) {
     return feature.starts_with(inner) ? "cub::" + feature.substr(inner.size()) : feature;
 }
 
+/// What `error` is about, if that may be a gap of the simulator's just as well as a mistake.
+std::optional<std::string> suspected_gap(const Message& error) {
+    const auto occurs_in = [](const std::string& text) {
+        return [&text](const char* words) { return mentions(text, words); };
+    };
+    if (std::ranges::any_of(traces_of_rewriting, occurs_in(error.text))) {
+        return "the ways to declare a kernel's parameters and the device's variables";
+    }
+    // In 'int f<T>(int)' and 'f(int&)' alike, the last word before any bracket.
+    std::string_view name = error.quoted(0).substr(0, error.quoted(0).find_first_of("(<"));
+    name.remove_prefix(name.rfind(' ') + 1);
+    const bool is_call =
+        mentions(error.text, "no matching function") || mentions(error.text, "too many arguments");
+    if (is_call && matches(name, "cuda[A-Z]* __h* __*half* atomicCAS") &&
+        !matches(name, complete_calls) && !mentions(error.text, "int*")) {
+        return std::string(name);
+    }
+    // A name that lacks its namespace is a slip, though g++ then suggests the library's.
+    const bool is_unqualified = is_about_undeclared_name(error) && !mentions(error.text, "::") &&
+                                !mentions(error.text, "namespace");
+    if (is_unqualified || std::ranges::none_of(partial_libraries, occurs_in(error.whole()))) {
+        return std::nullopt;
+    }
+    return matches(name, "cub::* cuda::* cooperative_groups::* thrust::*")
+               ? by_public_name(std::string(name))
+               : "the library that is used here";
+}
+
 /// An error in our own words if g++'s is about something that only a later card has; else empty.
-std::string too_new_for(int architecture, const Diagnostic& error) {
-    const std::string_view name = error.subject();
+std::string too_new_for(int architecture, const Message& error) {
+    const std::string_view name = subject_of(error);
     for (const auto& [least, names] : later_features) {
         if (architecture < least && matches(name, names)) {
             return fmt::format(
@@ -137,28 +156,11 @@ std::string too_new_for(int architecture, const Diagnostic& error) {
     return "";
 }
 
-bool shows_machine_failure(const Diagnostic& error) {
+bool shows_machine_failure(const Message& error) {
     return (error.place.empty() && (mentions(error.text, "signal terminated program") ||
                                     mentions(error.text, "cannot execute"))) ||
-           mentions(error.text, "No space left on device");
-}
-
-/// "FILE:LINE: warning: 'f' is deprecated: strand-host-only: WHY [-Wdeprecated...]".
-std::string host_use_errors(std::string_view output) {
-    const std::string marker = " is deprecated: " + std::string(host_only);
-    std::string errors;
-    for (const std::string_view line : split(output, '\n')) {
-        const auto warning = parse(line, "warning: ");
-        const std::size_t at = warning ? warning->text.find(marker) : npos;
-        if (warning && at != npos) {
-            const std::string_view why = warning->text.substr(at + marker.size());
-            const std::string error = warning->place +
-                                      ": error: " + std::string(warning->text.substr(0, at)) + ' ' +
-                                      std::string(why.substr(0, why.rfind(" [-W"))) + '\n';
-            errors += mentions(errors, error) ? "" : error;
-        }
-    }
-    return errors;
+           mentions(error.text, "No space left on device") ||
+           mentions('\n' + error.whole(), "\nvirtual memory exhausted");
 }
 
 constexpr std::string_view own_headers = "/include/cuda_sim/";
@@ -215,30 +217,30 @@ std::string fit_to_original(std::string_view output, const Source& compiled) {
     return kept;
 }
 
-void judge_compilation(int status, std::string_view output, int architecture) {
-    if (status == 0) {
-        if (const std::string errors = host_use_errors(output); !errors.empty()) {
-            throw CompileError(errors);
-        }
-        return;
+void blame(int status, const std::vector<Message>& messages, const std::string& shown,
+           int architecture) {
+    if (status > 1 || std::ranges::any_of(messages, shows_machine_failure)) {
+        throw MachineError("the compiler failed:\n" + excerpt(shown));
     }
-    for (const std::string_view line : split(output, '\n')) {
-        const auto error = parse(line, "error: ");
-        if (status > 1 || line.starts_with("virtual memory exhausted") ||
-            (error && shows_machine_failure(*error))) {
-            throw MachineError("the compiler failed:\n" + excerpt(output));
-        }
-        if (!error) {
+    for (const Message& error : messages) {
+        if (!error.is_error()) {
             continue;
         }
-        if (const std::string message = too_new_for(architecture, *error); !message.empty()) {
+        if (const std::string message = too_new_for(architecture, error); !message.empty()) {
             throw CompileError(message);
         }
-        if (const std::string feature = missing_feature(*error); !feature.empty()) {
-            throw Unsupported(error->place, by_public_name(feature));
+        if (const std::string feature = by_public_name(missing_feature(error)); !feature.empty()) {
+            const Family* const family =
+                mentions(feature, "Instead") ? nullptr : family_of(feature);
+            throw Unsupported(error.outermost_place(), feature,
+                              family != nullptr ? family->instead : "");
         }
     }
-    throw CompileError(std::string(output));
+    // Later errors may only follow from the first.
+    const auto first = std::ranges::find_if(messages, &Message::is_error);
+    const bool is_compilers = first != messages.end() && !first->place.empty();
+    const std::optional<std::string> gap = is_compilers ? suspected_gap(*first) : std::nullopt;
+    throw CompileError(gap ? shown + first->outermost_place() + gap_mark + *gap + '\n' : shown);
 }
 
 }  // namespace strand::sim

@@ -4,7 +4,9 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "grader/sim/compiler/messages.hpp"
 #include "grader/sim/compiler/source.hpp"
 
 namespace strand::sim {
@@ -13,9 +15,9 @@ namespace strand::sim {
 /// simulator's own headers, and the caret under any line that differs in `compiled`.
 std::string fit_to_original(std::string_view output, const Source& compiled);
 
-/// Throws Unsupported, MachineError or CompileError if g++ failed, or if it has found device code
-/// that uses the host's functions or variables. `output` must be in the C locale, and have no
-/// columns. `architecture` is the card that it was compiled for, as in sm_90.
-void judge_compilation(int status, std::string_view output, int architecture);
+/// For a g++ that has failed: throws MachineError, Unsupported, or CompileError with `shown`.
+/// `architecture` is the card that it compiled for, as in sm_90.
+[[noreturn]] void blame(int status, const std::vector<Message>& messages, const std::string& shown,
+                        int architecture);
 
 }  // namespace strand::sim

@@ -16,10 +16,11 @@ namespace {
 
 constexpr const char* usage =
     "usage: strand-simcc [--pch DIR] [--expt-relaxed-constexpr] -c FILE.cu -o FILE.o [FLAG...]\n"
+    "       strand-simcc --host -c FILE.cpp -o FILE.o [FLAG...]\n"
     "       strand-simcc -E FILE.cu -o FILE.ii [FLAG...]\n"
     "       strand-simcc FILE.o... [-lNAME...] -o PROGRAM\n"
     "       strand-simcc --make-pch DIR [--thrust]\n"
-    "Each also takes --cxx PATH, and --arch=N for a card of sm_N other than sm_90.";
+    "Each also takes --cxx PATH, --debug, and --arch=N for a card of sm_N other than sm_90.";
 
 /// CUDA 12 is the first to have C++20, and knows no card before this.
 constexpr int oldest_architecture = 50;
@@ -29,6 +30,7 @@ struct Request {
     bool compiles = false;
     bool preprocesses = false;
     bool precompiles = false;
+    bool is_for_host = false;
     bool with_thrust = false;
     fs::path output;
     fs::path source;
@@ -36,7 +38,7 @@ struct Request {
 };
 
 bool is_source(const fs::path& path) {
-    return path.extension() == ".cu" || path.extension() == ".cpp" || path.extension() == ".cc";
+    return matches(path.extension().string(), ".cu .cpp .cc .cxx .c");
 }
 
 Request parse(std::span<char*> arguments) {
@@ -60,6 +62,10 @@ Request parse(std::span<char*> arguments) {
                 throw InputError(argument + " names no card. Give 50 or more: 75 for sm_75.");
             }
             request.toolchain.architecture = card;
+        } else if (argument == "--debug") {
+            request.toolchain.debug = true;
+        } else if (argument == "--host") {
+            request.is_for_host = true;
         } else if (argument == "--thrust") {
             request.with_thrust = true;
         } else if (argument == "--expt-relaxed-constexpr") {
@@ -85,6 +91,8 @@ void serve(const Request& request) {
         throw InputError(usage);
     } else if (request.preprocesses) {
         request.toolchain.preprocess(request.source, request.output, request.others);
+    } else if (request.is_for_host) {
+        request.toolchain.compile_for_host(request.source, request.output, request.others);
     } else if (request.compiles) {
         request.toolchain.compile(request.source, request.output, request.others);
     } else {

@@ -13,6 +13,20 @@ bool takes_operand(const Source& source, Position at) {
                     "explicit", "__typeof__", "__launch_bounds__", "requires"});
 }
 
+/// Whether what is between these parentheses might be an expression rather than parameters.
+bool may_be_expression(const Source& source, Position open) {
+    const Position close = source[open].partner;
+    for (Position at = open + 1; at < close; at = source.skip_brackets(at) + 1) {
+        const bool is_cast = source.is_any(at + 1, {"(", "{"});
+        if ((source.is_type_keyword(at) && !is_cast) || source.is(at, "const") ||
+            (source.is_word(at) && source.is_word(at + 1) && !source.is(at, "sizeof"))) {
+            return false;
+        }
+        at = source.is(at + 1, "<") ? source.skip_angles(at + 1) : at;
+    }
+    return close > open + 1 && !source.is_any(close - 1, {"*", "&", "&&"});
+}
+
 class DeclarationReader {
 public:
     DeclarationReader(const Source& source, Position first) : source_(source), at_(first) {
@@ -23,6 +37,9 @@ public:
         for (; at_ < source_.end() && !source_.is_any(at_, {")", "]", "}"}); ++at_) {
             if (source_.is(at_, ";")) {
                 end_declarator();
+                result_.may_be_variable = has_parameters_ && !result_.declarators.empty() &&
+                                          source_[result_.parameters].partner == at_ - 1 &&
+                                          may_be_expression(source_, result_.parameters);
                 return finish(has_parameters_ ? Declaration::Kind::function
                               : result_.declarators.empty() || is_class_head_
                                   ? Declaration::Kind::other
@@ -88,6 +105,7 @@ private:
             in_initializer_ = result_.has_initializer = true;
         } else if (source_.is(at_, ":")) {
             in_member_initializers_ = has_parameters_;
+            result_.member_initializers = has_parameters_ ? at_ : nowhere;
         } else if (source_.is_word(at_) || source_.is(at_, "*")) {
             read_word();
         } else if (!has_parameters_) {
@@ -131,14 +149,26 @@ private:
             is_class_head_ = false;
             name_ = nowhere;
         } else if (source_.is(at_, "(") && !is_named_) {
-            if (source_.is_any(at_ + 1, {"*", "&"})) {
+            const bool follows_name = name_ == at_ - 1 && !source_.is_type_keyword(name_) &&
+                                      source_.is_any(source_[at_].partner + 1, {";", ","}) &&
+                                      source_.is_any(name_ - 1, {"*", "&"});
+            if (source_.is_any(at_ + 1, {"*", "&"}) && !follows_name) {
                 read_pointer_declarator();
             } else {
-                is_named_ = source_[at_ + 1].kind == TokenKind::literal;
+                is_named_ = opens_initializer();
                 has_parameters_ = !is_named_;
+                result_.parameters = has_parameters_ ? at_ : nowhere;
                 is_class_head_ = false;
             }
         }
+    }
+
+    [[nodiscard]] bool opens_initializer() const {
+        const auto has = [&](std::string_view word) { return result_.has(source_, word); };
+        const bool starts_no_type =
+            !source_.is_word(at_ + 1) && !source_.is_any(at_ + 1, {")", "::", "[", "..."});
+        return starts_no_type || has("__constant__") || has("__managed__") || has("__shared__") ||
+               (!result_.declarators.empty() && may_be_expression(source_, at_));
     }
 
     /// `(*name)` or `(*name[4])`.
@@ -146,6 +176,7 @@ private:
         for (Position i = at_ + 1; i < source_[at_].partner; i = source_.skip_brackets(i) + 1) {
             name_ = source_.is_word(i) ? i : name_;
             has_parameters_ |= source_.is(i, "(");
+            is_array_ |= source_.is(i, "[");
         }
         is_named_ = true;
     }
@@ -228,7 +259,82 @@ void read_scope(const Source& source, Position at, Position end, bool is_class,
     }
 }
 
+/// Reads the parameter from `at` up to `end`, where its default argument or the next one begins.
+Parameter read_parameter(const Source& source, Position at, Position end) {
+    bool has_type = false;
+    bool has_ampersand = false;
+    for (; at < end; at = source.skip_brackets(at) + 1) {
+        if (takes_operand(source, at)) {
+            has_type |= source.is_any(at++, {"decltype", "__typeof__"});
+        } else if (source.is(at, "<")) {
+            at = source.skip_angles(at);
+        } else if (source.is(at, "(")) {
+            // Either `(*name)`, or the parameters of a function that has no name.
+            end = source.is_any(at + 1, {"*", "&"}) ? source[at].partner : at;
+            has_ampersand = source.is(++at, "&");
+        } else if (source.is_any(at, {"&", "&&"})) {
+            has_ampersand = true;
+        } else if (source.is_word(at) &&
+                   !source.is_any(at, {"const", "volatile", "struct", "class", "union", "enum",
+                                       "typename", "template", "__restrict__", "__restrict"})) {
+            if (has_type && !source.is_type_keyword(at) && !source.is(at - 1, "::") &&
+                !source.is(at - 1, "template") && !source.is(at + 1, "::")) {
+                return {at, source.is(at - 1, "..."), has_ampersand};
+            }
+            has_type = true;
+        } else {
+            // In the head of a template these two are the type.
+            has_type |= source.is_any(at, {"class", "typename"}) &&
+                        (at + 2 == end || (at + 3 == end && source.is(at + 1, "...")));
+        }
+    }
+    return {nowhere, false, has_ampersand};
+}
+
+void add_template_words(const Source& source, Position at, std::set<std::string_view>& words) {
+    for (; at < source.end() && !source.is_any(at, {"{", ";", "="});
+         at = source.skip_brackets(at) + 1) {
+        if (source.is_word(at)) {
+            words.insert(source[at].text);
+        }
+    }
+}
+
 }  // namespace
+
+std::vector<Parameter> read_parameters(const Source& source, Position open, Position close) {
+    std::vector<Parameter> parameters;
+    for (Position first = open + 1; first < close;) {
+        Position end = nowhere;
+        Position at = first;
+        for (; at < close && !source.is(at, ","); at = source.skip_brackets(at) + 1) {
+            end = end == nowhere && source.is(at, "=") ? at : end;
+            at = source.is(at, "<") ? source.skip_angles(at) : at;
+        }
+        parameters.push_back(read_parameter(source, first, end == nowhere ? at : end));
+        first = at + 1;
+    }
+    return parameters;
+}
+
+Position opening_angle(const Source& source, Position at) {
+    for (int depth = 0; at != nowhere && !source.is(at, ";"); --at) {
+        depth += source.is(at, ">") ? 1 : 0;
+        if (source.is(at, "<") && --depth == 0) {
+            break;
+        }
+        at = source[at].partner == nowhere ? at : std::min(at, source[at].partner);
+    }
+    return at;
+}
+
+bool Declaration::is_constant(const Source& source) const {
+    bool constant = false;
+    for (const Position at : specifiers) {
+        constant = source.is(at, "const") || (constant && !source.is(at, "*"));
+    }
+    return constant || has(source, "constexpr");
+}
 
 Position Declaration::find(const Source& source, std::string_view word) const {
     const auto found =
@@ -257,9 +363,18 @@ Outline::Outline(const Source& source) {
             if (qualified.empty() || qualified.back().first != first) {
                 qualified.push_back(read_declaration(source, first));
             }
+        } else if (source.is(at, "template") && source.is(at + 1, "<")) {
+            add_template_words(source, source.skip_angles(at + 1), template_words);
         }
     }
     read_scope(source, 1, source.end(), false, top_level);
+    std::set<Position> member_ends;
+    for (const Declaration& declaration : top_level) {
+        member_ends.insert(declaration.is_member ? declaration.last : nowhere);
+    }
+    for (Declaration& declaration : qualified) {
+        declaration.is_member = member_ends.contains(declaration.last);
+    }
 }
 
 }  // namespace strand::sim

@@ -113,7 +113,8 @@ private:
                 is_used_by_host(source[declaration.declarators.front().name].text, declaration)) {
                 throw Unsupported(source.place(declaration.first),
                                   "a declaration that depends on __CUDA_ARCH__ and that host code "
-                                  "uses (test the macro inside a function instead)");
+                                  "uses",
+                                  "a test of the macro inside a function");
             }
         }
     }

@@ -7,29 +7,41 @@
 
 namespace strand::sim {
 
-/// The code is wrong, and nvcc would refuse it too. The text is in g++'s form.
+/// The code is wrong, and nvcc would refuse it too, unless the text has `gap_mark`. It is in g++'s
+/// form.
 class CompileError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
+inline constexpr const char* unsupported_cure =
+    "This is no fault in the program. Do without this feature, or run it on a GPU: `strand check "
+    "--remote` uses the course's.";
+
 /// The code may well be right, but uses what the simulator lacks.
 class Unsupported : public std::runtime_error {
 public:
-    /// `place` is "FILE:LINE".
-    Unsupported(const std::string& place, const std::string& feature)
-        : std::runtime_error(place + ": unsupported: the simulator does not support " + feature +
-                             '\n') {}
+    /// `place` is "FILE:LINE". `instead` says what to write, as in "a plain array".
+    Unsupported(const std::string& place, const std::string& feature, const std::string& instead)
+        : std::runtime_error(place + label + "the simulator does not support " + feature +
+                             (instead.empty() ? "" : ". Instead, use " + instead) + "\n    " +
+                             unsupported_cure + '\n') {}
+
+    static constexpr const char* label = ": unsupported: ";
 };
 
-/// g++'s errors cannot tell a slip from an overload that the simulator lacks, but nvcc can. One of
-/// these follows them, where it does not confirm the error.
+/// g++'s errors cannot always tell a slip from an overload that the simulator lacks. Where they may
+/// be either, they end with "FILE:LINE", this, and the name of what was used.
+inline constexpr const char* gap_mark = ": note: the simulator has only a part of ";
+
+/// One of these follows the errors, unless nvcc confirms them.
 inline constexpr const char* nvcc_accepts =
     "nvcc accepts this code, so the fault is the simulator's: it lacks something that the code "
-    "uses. Write that line in another way, or run it on a GPU.\n";
+    "uses. Write that line in another way, or check it on a GPU with `strand check --remote`.\n";
 inline constexpr const char* nvcc_is_missing =
-    "If this is a call of CUDA, CUB or Thrust that NVIDIA's manual allows, the simulator may lack "
-    "that form of it. nvcc would tell, but is not installed.\n";
+    "This is either a mistake or a form that the simulator lacks. nvcc would tell, but is not "
+    "installed. Compare the line with NVIDIA's manual, or check it on a GPU with `strand check "
+    "--remote`.\n";
 
 /// The card that is simulated unless `--arch` names another: sm_90.
 inline constexpr int default_architecture = 90;

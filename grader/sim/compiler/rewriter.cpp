@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "grader/sim/compiler/refusal.hpp"
 
 namespace strand::sim {
@@ -12,18 +10,6 @@ namespace {
 bool is_name(const Source& source, Position at) {
     return source.is_word(at) && !source.is_any(at, {"return", "else", "do", "if", "for", "while",
                                                      "switch", "constexpr"});
-}
-
-/// The `<` that the `>` here closes.
-Position opening_angle(const Source& source, Position at) {
-    for (int depth = 0; at != nowhere && !source.is(at, ";"); --at) {
-        depth += source.is(at, ">") ? 1 : 0;
-        if (source.is(at, "<") && --depth == 0) {
-            break;
-        }
-        at = source[at].partner == nowhere ? at : std::min(at, source[at].partner);
-    }
-    return at;
 }
 
 /// Where the expression begins that names a kernel and ends just before `end`.
@@ -108,19 +94,59 @@ void rewrite_tokens(Source& source) {
     }
 }
 
-void rewrite_kernel(Source& source, const Declaration& kernel) {
+/// A kernel's closure names each parameter that it takes, so that a forgotten one is an error. A
+/// reference must be captured as one, and g++ checks that what looks like one is one.
+struct Captures {
+    std::string list;
+    std::string checks;
+};
+
+Captures captures_of(Translation& unit, const Declaration& kernel) {
+    const Source& source = unit.source;
+    Captures captures;
+    for (const auto& [at, is_pack, has_ampersand] :
+         read_parameters(source, kernel.parameters, source[kernel.parameters].partner)) {
+        const std::string_view name = source[at].text;
+        Position use = kernel.body;
+        while (use < kernel.last && !source.is(use, name)) {
+            ++use;
+        }
+        if (use == kernel.last) {
+            continue;
+        }
+        const std::string telltale = fmt::format("strand-parameter-{}.", at);
+        const bool stands = unit.guesses.make(at, telltale);
+        const bool is_reference = has_ampersand == stands;
+        const char* const dots = is_pack ? "..." : "";
+        captures.list += fmt::format("{}{}{}{}", captures.list.empty() ? "" : ", ",
+                                     is_reference ? "&" : "", name, dots);
+        captures.checks += fmt::format(
+            "static_assert(::strand::sim::are_references<{0}, decltype({1}){2}>, \"{3}\"); "
+            "static_assert(::strand::sim::are_passable<decltype({1}){2}>, "
+            "\"a kernel's parameter cannot be an rvalue reference\"); ",
+            is_reference, name, dots,
+            stands ? telltale
+                   : "the simulator does not support a kernel's parameter that is a reference in "
+                     "only some instances of its template. Instead, use a pointer");
+    }
+    return captures;
+}
+
+void rewrite_kernel(Translation& unit, const Declaration& kernel) {
+    Source& source = unit.source;
     const Position bounds = kernel.find(source, "__launch_bounds__");
     const std::string max_threads =
         bounds == nowhere ? "(1024)"
                           : source.spelling(bounds + 1, source.skip_brackets(bounds + 1));
     // A launch finds the kernel's attributes, and its caller's line, by the kernel's own frame.
     source.replace(kernel.find(source, "__global__"), "__attribute__((noipa))");
+    const auto [list, checks] = captures_of(unit, kernel);
     source.replace(kernel.body,
-                   "{ static constexpr const char *strand_name = __func__, "
-                   "*strand_signature = __PRETTY_FUNCTION__; "
-                   "::strand::sim::launch_kernel(strand_name, strand_signature, "
-                   "::strand::sim::launch_bound_of" +
-                       max_threads + ", [=]() mutable -> void {");
+                   fmt::format("{{ {}static constexpr const char *strand_name = __func__, "
+                               "*strand_signature = __PRETTY_FUNCTION__; "
+                               "return ::strand::sim::launch_kernel(strand_name, strand_signature, "
+                               "::strand::sim::launch_bound_of{}, [{}]() mutable -> void {{",
+                               checks, max_threads, list));
     source.replace(kernel.last, "::strand::sim::reach_end_of_kernel(); }); }");
     for (Position at = kernel.body; at < kernel.last; ++at) {
         if (source.is_any(at, {"__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"})) {
@@ -130,120 +156,34 @@ void rewrite_kernel(Source& source, const Declaration& kernel) {
     }
 }
 
-/// Makes a call where the variable is declared: each time in a function, else at start-up.
-std::string as_statement(const std::string& call, Position name, bool in_function) {
-    return in_function
-               ? fmt::format(" {};", call)
-               : fmt::format(" [[maybe_unused]] static const bool strand_declared_{} = ({}, true);",
-                             name, call);
-}
-
-/// The declaration becomes a typedef, and each name a reference to that type.
-void rewrite_shared(Source& source, const Declaration& variable, bool in_function) {
-    for (Position at = variable.first; at < variable.last; at = source.skip_brackets(at) + 1) {
-        if (source.is_any(at, {"static", "extern"})) {
-            source.erase(at, at);
-        } else if (source.is_any(at, {"alignas", "__attribute__"}) &&
-                   !source.is_any(at - 1, {"struct", "union", "class"})) {
-            source.erase(at, source.skip_brackets(at + 1));
-        } else if (source.is(at, "[") && source.is(at + 1, "[")) {
-            source.erase(at, source.skip_brackets(at));
-        }
-    }
-    if (variable.has_initializer) {
-        throw CompileError(source.place(variable.first) +
-                           ": error: a __shared__ variable cannot have an initializer. Let the "
-                           "threads write it, then call __syncthreads().\n");
-    }
-    source.replace(variable.find(source, "__shared__"), "typedef");
-    for (const auto& [name, is_array] : variable.declarators) {
-        const std::string type = fmt::format("strand_type_{}", name);
-        std::string storage = "::strand::sim::dynamic_shared";
-        std::string added;
-        if (!variable.has(source, "extern")) {
-            storage = fmt::format("strand_storage_{}.bytes", name);
-            added =
-                fmt::format(" static ::strand::sim::SharedStorage<{}> strand_storage_{};", type,
-                            name) +
-                as_statement(fmt::format("::strand::sim::declare_shared({}, sizeof({}), \"`{}`\")",
-                                         storage, type, source[name].text),
-                             name, in_function);
-        }
-        source.replace(name, type);
-        source.insert_after(
-            variable.last,
-            added + fmt::format(" [[maybe_unused]] static {0}& {1} = "
-                                "*reinterpret_cast<{0}*>({2} + ::strand::sim::shared_red_zone);",
-                                type, source[name].text, storage));
-    }
-}
-
-void rewrite_variable(Source& source, const Declaration& variable, bool in_function) {
-    if (variable.has(source, "extern") && !variable.has_initializer) {
-        return;
-    }
-    if (source.is(variable.first - 1, ">") &&
-        source.is(opening_angle(source, variable.first - 1) - 1, "template")) {
-        throw Unsupported(source.place(variable.first), "templates of device variables");
-    }
-    const char* space = variable.has(source, "__managed__")    ? "managed"
-                        : variable.has(source, "__constant__") ? "constant"
-                                                               : "global";
-    // As on a GPU. The gaps also keep a small overrun out of the next variable.
-    source.insert_before(variable.specifiers.front(), "__attribute__((aligned(256))) ");
-    for (const auto& [name, is_array] : variable.declarators) {
-        source.insert_after(
-            variable.last,
-            as_statement(fmt::format("::strand::sim::declare_variable(__builtin_addressof({0}), "
-                                     "sizeof({0}), ::strand::sim::Space::{1}, \"`{0}`\")",
-                                     source[name].text, space),
-                         name, in_function));
-    }
-}
-
-/// A `static` variable in device code is a device variable without saying so.
-void rewrite_static_variables(Source& source, const Declaration& function) {
-    for (Position at = function.body; at < function.last; ++at) {
-        if (source.is(at, host_branch)) {
-            at = source.skip_brackets(at + 1);
-        } else if (source.is(at, "static") && source.is_any(at - 1, {";", "{", "}"})) {
-            const Declaration variable = read_declaration(source, at);
-            if (variable.kind == Declaration::Kind::variable &&
-                variable.side(source) == Side::host && !variable.has(source, "const") &&
-                !variable.has(source, "constexpr")) {
-                rewrite_variable(source, variable, true);
-            }
-        }
-    }
-}
-
 }  // namespace
 
-std::string rewrite(std::string preprocessed, bool relaxed_constexpr) {
-    Source source(std::move(preprocessed));
-    const Outline outline(source);
+std::string rewrite(Translation& unit) {
+    enforce_rules(unit);
+    Source& source = unit.source;
     rewrite_tokens(source);
     Position device_code_end = nowhere;
-    for (const Declaration& declaration : outline.qualified) {
+    for (const Declaration& declaration : unit.outline.qualified) {
         const bool in_function = declaration.first < device_code_end;
-        if (declaration.kind == Declaration::Kind::variable) {
-            (declaration.has(source, "__shared__") ? rewrite_shared : rewrite_variable)(
-                source, declaration, in_function);
+        if (declaration.kind == Declaration::Kind::variable || declaration.may_be_variable) {
+            rewrite_variable(unit, declaration, in_function);
         } else if (declaration.has(source, "__shared__") && declaration.class_body != nowhere) {
-            throw Unsupported(source.place(declaration.first), "a __shared__ union without a name");
+            throw Unsupported(source.place(declaration.first), "a __shared__ union without a name",
+                              "one with a name");
         } else if (declaration.body != nowhere && !in_function) {
             device_code_end = declaration.last;
             if (declaration.side(source) == Side::kernel) {
-                rewrite_kernel(source, declaration);
+                rewrite_kernel(unit, declaration);
             }
             if (!source[declaration.body].is_system) {
-                rewrite_statements(source, declaration.body);
-                rewrite_static_variables(source, declaration);
+                rewrite_statements(unit, declaration);
+                rewrite_static_variables(unit, declaration);
             }
         }
     }
-    forbid_host_uses(source, outline, relaxed_constexpr);
-    return source.edited();
+    unit.sides.mark(source, unit.guesses, unit.relaxed_constexpr);
+    // As under nvcc, the program cannot use `warpSize` as a constant. The optimiser can.
+    return source.take_edited() + "\ninline const int warpSize = 32;\n";
 }
 
 }  // namespace strand::sim

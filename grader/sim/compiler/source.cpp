@@ -1,5 +1,7 @@
 #include "grader/sim/compiler/source.hpp"
 
+#include <fnmatch.h>
+
 #include <array>
 #include <cctype>
 #include <utility>
@@ -80,6 +82,13 @@ std::pair<TokenKind, std::size_t> next_token(std::string_view text) {
 
 }  // namespace
 
+bool matches(std::string_view name, std::string_view patterns) {
+    const std::string whole(name);
+    return std::ranges::any_of(split(patterns, ' '), [&](std::string_view pattern) {
+        return ::fnmatch(std::string(pattern).c_str(), whole.c_str(), 0) == 0;
+    });
+}
+
 Source::Source(std::string text) : text_(std::move(text)), tokens_(1) {
     Token state;
     bool starts_line = true;
@@ -96,7 +105,7 @@ Source::Source(std::string text) : text_(std::move(text)), tokens_(1) {
             state.text = rest.substr(0, length);
             tokens_.push_back(state);
             state.line += static_cast<int>(std::ranges::count(state.text, '\n'));
-            state.follows_loop_pragma = starts_line = false;
+            starts_line = false;
         }
         rest.remove_prefix(length);
     }
@@ -110,9 +119,6 @@ void Source::read_directive(std::string_view directive, Token& state) {
     const auto line =
         open == npos ? std::nullopt : parse_number<int>(trim(directive.substr(1, open)));
     if (!line) {
-        state.follows_loop_pragma |= directive.starts_with("#pragma GCC unroll") ||
-                                     directive.starts_with("#pragma GCC ivdep") ||
-                                     directive.starts_with("#pragma omp");
         return;
     }
     state.line = *line - 1;
@@ -141,6 +147,12 @@ void Source::pair_brackets() {
     }
 }
 
+bool Source::is_type_keyword(Position at) const {
+    return is_any(at,
+                  {"void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float",
+                   "double", "auto", "wchar_t", "char8_t", "char16_t", "char32_t", "__int128"});
+}
+
 Position Source::skip_angles(Position at) const {
     int depth = 0;
     for (Position i = at; i < end() && !is_any(i, {";", ")", "]", "}"}); i = skip_brackets(i) + 1) {
@@ -155,8 +167,7 @@ Position Source::skip_angles(Position at) const {
 std::string Source::spelling(Position first, Position last) const {
     std::string words;
     for (Position at = first; at <= last && at < end(); ++at) {
-        const bool touches = at == first || tokens_[at - 1].text.end() == tokens_[at].text.begin();
-        words.append(touches ? "" : " ").append(tokens_[at].text);
+        words.append(at == first || touches_next(at - 1) ? "" : " ").append(tokens_[at].text);
     }
     return words;
 }
@@ -178,6 +189,23 @@ std::string Source::marker(Position at) const {
            (token.is_system ? "\" 3\n" : "\"\n");
 }
 
+std::string Source::place(Position at) const {
+    const std::string_view file = (*this)[at].file;
+    std::string name;
+    for (std::size_t i = 0; i < file.size(); ++i) {
+        name += file[i] == '\\' && i + 1 < file.size() ? file[++i] : file[i];
+    }
+    return name + ':' + std::to_string((*this)[at].line);
+}
+
+void Source::erase_pragmas(Position at, std::string_view patterns) {
+    for (const std::string_view line : split(between(at - 1, at), '\n')) {
+        if (line.starts_with("#pragma") && matches(line, patterns)) {
+            std::fill_n(text_.begin() + (line.data() - text_.data()), line.size(), ' ');
+        }
+    }
+}
+
 void Source::erase(Position first, Position last) {
     // Blanks keep the columns of error messages right.
     for (Position at = first; at <= last && at < end(); ++at) {
@@ -185,7 +213,7 @@ void Source::erase(Position first, Position last) {
     }
 }
 
-std::string Source::edited() const {
+std::string Source::take_edited() {
     std::string result;
     std::size_t copied = 0;
     for (const auto& [at, change] : edits_) {
@@ -197,6 +225,7 @@ std::string Source::edited() const {
             .append(change.after);
         copied = offset + old.size();
     }
+    edits_.clear();
     return result.append(text_, copied);
 }
 

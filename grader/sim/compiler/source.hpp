@@ -27,9 +27,11 @@ struct Token {
     std::string_view file;  ///< As in the line marker: escaped, without its quotes.
     int line = 0;
     bool is_system = false;
-    bool follows_loop_pragma = false;  ///< A pragma that g++ wants directly before a loop.
-    Position partner = nowhere;        ///< The other one of a pair of (), [] or {}.
+    Position partner = nowhere;  ///< The other one of a pair of (), [] or {}.
 };
+
+/// Whether `name` fits one of `patterns`, which spaces separate. They are the shell's.
+bool matches(std::string_view name, std::string_view patterns);
 
 class Source {
 public:
@@ -49,6 +51,12 @@ public:
         return std::ranges::find(texts, (*this)[at].text) != texts.end();
     }
     [[nodiscard]] bool is_word(Position at) const { return (*this)[at].kind == TokenKind::word; }
+    /// `int`, `unsigned`, `void`, `auto` and the like.
+    [[nodiscard]] bool is_type_keyword(Position at) const;
+    /// Whether no space is between this token and the next.
+    [[nodiscard]] bool touches_next(Position at) const {
+        return (*this)[at].text.end() == (*this)[at + 1].text.begin();
+    }
 
     /// The closing bracket if a pair opens here, else `at`.
     [[nodiscard]] Position skip_brackets(Position at) const {
@@ -65,10 +73,8 @@ public:
     [[nodiscard]] std::string_view line_around(Position at) const;
     /// A line marker that makes what follows seem to be on the line of this token.
     [[nodiscard]] std::string marker(Position at) const;
-    /// "FILE:LINE".
-    [[nodiscard]] std::string place(Position at) const {
-        return std::string((*this)[at].file) + ':' + std::to_string((*this)[at].line);
-    }
+    /// "FILE:LINE", as g++ prints it.
+    [[nodiscard]] std::string place(Position at) const;
     /// The files that are not system headers.
     [[nodiscard]] const std::vector<std::string>& user_files() const { return user_files_; }
 
@@ -76,7 +82,10 @@ public:
     void insert_after(Position at, std::string_view text) { edit(at).after += text; }
     void replace(Position at, std::string text) { edit(at).text = std::move(text); }
     void erase(Position first, Position last);
-    [[nodiscard]] std::string edited() const;
+    /// Blanks the pragmas before a token that fit `patterns`, for good.
+    void erase_pragmas(Position at, std::string_view patterns);
+    /// The text with all edits, which are then forgotten.
+    [[nodiscard]] std::string take_edited();
 
 private:
     struct Edit {

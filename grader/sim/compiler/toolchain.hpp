@@ -16,20 +16,28 @@ struct Toolchain {
     std::filesystem::path precompiled;  ///< The folder of precompiled headers; may be empty.
     bool relaxed_constexpr = false;
     int architecture = default_architecture;
+    bool debug = false;  ///< For gdb: no optimisation, and every variable described.
 
     /// `flags` are g++'s.
     void preprocess(const std::filesystem::path& source, const std::filesystem::path& text,
                     const Arguments& flags) const;
     void compile(const std::filesystem::path& source, const std::filesystem::path& object,
                  const Arguments& flags) const;
+    /// For a `.cpp` file, which nvcc leaves to the host's compiler.
+    void compile_for_host(const std::filesystem::path& source, const std::filesystem::path& object,
+                          const Arguments& flags) const;
     void link(const Arguments& inputs, const std::filesystem::path& program) const;
 
     /// Writes into `precompiled`, for programs with or without Thrust.
     void precompile(bool with_thrust) const;
 
 private:
-    /// `rewritten` is the text that `arguments` compile, if it is no file of the user's.
-    void run_compiler(const Arguments& arguments, std::string_view rewritten = {}) const;
+    [[nodiscard]] Arguments fixed_flags() const;
+    [[nodiscard]] Completed start_compiler(const Arguments& arguments) const;
+    void run_compiler(const Arguments& arguments) const;
+    /// Rewrites and compiles until g++ overrules no more guesses. `file` takes the rewritten text.
+    void compile_rewritten(Translation& unit, const std::filesystem::path& file,
+                           const Arguments& arguments) const;
 };
 
 }  // namespace strand::sim

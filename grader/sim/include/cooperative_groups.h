@@ -2,9 +2,11 @@
 /// Stand-in for CUDA's cooperative groups: grids, blocks, tiles and coalesced groups.
 #pragma once
 
+#define _COOPERATIVE_GROUPS_H_
+
 #include <cuda_runtime.h>
 
-#include <strand_sim/warp_groups.hpp>
+#include <strand_sim/large_tiles.hpp>
 #include <type_traits>
 
 namespace cooperative_groups {
@@ -57,10 +59,17 @@ public:
     thread_group(const detail::Lanes& lanes) : thread_group(lanes, Extent::lanes) {
         lanes_ = lanes;
     }
+    template <unsigned Size>
+        requires(Size > 32)
+    thread_group(const thread_block_tile<Size>& tile) : thread_group(tile, Extent::warps) {
+        sync_warps_ = &thread_block_tile<Size>::sync;
+    }
 
     STRAND_SIM_INLINE void sync(detail::Site site = {}) const {
         if (extent_ == Extent::lanes) {
             lanes_.sync();
+        } else if (extent_ == Extent::warps) {
+            sync_warps_(site);
         } else if (extent_ == Extent::block) {
             thread_block::sync(site);
         } else {
@@ -87,7 +96,7 @@ public:
     }
 
 private:
-    enum class Extent { lanes, block, grid };
+    enum class Extent { lanes, warps, block, grid };
 
     thread_group(const auto& group, Extent extent)
         : extent_(extent), rank_(group.thread_rank()), size_(group.size()) {}
@@ -96,9 +105,10 @@ private:
     unsigned long long rank_;
     unsigned long long size_;
     detail::Lanes lanes_{0, 0, 0};
+    void (*sync_warps_)(detail::Site site) = nullptr;
 };
 
-/// Scratch space for large tiles, which cards since sm_80 do without.
+/// Scratch space for large tiles, which the simulator and cards since sm_80 do without.
 template <unsigned MaxBlockSize = 1024>
 struct block_tile_memory {};
 
@@ -116,7 +126,11 @@ inline grid_group this_grid() {
 }
 
 template <unsigned Size, class Parent>
-thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
+STRAND_SIM_INLINE thread_block_tile<Size, Parent> tiled_partition(
+    const Parent& parent, [[maybe_unused]] detail::Site site = {}) {
+    if constexpr (Size > 32 && std::is_same_v<Parent, thread_block>) {
+        detail::prepare_large_tiles(site);
+    }
     return {parent.thread_rank() / Size, (parent.size() + Size - 1) / Size};
 }
 
@@ -144,8 +158,8 @@ STRAND_SIM_INLINE void invoke_one(const Group& group, Function&& function,
     }
 }
 
-template <class Function, class... Arguments>
-STRAND_SIM_INLINE auto invoke_one_broadcast(const detail::Lanes& group, Function&& function,
+template <class Group, class Function, class... Arguments>
+STRAND_SIM_INLINE auto invoke_one_broadcast(const Group& group, Function&& function,
                                             Arguments&&... arguments) {
     std::decay_t<std::invoke_result_t<Function, Arguments...>> result{};
     if (group.thread_rank() == 0) {

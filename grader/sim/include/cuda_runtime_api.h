@@ -3,6 +3,12 @@
 /// them; `cuda_runtime.h` adds the typed overloads.
 #pragma once
 
+#ifndef __cplusplus
+#error the simulator does not support CUDA calls in C. Instead, name the file .cpp
+#endif
+
+#define __CUDA_RUNTIME_API_H__
+
 #include <stddef.h>
 #include <vector_types.h>
 
@@ -55,6 +61,7 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise ad
                           cudaMemLocation location);
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device);
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value);
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* list, size_t count);
 
 // Copies
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
@@ -146,6 +153,19 @@ inline cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned f
 }
 inline cudaError_t cudaStreamQuery(cudaStream_t stream) {
     return cudaStreamSynchronize(stream);
+}
+inline cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID /*attribute*/,
+                                          const cudaStreamAttrValue* /*value*/) {
+    unsigned flags = 0;
+    return cudaStreamGetFlags(stream, &flags);
+}
+inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer,
+                                            size_t bytes = 0,
+                                            unsigned /*flags*/ = cudaMemAttachSingle) {
+    return cudaMemPrefetchAsync(pointer, bytes, {cudaMemLocationTypeDevice, 0}, 0);
+}
+inline cudaError_t cudaCtxResetPersistingL2Cache() {
+    return cudaDeviceSetCacheConfig(cudaFuncCachePreferNone);
 }
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = cudaEventDefault) {
     return cudaEventCreateWithFlags(event, flags);

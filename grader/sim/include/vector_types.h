@@ -3,6 +3,10 @@
 /// GPU, the functions that make them, and `dim3`.
 #pragma once
 
+#define __VECTOR_TYPES_H__
+
+#include <strand_sim/qualifiers.hpp>
+
 #define STRAND_SIM_VECTOR4(name, T, alignment)       \
     struct alignas(alignment) name {                 \
         T x, y, z, w;                                \

@@ -27,11 +27,16 @@ macro(write_header name content)
 endmacro()
 
 # Programs include these out of habit. All that the simulator has of them is in the runtime's header.
-foreach(name cuda_profiler_api device_atomic_functions device_functions device_launch_parameters
-        driver_types math_functions vector_functions)
+foreach(name builtin_types channel_descriptor common_functions cuda_device_runtime_api
+        cuda_profiler_api device_atomic_functions device_double_functions device_functions
+        device_launch_parameters device_types driver_functions driver_types host_config
+        host_defines library_types math_functions sm_20_atomic_functions sm_20_intrinsics
+        sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics sm_35_atomic_functions
+        sm_35_intrinsics sm_60_atomic_functions sm_61_intrinsics vector_functions)
     write_header(${name}.h "#include <cuda_runtime.h>")
 endforeach()
 write_header(cuda.h "#include <cuda_runtime.h>\n#define CUDA_VERSION CUDART_VERSION")
+write_header(cuda_pipeline_primitives.h "#include <cuda_pipeline.h>")
 write_header(cuda/std/atomic "#include <cuda/atomic>")
 
 # The stand-ins for CUB lie in cub/detail, kin with kin. As under nvcc, a program sees only the

@@ -147,9 +147,7 @@ TEST(SimulatedLibraries, WhatIsMissingIsRefusedByName) {
         {"#include <cub/cub.cuh>\nauto status = cub::DeviceHistogram::MultiHistogramEven<4, 3>();",
          "support cub::DeviceHistogram::MultiHistogramEven"},
         {"#include <cub/block/block_load.cuh>\ncub::BlockStore<int, 32, 1> store;",
-         "cub::BlockStore"},
-        {"#include <cooperative_groups.h>\ncooperative_groups::thread_block_tile<64> tile(0, 1);",
-         "tiles of more than 32"}};
+         "cub::BlockStore"}};
     for (const auto& [code, name] : cases) {
         const TemporaryDirectory folder;
         write_file(folder.path() / "refused.cu", code);

@@ -1,5 +1,7 @@
 // cudaMalloc() and its kin.
 
+#include <span>
+
 #include "grader/sim/runtime/access.hpp"
 #include "grader/sim/runtime/api.hpp"
 #include "grader/sim/runtime/streams.hpp"
@@ -229,4 +231,18 @@ cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/,
                                     void* value) {
     return api_call([&] { require(pool != nullptr && value != nullptr); });
+}
+
+/// The simulator does not keep pools apart, so this opens all of the device's memory.
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* list, size_t count) {
+    return api_call([&] {
+        const auto owner = reinterpret_cast<Device*>(pool) - &device_numbered(0);
+        require(owner >= 0 && owner < device_count() && list != nullptr);
+        for (const auto& [location, flags] : std::span(list, count)) {
+            require_device(location.id);
+            std::uint64_t& peers = device_numbered(location.id).peers;
+            const std::uint64_t bit = std::uint64_t{1} << owner;
+            peers = flags == cudaMemAccessFlagsProtNone ? peers & ~bit : peers | bit;
+        }
+    });
 }

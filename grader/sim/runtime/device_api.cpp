@@ -41,6 +41,8 @@ cudaDeviceProp properties_of(int device) {
         properties.streamPrioritiesSupported = properties.managedMemory =
             properties.concurrentManagedAccess = properties.cooperativeLaunch =
                 properties.memoryPoolsSupported = 1;
+    properties.globalL1CacheSupported = properties.localL1CacheSupported =
+        properties.computePreemptionSupported = properties.hostRegisterSupported = 1;
     return properties;
 }
 

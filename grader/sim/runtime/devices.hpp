@@ -19,7 +19,8 @@ struct Device {
     bool is_fault_observed = false;   ///< Once the host has waited for it, every call fails.
     std::uint64_t peers = 0;          ///< A bit for each device whose memory it may use.
     std::size_t allocated_bytes = 0;
-    std::array<std::size_t, 3> limits = {1024, std::size_t{1} << 20, std::size_t{8} << 20};
+    std::array<std::size_t, 7> limits = {
+        1024, std::size_t{1} << 20, std::size_t{8} << 20, 2, 2048, 64, 0};
     std::map<Address, std::size_t> shared_limits;  ///< By kernel.
 };
 

@@ -97,6 +97,20 @@ struct Barrier {
     bool is_grid_wide = false;
 };
 
+/// What `__pipeline_memcpy_async()` has read, and has yet to write.
+struct StagedCopy {
+    Address to;
+    std::size_t bytes;
+    Address caller;
+    std::size_t batch;
+    std::array<unsigned char, 16> data{};
+};
+
+struct Pipeline {
+    std::vector<StagedCopy> copies;
+    std::size_t batches = 0;  ///< How many have been committed.
+};
+
 struct Block {
     std::uint64_t launch = 0;  ///< The number of the one that its threads were laid out for.
     std::uint64_t number = 0;
@@ -115,6 +129,7 @@ struct Block {
     Time epoch = 0;                    ///< The later of those two.
     Time fenced_barrier = 0;           ///< The last one that a fence for the device has followed.
     bool has_news_for_device = false;  ///< A barrier or a signal, since it last published.
+    std::vector<Pipeline> pipelines;   ///< By thread, once one of them has used its own.
     std::vector<unsigned char> saved_shared;  ///< While another block has the shared variables.
 
     [[nodiscard]] Thread& thread(unsigned warp, unsigned lane) { return threads[warp * 32 + lane]; }

@@ -1,8 +1,10 @@
-// The C and C++ library's memory functions, as `markers.hpp` redirects a program's calls to them.
+// The C and C++ library's memory functions, as `redirects.hpp` redirects a program's calls to them.
 
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <new>
+#include <strand_sim/device_functions.hpp>
 
 #include "grader/sim/runtime/access.hpp"
 #include "grader/sim/runtime/api.hpp"
@@ -66,6 +68,11 @@ void* strand_sim_memmove(void* to, const void* from, std::size_t bytes) {
 void* strand_sim_memset(void* to, int value, std::size_t bytes) {
     check_range(to, bytes, true, STRAND_SIM_CALLER);
     return std::memset(to, value, bytes);
+}
+
+/// On the device it counts cycles, in 32 bits.
+std::clock_t strand_sim_clock() {
+    return on_device() ? static_cast<std::int32_t>(clock64()) : std::clock();
 }
 
 // NOLINTBEGIN(cppcoreguidelines-no-malloc): these stand in for malloc and free

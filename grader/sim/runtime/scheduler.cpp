@@ -183,6 +183,7 @@ void start_block(Block& block, std::uint64_t number) {
     block.ran_to_end = nullptr;
     block.began = block.last_barrier = runtime.timeline.time + 1;
     block.fenced_barrier = 0;
+    block.pipelines.clear();
     block.saved_shared.clear();
     for (unsigned first = 0; first < block.live; first += 32) {
         const Lanes lanes = ~Lanes{0} >> (32 - std::min(32U, block.live - first));

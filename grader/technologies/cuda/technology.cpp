@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "grader/sim/command.hpp"
 #include "grader/sim/compiler/refusal.hpp"
 #include "grader/support/shell_words.hpp"
 #include "grader/technologies/cuda/card.hpp"
@@ -36,16 +37,17 @@ struct MarkingCompiler {
     }
 };
 
-/// What nvcc accepts for the card that marks is no compile error, whoever refuses it here.
-auto second_opinion(int architecture, const std::string& if_accepted,
-                    const std::string& if_unknown) {
+/// What nvcc accepts for the card that marks is no compile error, whoever refuses it here. Without
+/// nvcc, neither is what may be a gap of the simulator's.
+auto second_opinion(int architecture, const std::string& if_accepted) {
     return [=](const Builder& builder, const Submission& submission, Program& refused) {
         const Verdict verdict = MarkingCompiler{architecture}(builder, submission).verdict;
         if (verdict == Verdict::pass) {
             refused.verdict = Verdict::unsupported;
             refused.remark = if_accepted;
-        } else if (verdict == Verdict::skipped) {
-            refused.remark = if_unknown;
+        } else if (verdict == Verdict::skipped && mentions(refused.log, sim::gap_mark)) {
+            refused.verdict = Verdict::unsupported;
+            refused.remark = sim::nvcc_is_missing;
         }
     };
 }
@@ -92,8 +94,7 @@ void plan_for_gpu(Plan& plan, const Toolkit& toolkit, Build simulator, int marki
             marking,
             fmt::format("This compiles for the course's card (sm_{}), but not for this machine's "
                         "(sm_{}). Check it with --backend sim.\n",
-                        marking, card.architecture),
-            "");
+                        marking, card.architecture));
     } else if (card.architecture > marking) {
         gpu.compiler.push_back(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", marking));
     }
@@ -109,7 +110,7 @@ void plan_for_gpu(Plan& plan, const Toolkit& toolkit, Build simulator, int marki
 
 void plan_for_simulator(Plan& plan, Build simulator, int marking) {
     // g++'s errors cannot tell a slip from something that the simulator lacks.
-    simulator.second_opinion = second_opinion(marking, sim::nvcc_accepts, sim::nvcc_is_missing);
+    simulator.second_opinion = second_opinion(marking, sim::nvcc_accepts);
     plan.backend = "sim";
     plan.builds = {std::move(simulator)};
     plan.obstacle_to_timing = "the simulator gives counts, not times";
@@ -137,6 +138,9 @@ public:
             plan_for_simulator(plan, simulator, marking);
         }
         simulator.role = Role::debug;
+        simulator.compiler.emplace_back("--debug");
+        simulator.precompiled = [] { return std::optional<Precompiled>(); };
+        simulator.gdb_options = sim::gdb_options();
         plan.builds.push_back(std::move(simulator));
 
         plan.known_good.emplace_back(known_good_kernel);

@@ -5,15 +5,13 @@
 
 #include <cooperative_groups.h>
 
+#include <strand_sim/group_copy.hpp>
+
 namespace cooperative_groups {
 
 template <class Group, class T>
 STRAND_SIM_INLINE void memcpy_async(const Group& group, T* to, const T* from, size_t bytes) {
-    // The last member goes first, so that no thread happens to copy the item that it will use.
-    for (size_t i = group.size() - 1 - group.thread_rank(); i < bytes / sizeof(T);
-         i += group.size()) {
-        to[i] = from[i];
-    }
+    strand::sim::copy_together(group.thread_rank(), group.size(), to, from, bytes);
 }
 
 template <class Group, class T>

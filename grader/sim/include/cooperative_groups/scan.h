@@ -40,4 +40,23 @@ STRAND_SIM_INLINE T exclusive_scan(const detail::Lanes& group, T value, Op op = 
     return group.thread_rank() == 0 ? T{} : earlier;
 }
 
+template <unsigned Size, class T, class Op = plus<T>>
+    requires(Size > 32)
+STRAND_SIM_INLINE T inclusive_scan(const thread_block_tile<Size>& tile, T value, Op op = {}) {
+    const unsigned warp = tile.thread_rank() / 32;
+    value = inclusive_scan(tiled_partition<32>(tile), value, op);
+    const T before = tile.combine(detail::lane_in_warp() == 31, value, 0, max(warp, 1U) - 1, op);
+    return warp == 0 ? value : op(before, value);
+}
+
+template <unsigned Size, class T, class Op = plus<T>>
+    requires(Size > 32)
+STRAND_SIM_INLINE T exclusive_scan(const thread_block_tile<Size>& tile, T value, Op op = {}) {
+    const unsigned previous = max(tile.thread_rank() / 32, 1U) - 1;
+    value = inclusive_scan(tile, value, op);
+    const T carried = tile.combine(detail::lane_in_warp() == 31, value, previous, previous, op);
+    const T earlier = tiled_partition<32>(tile).shfl_up(value, 1);
+    return tile.thread_rank() == 0 ? T{} : detail::lane_in_warp() == 0 ? carried : earlier;
+}
+
 }  // namespace cooperative_groups

@@ -3,6 +3,8 @@
 /// survive the preprocessor, for the rewriter to act on.
 #pragma once
 
+#include <strand_sim/redirects.hpp>
+
 #undef __host__
 #undef __device__
 #undef __global__
@@ -21,6 +23,7 @@
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 88
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #ifndef STRAND_SIM_HOST_PASS
 #define __CUDA_ARCH__ STRAND_SIM_ARCH
@@ -29,24 +32,9 @@
 // Tells the runtime which card to be.
 extern "C" [[gnu::weak]] const int strand_sim_architecture = STRAND_SIM_ARCH / 10;
 
-// The rewriter marks host functions as deprecated, and turns the warning on for device code.
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-
-// These library functions act differently in device code, or touch memory that must be checked.
-// Renaming them in the assembler also catches the calls that g++ makes up itself.
-#define STRAND_SIM_REDIRECT(symbol, stand_in) asm(".set " #symbol ", strand_sim_" #stand_in);
-STRAND_SIM_REDIRECT(memcpy, memmove)
-STRAND_SIM_REDIRECT(memmove, memmove)
-STRAND_SIM_REDIRECT(memset, memset)
-STRAND_SIM_REDIRECT(printf, printf)
-STRAND_SIM_REDIRECT(malloc, malloc)
-STRAND_SIM_REDIRECT(free, free)
-STRAND_SIM_REDIRECT(_Znwm, new)
-STRAND_SIM_REDIRECT(_Znam, new)
-STRAND_SIM_REDIRECT(_ZdlPv, delete)
-STRAND_SIM_REDIRECT(_ZdlPvm, delete)  // The size that it passes as well is not needed.
-STRAND_SIM_REDIRECT(_ZdaPv, delete)
-STRAND_SIM_REDIRECT(_ZdaPvm, delete)
-STRAND_SIM_REDIRECT(__assert_fail, assert_fail)
-STRAND_SIM_REDIRECT(__stack_chk_fail, stack_chk_fail)
-#undef STRAND_SIM_REDIRECT
+#ifdef STRAND_SIM_DEBUG
+// g++ describes only the variables that a file uses, and `sim.gdb` needs these.
+[[gnu::used]] static unsigned strand_sim_describe() {
+    return threadIdx.x + blockIdx.x + blockDim.x + gridDim.x;
+}
+#endif

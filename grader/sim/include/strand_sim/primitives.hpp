@@ -107,7 +107,7 @@ extern __thread const uint3 blockIdx;
 extern __thread const uint3 blockDim;
 extern __thread const uint3 gridDim;
 }
-inline constexpr int warpSize = 32;
+extern const int warpSize;
 
 namespace strand::sim {
 

@@ -23,6 +23,8 @@
 #define __launch_bounds__(...)
 #define __maxnreg__(count)
 #define __forceinline__ inline
+#define __inline_hint__
+#define __device_builtin__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 #define CUDARTAPI

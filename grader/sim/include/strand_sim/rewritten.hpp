@@ -24,8 +24,15 @@ void launch_configured(const BoundKernel& kernel, const char* signature);
 template <class Body>
 STRAND_SIM_INLINE void launch_kernel(const char* name, const char* signature, unsigned max_threads,
                                      const Body& body) {
+    static_assert(sizeof(Body) <= 32764, "a kernel's parameters can take at most 32,764 bytes");
     launch_configured({name, &run_thread<Body>, &body, sizeof(Body), max_threads}, signature);
 }
+
+template <bool Expected, class... Parameters>
+inline constexpr bool are_references = ((std::is_reference_v<Parameters> == Expected) && ...);
+
+template <class... Parameters>
+inline constexpr bool are_passable = (!std::is_rvalue_reference_v<Parameters> && ...);
 
 /// The first argument of `__launch_bounds__`.
 template <class... More>
@@ -50,6 +57,27 @@ void reach_end_of_kernel() noexcept;
 /// Makes a `__device__`, `__constant__` or `__managed__` variable known.
 void declare_variable(const volatile void* address, std::size_t bytes, Space space,
                       const char* name) noexcept;
+
+/// The same for what may also be a function.
+template <class Variable>
+STRAND_SIM_INLINE void declare_variable(Variable& variable, Space space, const char* name) {
+    if constexpr (!std::is_function_v<Variable>) {
+        declare_variable(__builtin_addressof(variable), sizeof variable, space, name);
+    }
+}
+
+/// That of a device variable. Naming `declaration` here makes g++ instantiate it.
+constexpr std::size_t variable_alignment(const bool* /*declaration*/) {
+    return 256;
+}
+
+/// A `__shared__` variable becomes an rvalue reference, and this is the type that it was given.
+template <class Type>
+using Declared =
+    std::conditional_t<std::is_rvalue_reference_v<Type>, std::remove_reference_t<Type>, Type>;
+
+/// Follows the declaration of a local variable that has no initializer.
+STRAND_SIM_INLINE constexpr void leave_unwritten(auto& /*variable*/) {}
 
 inline constexpr std::size_t shared_red_zone = 4096;
 inline constexpr std::size_t shared_alignment = 1024;
@@ -110,18 +138,40 @@ public:
         }
     }
 
+    /// For a loop that can have no object. Its iterations count as one when lanes are matched.
+    STRAND_SIM_INLINE static constexpr void next_unmatched() {
+        if (!__builtin_is_constant_evaluated()) {
+            next_iteration(enter_loop());
+        }
+    }
+
 private:
     std::uint64_t outer_ = 0;
     std::uint64_t path_ = 0;
 };
 
-/// `a << b` becomes `a << Shift() << b`. A GPU shifts all bits out where the count is the width
-/// or more; a CPU would take the count modulo the width.
-struct Shift {};
-
 template <class Value>
 concept Shiftable =
     std::is_integral_v<Value> || (std::is_enum_v<Value> && requires(Value value) { +value; });
+
+template <class Count>
+struct ShiftCount {
+    Count value;
+};
+
+/// `a << b` becomes `a << Shift() << b`, and `a <<= b` becomes `a <<= Shift() = b`. A GPU shifts
+/// all bits out where the count is the width or more; a CPU would take the count modulo the width.
+struct Shift {
+    template <Shiftable Count>
+    STRAND_SIM_INLINE constexpr ShiftCount<Count> operator=(Count count) const {
+        return {count};
+    }
+    template <class Count>
+        requires(!Shiftable<std::remove_cvref_t<Count>>)
+    STRAND_SIM_INLINE constexpr Count&& operator=(Count&& count) const {
+        return static_cast<Count&&>(count);
+    }
+};
 
 template <class Integer>
 struct Shifted {
@@ -130,7 +180,8 @@ struct Shifted {
     template <class Count>
     STRAND_SIM_INLINE constexpr auto operator<<(const Count& count) const {
         if constexpr (Shiftable<Count>) {
-            return static_cast<unsigned>(count) < 8 * sizeof(Integer) ? value << count : 0;
+            const auto bits = static_cast<unsigned>(count);
+            return bits < 8 * sizeof(Integer) ? value << bits : 0;
         } else {
             return value << count;
         }
@@ -139,8 +190,8 @@ struct Shifted {
     STRAND_SIM_INLINE constexpr auto operator>>(const Count& count) const {
         if constexpr (Shiftable<Count>) {
             constexpr unsigned width = 8 * sizeof(Integer);
-            return static_cast<unsigned>(count) < width ? value >> count
-                                                        : value >> (width - 1) >> 1;
+            const auto bits = static_cast<unsigned>(count);
+            return bits < width ? value >> bits : value >> (width - 1) >> 1;
         } else {
             return value >> count;
         }
@@ -167,6 +218,26 @@ template <class Value>
 STRAND_SIM_INLINE constexpr Value&& operator>>(Value&& value, Shift /*tag*/) {
     return static_cast<Value&&>(value);
 }
+
+#define STRAND_SIM_SHIFT_AND_ASSIGN(shift, assign)                                      \
+    template <class Value, class Count>                                                 \
+    STRAND_SIM_INLINE constexpr decltype(auto) operator assign(Value&& value,           \
+                                                               ShiftCount<Count> by) {  \
+        using Plain = std::remove_cvref_t<Value>;                                       \
+        if constexpr (std::is_integral_v<Plain> &&                                      \
+                      std::is_volatile_v<std::remove_reference_t<Value>>) {             \
+            const auto result = static_cast<Plain>(value shift Shift() shift by.value); \
+            value = result;                                                             \
+            return result;                                                              \
+        } else if constexpr (std::is_integral_v<Plain>) {                               \
+            return value = static_cast<Plain>(value shift Shift() shift by.value);      \
+        } else {                                                                        \
+            return static_cast<Value&&>(value) assign by.value;                         \
+        }                                                                               \
+    }
+STRAND_SIM_SHIFT_AND_ASSIGN(<<, <<=)
+STRAND_SIM_SHIFT_AND_ASSIGN(>>, >>=)
+#undef STRAND_SIM_SHIFT_AND_ASSIGN
 
 /// `&a[i]` becomes `&unbounded(a)[i]`: an address past the end is no fault until it is used.
 template <class Indexed>

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+#define __DRIVER_TYPES_H__
 #define CUDART_VERSION 13000
 
 enum cudaError {
@@ -44,6 +45,7 @@ using cudaStreamCallback_t = void (*)(cudaStream_t stream, cudaError_t status, v
 #define cudaDeviceScheduleSpin 0x01
 #define cudaDeviceScheduleYield 0x02
 #define cudaDeviceScheduleBlockingSync 0x04
+#define cudaDeviceBlockingSync 0x04
 #define cudaDeviceMapHost 0x08
 #define cudaOccupancyDefault 0x00
 #define cudaCpuDeviceId (-1)
@@ -94,6 +96,42 @@ enum cudaMemoryAdvise {
 using cudaMemPool_t = struct CUmemPoolHandle_st*;
 enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold = 4 };
 
+enum cudaMemAccessFlags {
+    cudaMemAccessFlagsProtNone,
+    cudaMemAccessFlagsProtRead,
+    cudaMemAccessFlagsProtReadWrite = 3
+};
+
+struct cudaMemAccessDesc {
+    cudaMemLocation location;
+    cudaMemAccessFlags flags;
+};
+
+// Hints for the cache and the scheduler, which the simulator takes and ignores.
+enum cudaAccessProperty {
+    cudaAccessPropertyNormal,
+    cudaAccessPropertyStreaming,
+    cudaAccessPropertyPersisting
+};
+
+struct cudaAccessPolicyWindow {
+    void* base_ptr;
+    std::size_t num_bytes;
+    float hitRatio;
+    cudaAccessProperty hitProp;
+    cudaAccessProperty missProp;
+};
+
+enum cudaStreamAttrID {
+    cudaStreamAttributeAccessPolicyWindow = 1,
+    cudaStreamAttributePriority = 8
+};
+
+union cudaStreamAttrValue {
+    cudaAccessPolicyWindow accessPolicyWindow;
+    int priority;
+};
+
 struct cudaExtent {
     std::size_t width;  ///< In bytes.
     std::size_t height;
@@ -142,9 +180,22 @@ enum cudaFuncCache {
     cudaFuncCachePreferEqual
 };
 
-enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaLimit {
+    cudaLimitStackSize,
+    cudaLimitPrintfFifoSize,
+    cudaLimitMallocHeapSize,
+    cudaLimitDevRuntimeSyncDepth,
+    cudaLimitDevRuntimePendingLaunchCount,
+    cudaLimitMaxL2FetchGranularity,
+    cudaLimitPersistingL2CacheSize
+};
 
-enum cudaComputeMode { cudaComputeModeDefault };
+enum cudaComputeMode {
+    cudaComputeModeDefault,
+    cudaComputeModeExclusive,
+    cudaComputeModeProhibited,
+    cudaComputeModeExclusiveProcess
+};
 
 enum cudaDeviceAttr {
 #define STRAND_SIM_ATTRIBUTE(name, number, value) name = (number),
@@ -184,6 +235,8 @@ struct cudaDeviceProp {
     int unifiedAddressing;
     int memoryBusWidth;
     int l2CacheSize;
+    int persistingL2CacheMaxSize;
+    int accessPolicyMaxWindowSize;
     int streamPrioritiesSupported;
     int managedMemory;
     int concurrentManagedAccess;
@@ -191,4 +244,11 @@ struct cudaDeviceProp {
     int cooperativeLaunch;
     int memoryPoolsSupported;
     int isMultiGpuBoard;
+    int tccDriver;
+    int globalL1CacheSupported;
+    int localL1CacheSupported;
+    int computePreemptionSupported;
+    int hostRegisterSupported;
+    int hostNativeAtomicSupported;
+    int clusterLaunch;
 };

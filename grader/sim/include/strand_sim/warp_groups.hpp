@@ -113,7 +113,6 @@ public:
 
 template <unsigned Size>
 class thread_block_tile<Size, void> : public detail::Lanes {
-    static_assert(Size <= 32, "the simulator does not support tiles of more than 32 threads");
     static_assert(Size > 0 && (Size & (Size - 1)) == 0, "a tile's size must be a power of two");
 
 public:

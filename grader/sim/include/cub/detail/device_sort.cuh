@@ -42,8 +42,41 @@ struct SortArray {
     }
 };
 
-template <class Parts, class Key, class... Value>
-cudaError_t radix_sort(DeviceCall call, Parts segments, RadixOrder by, SortArray<Key> keys,
+/// The order of keys that a decomposer takes apart: its tuple's last item has the lowest bits.
+template <class Decomposer>
+struct DecomposedOrder {
+    bool descending;
+    Decomposer decomposer;
+    int begin_bit = 0;
+    int end_bit = INT_MAX;
+
+    template <class Key>
+    bool operator()(Key& a, Key& b) {
+        return precedes(decomposer(a), decomposer(b));
+    }
+
+private:
+    template <template <class...> class Tuple, class... Part>
+    bool precedes(const Tuple<Part&...>& a, const Tuple<Part&...>& b) const {
+        int lowest = 8 * (sizeof(Part) + ...);
+        int order = 0;
+        const auto compare = [&](auto left, auto right) {
+            constexpr int width = 8 * sizeof left;
+            lowest -= width;
+            const RadixOrder digits{descending, ::max(begin_bit - lowest, 0),
+                                    ::min(end_bit - lowest, width)};
+            order = order != 0 ? order
+                               : (digits(left) > digits(right)) - (digits(left) < digits(right));
+        };
+        [&]<size_t... Index>(::std::index_sequence<Index...> /*indices*/) {
+            (compare(get<Index>(a), get<Index>(b)), ...);
+        }(::std::index_sequence_for<Part...>());
+        return order < 0;
+    }
+};
+
+template <class Parts, class By, class Key, class... Value>
+cudaError_t radix_sort(DeviceCall call, Parts segments, By by, SortArray<Key> keys,
                        SortArray<Value>... values) {
     const Count count = call.count;
     const size_t bytes = (keys.storage(count) + ... + values.storage(count));
@@ -53,7 +86,8 @@ cudaError_t radix_sort(DeviceCall call, Parts segments, RadixOrder by, SortArray
     }
     const auto sort = [=](Count /*segment*/, Count first, Count last) {
         strand::sim::SortOrder order(last > first ? last - first : 0);
-        order.sort(keys.from + first, by);
+        By own = by;
+        order.sort(keys.from + first, own);
         keys.gather(order, first, last);
         (values.gather(order, first, last), ...);
     };
@@ -96,31 +130,40 @@ cudaError_t radix_sort(DeviceCall call, Parts segments, RadixOrder by, SortArray
         return radix_sort(__VA_ARGS__, SortArray(keys), SortArray(values));                       \
     }
 
-/// Declares them in both directions. The last arguments are the range of bits, if there is one.
-#define STRAND_SIM_SORTS(Sort, name, parameters, segments, ...)                                  \
+/// Declares them in both directions. `Order` is the type that orders keys, and the last arguments
+/// follow the direction in it.
+#define STRAND_SIM_SORTS(Sort, name, parameters, segments, Order, ...)                           \
     STRAND_SIM_FORMS(Sort##Keys, Sort##Pairs, parameters, {name, storage, bytes, count, stream}, \
-                     segments, {false, __VA_ARGS__})                                             \
+                     segments, Order{false, __VA_ARGS__})                                        \
     STRAND_SIM_FORMS(Sort##KeysDescending, Sort##PairsDescending, parameters,                    \
-                     {name, storage, bytes, count, stream}, segments, {true, __VA_ARGS__})
+                     {name, storage, bytes, count, stream}, segments, Order{true, __VA_ARGS__})
+
+template <class T>
+concept Class = ::std::is_class_v<T>;
 
 struct DeviceRadixSort {
     STRAND_SIM_SORTS(Sort, "cub::DeviceRadixSort",
                      (int begin_bit = 0, int end_bit = 8 * sizeof(Key)), OneSegment{count},
-                     begin_bit, end_bit)
+                     RadixOrder, begin_bit, end_bit)
+    STRAND_SIM_SORTS(Sort, "cub::DeviceRadixSort", (Class auto parts), OneSegment{count},
+                     DecomposedOrder<decltype(parts)>, parts)
+    STRAND_SIM_SORTS(Sort, "cub::DeviceRadixSort", (Class auto parts, int begin_bit, int end_bit),
+                     OneSegment{count}, DecomposedOrder<decltype(parts)>, parts, begin_bit, end_bit)
 };
 
 struct DeviceSegmentedRadixSort {
     STRAND_SIM_SORTS(Sort, "cub::DeviceSegmentedRadixSort",
                      (Count segments, auto begins, auto ends, int begin_bit = 0,
                       int end_bit = 8 * sizeof(Key)),
-                     (Segments{segments, begins, ends}), begin_bit, end_bit)
+                     (Segments{segments, begins, ends}), RadixOrder, begin_bit, end_bit)
 };
 
 struct DeviceSegmentedSort {
     STRAND_SIM_SORTS(Sort, "cub::DeviceSegmentedSort", (Count segments, auto begins, auto ends),
-                     (Segments{segments, begins, ends}))
+                     (Segments{segments, begins, ends}), RadixOrder)
     STRAND_SIM_SORTS(StableSort, "cub::DeviceSegmentedSort",
-                     (Count segments, auto begins, auto ends), (Segments{segments, begins, ends}))
+                     (Count segments, auto begins, auto ends), (Segments{segments, begins, ends}),
+                     RadixOrder)
 };
 
 #undef STRAND_SIM_SORTS
