@@ -1,12 +1,12 @@
 /// \file
-/// One radix sort by as many letters as 64 bits hold: 32 of DNA, or 21 if it has N in it.
+/// One radix sort by as many letters as 64 bits hold: 21 of DNA with N in it. Plain DNA gets 24.
 #pragma once
 
-#include <thrust/sort.h>
 #include <thrust/transform_reduce.h>
 
 #include <algorithm>
 #include <bit>
+#include <cub/device/device_radix_sort.cuh>
 
 #include "groups.cuh"
 
@@ -32,6 +32,8 @@ struct Packing {
     Position letter_bits;
     Position key_letters;
 
+    [[nodiscard]] Position key_bits() const { return key_letters * letter_bits; }
+
     [[nodiscard]] __device__ Key code(std::uint8_t letter) const {
         return __popc(alphabet & (SetOfLetter()(letter) - 1));
     }
@@ -39,11 +41,12 @@ struct Packing {
 
 inline Packing choose_packing(Text text, Scratch& scratch) {
     const LetterSet alphabet =
-        thrust::transform_reduce(thrust::device(scratch), text.data, text.data + text.size,
+        thrust::transform_reduce(without_waiting(scratch), text.data, text.data + text.size,
                                  SetOfLetter(), LetterSet{0}, Union());
     const Position highest_code = std::max(std::popcount(alphabet) - 1, 1);
     const Position letter_bits = std::bit_width(highest_code);
-    return {alphabet, letter_bits, 64 / letter_bits};
+    // After 24 bases only repeats are tied. Eight more would cost two passes, and part few of them.
+    return {alphabet, letter_bits, letter_bits == 2 ? 24 : 64 / letter_bits};
 }
 
 /// Lists the suffixes from the shortest to the longest, each with its key.
@@ -61,7 +64,7 @@ inline void list_with_keys(Text text, Packing packing, DeviceSpan<Position> suff
         words[index] = word;
     });
 
-    const Position key_bits = packing.key_letters * packing.letter_bits;
+    const Position key_bits = packing.key_bits();
     for_each_index(text.size, [=] __device__(Position row) {
         const Position suffix = text.size - 1 - row;
         const Position index = suffix / packing.key_letters;
@@ -72,22 +75,45 @@ inline void list_with_keys(Text text, Packing packing, DeviceSpan<Position> suff
     });
 }
 
-/// Sorts the suffixes by their first letters and marks the heads of the `groups`.
+/// A stable sort by the low `bits` of the keys, which Thrust does not offer. Passes go back and
+/// forth between `keys` and `spare_keys`: the result is the one that holds them at the end.
+inline const Key* sort_by_low_bits(Key* keys, Key* spare_keys, Position bits,
+                                   DeviceSpan<Position> suffixes, Scratch& scratch) {
+    const ScratchArray<Position> spare_suffixes(scratch, suffixes.size);
+    cub::DoubleBuffer<Key> key_buffers(keys, spare_keys);
+    cub::DoubleBuffer<Position> suffix_buffers(suffixes.data, spare_suffixes.begin());
+    std::size_t bytes = 0;
+    const auto sort = [&](void* temporary) {
+        check_cuda(cub::DeviceRadixSort::SortPairs(temporary, bytes, key_buffers, suffix_buffers,
+                                                   static_cast<Position>(suffixes.size), 0,
+                                                   static_cast<int>(bits)));
+    };
+    sort(nullptr);  // Only asks how much memory it needs.
+    sort(ScratchArray<char>(scratch, bytes).begin());
+    if (const Position* const sorted = suffix_buffers.Current(); sorted != suffixes.data) {
+        for_each_index(suffixes.size,
+                       [=] __device__(Position row) { suffixes[row] = sorted[row]; });
+    }
+    return key_buffers.Current();
+}
+
+/// Sorts the suffixes by their first letters and finds their `groups`.
 /// \return How many letters that is.
 inline Position sort_by_first_letters(Text text, DeviceSpan<Position> suffixes, Groups& groups,
                                       Scratch& scratch) {
     const Packing packing = choose_packing(text, scratch);
     const ScratchArray<Key> key_array(scratch, text.size);
-    const auto keys = key_array.span();
-    list_with_keys(text, packing, suffixes, keys, scratch);
-    thrust::stable_sort_by_key(thrust::device(scratch), key_array.begin(), key_array.end(),
-                               suffixes.data);
+    const ScratchArray<Key> spare_keys(scratch, text.size);
+    list_with_keys(text, packing, suffixes, key_array.span(), scratch);
+    const Key* const keys = sort_by_low_bits(key_array.begin(), spare_keys.begin(),
+                                             packing.key_bits(), suffixes, scratch);
 
     // A suffix shorter than a key ties with the longer ones that its padding imitates. It is a
     // prefix of them all, and the stable sort has left it in front, so it only needs splitting off.
     groups.mark_heads([=] __device__(Position row) -> bool {
         return keys[row - 1] != keys[row] || suffixes[row - 1] + packing.key_letters > text.size;
     });
+    groups.apply_splits();
     return packing.key_letters;
 }
 

@@ -9,14 +9,19 @@
 /// rows past the end are heads too, so that every group ends at one.
 #pragma once
 
-#include <thrust/count.h>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/reverse_iterator.h>
 #include <thrust/scan.h>
+#include <thrust/transform_reduce.h>
 
 #include "for_each_index.cuh"
 
 namespace strand::suffix_sort {
+
+/// With this policy, Thrust waits for the device only where it returns a result.
+inline auto without_waiting(Scratch& scratch) {
+    return thrust::cuda::par_nosync(scratch);
+}
 
 /// The head bits of 32 rows, lowest first.
 using HeadWord = std::uint32_t;
@@ -72,6 +77,25 @@ struct Smaller {
     __host__ __device__ Position operator()(Position a, Position b) const { return a < b ? a : b; }
 };
 
+/// Counting is quadratic in a group's size. Up to here, it still beats a radix sort.
+inline constexpr Position largest_small_group = 256;
+
+/// The worst that is left among the groups.
+enum Ties : Position { no_ties, small_ties, large_ties };
+
+/// The worst among the rows of one word. A large group holds the first row of some word.
+struct TiesInWord {
+    GroupsView groups;
+
+    __device__ Position operator()(Position word) const {
+        if (groups.heads[word] == ~HeadWord{0}) {
+            return no_ties;
+        }
+        const Group group = groups.around(word * rows_per_word);
+        return group.size() > largest_small_group ? large_ties : small_ties;
+    }
+};
+
 /// A thread for each row, and a warp for each word of `heads`.
 template <class IsHead>
 __global__ void vote_on_heads(Position rows, IsHead is_head, DeviceSpan<HeadWord> heads) {
@@ -82,7 +106,7 @@ __global__ void vote_on_heads(Position rows, IsHead is_head, DeviceSpan<HeadWord
     }
 }
 
-/// Owns the groups. Call mark_heads() first, and apply_splits() before a view is used.
+/// Owns the groups. Call mark_heads() first, and apply_splits() before anything else.
 class Groups {
 public:
     Groups(Scratch& scratch, std::size_t rows)
@@ -105,10 +129,12 @@ public:
         check_launch();
     }
 
-    /// Whether any tie is left once the splits are applied.
-    [[nodiscard]] bool ties_remain() const {
-        return thrust::count(thrust::device(scratch_), next_heads_.begin(), next_heads_.end(),
-                             ~HeadWord{0}) < next_heads_.end() - next_heads_.begin();
+    /// Late rounds have so little to do that each wait for the device shows. This is their only
+    /// one.
+    [[nodiscard]] Ties worst_ties() const {
+        return static_cast<Ties>(thrust::transform_reduce(
+            without_waiting(scratch_), Indices(0), Indices(heads_.span().size), TiesInWord{view()},
+            Position{no_ties}, Larger()));
     }
 
     void apply_splits() {
@@ -120,10 +146,10 @@ public:
             groups.last_head[word] = bits != 0 ? row + highest_bit(bits) : 0;
             groups.first_head[word] = bits != 0 ? row + lowest_bit(bits) : ~Position{0};
         });
-        thrust::inclusive_scan(thrust::device(scratch_), last_head_.begin(), last_head_.end(),
+        thrust::inclusive_scan(without_waiting(scratch_), last_head_.begin(), last_head_.end(),
                                last_head_.begin(), Larger());
         const auto backwards = thrust::make_reverse_iterator(first_head_.end());
-        thrust::inclusive_scan(thrust::device(scratch_), backwards, backwards + groups.heads.size,
+        thrust::inclusive_scan(without_waiting(scratch_), backwards, backwards + groups.heads.size,
                                backwards, Smaller());
     }
 

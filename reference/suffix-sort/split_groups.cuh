@@ -13,9 +13,6 @@
 
 namespace strand::suffix_sort {
 
-/// Counting is quadratic in a group's size. Up to here, it still beats a radix sort.
-inline constexpr Position largest_small_group = 256;
-
 /// What one round works on. Its suffixes are sorted by `length` letters, and ranked by as many.
 struct Round {
     DeviceSpan<Position> suffixes;
@@ -109,7 +106,7 @@ inline void split_small_groups(Round round, Scratch& scratch) {
 inline DeviceSpan<Position> list_large_groups(GroupsView groups, std::size_t row_count,
                                               DeviceSpan<Position> rows, Scratch& scratch) {
     const Position* const end =
-        thrust::copy_if(thrust::device(scratch), Indices(0), Indices(row_count), rows.data,
+        thrust::copy_if(without_waiting(scratch), Indices(0), Indices(row_count), rows.data,
                         [=] __device__(Position row) -> bool {
                             return groups.around(row).size() > largest_small_group;
                         });
@@ -124,7 +121,7 @@ inline void split_large_groups(Round round, DeviceSpan<const Position> rows, Scr
     const auto keys = key_array.span();
     const auto members = member_array.span();
     const auto sort_members = [&] {
-        thrust::stable_sort_by_key(thrust::device(scratch), key_array.begin(), key_array.end(),
+        thrust::stable_sort_by_key(without_waiting(scratch), key_array.begin(), key_array.end(),
                                    members.data);
     };
 
@@ -147,18 +144,19 @@ inline void split_large_groups(Round round, DeviceSpan<const Position> rows, Scr
 }
 
 /// Doubles until no tie is left, and leaves distinct `ranks`. On entry the `suffixes` are sorted by
-/// at least `length` letters, and the heads of their `groups` are marked.
+/// at least `length` letters, and their `groups` are up to date.
 inline void split_all_groups(DeviceSpan<Position> suffixes, DeviceSpan<Rank> ranks, Groups& groups,
                              Position length, Scratch& scratch) {
-    groups.apply_splits();
     Round round{suffixes, ranks, groups.view(), length};
     rank_all(round, scratch);
 
     // Groups only shrink, so each round's list fits where the last one's was.
     const ScratchArray<Position> row_array(scratch, suffixes.size);
     auto large_rows = row_array.span();
-    while (groups.ties_remain()) {
-        if (large_rows.size > 0) {
+    for (Ties ties = groups.worst_ties(); ties != no_ties; ties = groups.worst_ties()) {
+        if (ties == small_ties) {
+            large_rows = {};
+        } else {
             large_rows = list_large_groups(round.groups, suffixes.size, large_rows, scratch);
             split_large_groups(round, large_rows, scratch);
         }

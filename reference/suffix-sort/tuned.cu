@@ -48,7 +48,7 @@ void extract_samples(DeviceSpan<const Position> suffixes, GroupsView groups,
     const ScratchArray<Position> row_array(scratch, samples.size);
     const auto rows = row_array.span();
     thrust::copy_if(
-        thrust::device(scratch), Indices(0), Indices(suffixes.size), suffixes.data, rows.data,
+        without_waiting(scratch), Indices(0), Indices(suffixes.size), suffixes.data, rows.data,
         [] __device__(Position suffix) -> bool { return window_at(suffix).starts_at_sample(); });
     for_each_index(samples.size, [=] __device__(Position index) {
         samples[index] = window_at(suffixes[rows[index]]).first;
@@ -56,6 +56,7 @@ void extract_samples(DeviceSpan<const Position> suffixes, GroupsView groups,
     sample_groups.mark_heads([=] __device__(Position index) -> bool {
         return groups.around(rows[index]).first > rows[index - 1];
     });
+    sample_groups.apply_splits();
 }
 
 /// Gives the samples distinct `ranks`. The `suffixes` are sorted by `length` letters.
@@ -129,7 +130,7 @@ void finish_large_groups(DeviceSpan<Position> suffixes, GroupsView groups,
     for_each_index(rows.size, [=] __device__(Position index) {
         members[index] = Key{groups.around(rows[index]).first} << 32 | suffixes[rows[index]];
     });
-    thrust::sort(thrust::device(scratch), member_array.begin(), member_array.end(),
+    thrust::sort(without_waiting(scratch), member_array.begin(), member_array.end(),
                  MemberLess{ranks});
     for_each_index(rows.size, [=] __device__(Position index) {
         suffixes[rows[index]] = static_cast<Position>(members[index]);
@@ -141,14 +142,16 @@ void finish_large_groups(DeviceSpan<Position> suffixes, GroupsView groups,
 void build_suffix_array(Text text, DeviceSpan<Position> suffixes, Scratch& scratch) {
     Groups groups(scratch, text.size);
     const Position length = sort_by_first_letters(text, suffixes, groups, scratch);
-    if (!groups.ties_remain()) {
+    const Ties ties = groups.worst_ties();
+    if (ties == no_ties) {
         return;
     }
-    groups.apply_splits();
     const ScratchArray<Rank> ranks(scratch, window_at(text.size).first);
     rank_samples(suffixes, groups.view(), length, ranks.span(), scratch);
     finish_small_groups(suffixes, groups.view(), ranks.span(), scratch);
-    finish_large_groups(suffixes, groups.view(), ranks.span(), scratch);
+    if (ties == large_ties) {
+        finish_large_groups(suffixes, groups.view(), ranks.span(), scratch);
+    }
 }
 
 }  // namespace strand::suffix_sort
