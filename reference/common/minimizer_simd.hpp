@@ -1,5 +1,5 @@
 /// \file
-/// The two inner loops of the tuned CPU rungs, for AVX-512, AVX2 and any processor.
+/// The inner loops of the tuned CPU rungs, for AVX-512, AVX2 and any processor.
 ///
 /// Sixteen bases are packed into a 32-bit word, the first most significant. The k-mer at any of a
 /// word's positions is then a slice of that word and the next, and depends on no other k-mer: a
@@ -50,12 +50,14 @@ inline void prefetch_to_level_2(const void* address) {
 /// leave the memory bus idle. A wrong guess costs time only.
 struct Forecast {
     const base_t* bases = nullptr;   ///< As many as select() has positions.
-    const kmer_t* values = nullptr;  ///< Likewise.
+    const kmer_t* values = nullptr;  ///< Likewise. Null if they will be written past the cache.
 
     /// Asks for the part that goes with `line`, when `total` values have been kept.
     void prefetch(std::size_t line, std::size_t total) const {
         if (bases != nullptr) {
             prefetch_to_level_2(bases + line * bases_per_line);
+        }
+        if (values != nullptr) {
             prefetch_to_level_2(values + total);
         }
     }
@@ -198,10 +200,13 @@ template <bool Even>
 template <bool Even>
 [[gnu::target("avx512f")]] std::uint32_t select_avx512(Selection job, std::uint32_t k,
                                                        Divisibility test) {
-    const __m512i left =
+    // A k-mer starts in one word and may end in the next. Each bit's place is needed from only one
+    // of the two, so they are merged first, and one rotation then does the work of three shifts.
+    const __m512i skipped =
         _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
-    const __m512i right = _mm512_sub_epi32(_mm512_set1_epi32(32), left);
-    const __m512i surplus = _mm512_set1_epi32(32 - 2 * k);
+    const __m512i from_first = _mm512_maskz_srlv_epi32(0xFFFF, _mm512_set1_epi32(-1), skipped);
+    const __m512i rotation = _mm512_add_epi32(skipped, _mm512_set1_epi32(2 * k));
+    const __m512i kmer_bits = _mm512_set1_epi32(~kmer_t{0} >> (32 - 2 * k));
     const __m512i inverse = _mm512_set1_epi32(test.inverse);
     const __m512i twos = _mm512_set1_epi32(test.twos);
     const __m512i limit = _mm512_set1_epi32(test.limit);
@@ -214,9 +219,10 @@ template <bool Even>
         const std::uint32_t* word = job.words + line * words_per_line;
 #pragma GCC unroll 4
         for (__mmask16& mask : masks) {
-            const __m512i high = _mm512_maskz_sllv_epi32(mask, _mm512_set1_epi32(word[0]), left);
-            const __m512i low = _mm512_maskz_srlv_epi32(mask, _mm512_set1_epi32(word[1]), right);
-            const __m512i kmers = _mm512_maskz_srlv_epi32(mask, high | low, surplus);
+            constexpr int choose = 0xCA;  // The truth table of a ? b : c.
+            const __m512i merged = _mm512_ternarylogic_epi32(from_first, _mm512_set1_epi32(word[0]),
+                                                             _mm512_set1_epi32(word[1]), choose);
+            const __m512i kmers = _mm512_maskz_rolv_epi32(0xFFFF, merged, rotation) & kmer_bits;
             __m512i product = _mm512_mullo_epi32(kmers, inverse);
             if constexpr (Even) {
                 product = _mm512_maskz_rorv_epi32(mask, product, twos);
@@ -232,7 +238,37 @@ template <bool Even>
     return total;
 }
 
+/// Whole cache lines are streamed. The ends may share theirs with another thread's values.
+[[gnu::target("avx2")]] inline void stream_avx2(std::span<const kmer_t> values, kmer_t* place) {
+    constexpr std::size_t line_bytes = 64;
+    constexpr std::size_t per_line = line_bytes / sizeof(kmer_t);
+    const std::size_t gap = -reinterpret_cast<std::uintptr_t>(place) % line_bytes / sizeof(kmer_t);
+    std::size_t done = std::min(gap, values.size());
+    std::copy_n(values.data(), done, place);
+    for (; done + per_line <= values.size(); done += per_line) {
+        const auto* const from = reinterpret_cast<const __m256i*>(&values[done]);
+        auto* const to = reinterpret_cast<__m256i*>(place + done);
+        _mm256_stream_si256(to, _mm256_loadu_si256(from));
+        _mm256_stream_si256(to + 1, _mm256_loadu_si256(from + 1));
+    }
+    std::ranges::copy(values.subspan(done), place + done);
+    _mm_sfence();  // Nothing else orders streaming stores.
+}
+
 #endif
+
+/// Copies `values` to `place`, past the cache. An ordinary store first reads the line that it
+/// overwrites, which takes a share of the memory's rate that many threads cannot spare.
+inline void stream([[maybe_unused]] InstructionSet set, std::span<const kmer_t> values,
+                   kmer_t* place) {
+#ifdef __x86_64__
+    if (set != InstructionSet::portable) {
+        stream_avx2(values, place);
+        return;
+    }
+#endif
+    std::ranges::copy(values, place);
+}
 
 /// Packs `bases` into words. The last word is filled up with A.
 inline void pack([[maybe_unused]] InstructionSet set, std::span<const base_t> bases,

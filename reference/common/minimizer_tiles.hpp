@@ -150,19 +150,15 @@ inline std::span<const offset_t> ends_of(const Reads& reads, const Tile& tile) {
     return std::span(reads.offsets).subspan(tile.first_offset, tile.offset_count);
 }
 
-/// For a worker that is about to scan `tile`, and will next read bases from `next_base` on and
-/// write values from about `next_value` on.
-inline simd::Forecast forecast_for(const Reads& reads, const MinimizerLists& lists,
-                                   const Tile& tile, offset_t next_base, offset_t next_value) {
-    const offset_t last_start = reads.values.size() - (tile.end - tile.begin);
-    return {reads.values.data() + std::min(next_base, last_start),
-            lists.values.data() + std::min(next_value, last_start)};
+/// For a worker that is about to scan `tile`: what it will use next, in `array` from `start` on.
+template <class T>
+const T* forecast_for(const Tile& tile, const Array<T>& array, offset_t start) {
+    return array.data() + std::min(start, array.size() - (tile.end - tile.begin));
 }
 
-/// Makes `tile`, which `scanner` has scanned last, the part of `lists` whose values go at `start`.
-inline void place_tile(const Reads& reads, const Tile& tile, const TileScanner& scanner,
-                       offset_t start, MinimizerLists& lists) {
-    std::ranges::copy(scanner.values(), lists.values.data() + start);
+/// Writes the offsets of `tile`, which `scanner` has scanned last, and whose values go at `start`.
+inline void place_offsets(const Reads& reads, const Tile& tile, const TileScanner& scanner,
+                          offset_t start, MinimizerLists& lists) {
     offset_t* offset = lists.offsets.data() + tile.first_offset;
     for (const offset_t end : ends_of(reads, tile)) {
         *offset++ = start + scanner.count_before(end - tile.begin);
@@ -179,9 +175,11 @@ inline MinimizerLists scan_tiles(const Reads& reads, const Tiling& tiles, Parame
     for (std::size_t index = 0; index < tiles.size(); ++index) {
         const Tile tile = tiles[index];
         pack_tile(reads, tile, words, set);
-        scanner.scan(tile, words, ends_of(reads, tile),
-                     forecast_for(reads, lists, tile, tile.end, total));
-        place_tile(reads, tile, scanner, total, lists);
+        scanner.scan(
+            tile, words, ends_of(reads, tile),
+            {forecast_for(tile, reads.values, tile.end), forecast_for(tile, lists.values, total)});
+        std::ranges::copy(scanner.values(), lists.values.data() + total);
+        place_offsets(reads, tile, scanner, total, lists);
         total += scanner.values().size();
     }
     lists.values.resize(total);

@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <numeric>
+
 #include "datasets/random.hpp"
 #include "minimizer_rolling.hpp"
 #include "minimizers/grading/serial.hpp"
@@ -66,6 +68,21 @@ TEST(Tiles, Avx2) {
 
 TEST(Tiles, Avx512) {
     expect_right_tiles(simd::InstructionSet::avx512);
+}
+
+TEST(Stream, WritesItsValuesAndNoOthersAtEveryAlignment) {
+    std::vector<kmer_t> values(50);
+    std::iota(values.begin(), values.end(), 1);
+    for (std::size_t start = 0; start < 16; ++start) {
+        for (std::size_t count = 0; count <= values.size(); ++count) {
+            std::vector<kmer_t> written(80);
+            std::vector<kmer_t> wanted(80);
+            simd::stream(simd::best_instruction_set(), std::span(values).first(count),
+                         &written[start]);
+            std::copy_n(values.begin(), count, &wanted[start]);
+            ASSERT_EQ(written, wanted);
+        }
+    }
 }
 
 TEST(Rolling, GivesTheSerialLists) {

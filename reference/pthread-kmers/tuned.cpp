@@ -3,7 +3,7 @@
 // Threads take tiles in order from a counter, and scan each into a buffer that stays in the cache.
 // A tile's values go after those of all earlier tiles, so each tile's count is posted for everyone
 // to add up. While tiles are left, a thread does not wait for those counts: it holds the tile and
-// scans the next. As a rule it holds two, and main memory sees each base and value once. If one
+// scans the next. As a rule it holds few, and main memory sees each base and value once. If one
 // thread is paused for long, the others hold all they scan: at worst, a second copy of the result.
 #include <sched.h>
 
@@ -37,11 +37,6 @@ public:
 
     [[nodiscard]] offset_t total() const { return total_; }
 
-    /// The total at `tile`, if each tile up to there has `count` values.
-    [[nodiscard]] offset_t guess(std::size_t tile, std::size_t count) const {
-        return total_ + (tile - next_) * count;
-    }
-
 private:
     const Ledger* ledger_;
     std::size_t next_ = 0;
@@ -71,14 +66,14 @@ void work_on(Job& job) {
     Array<std::uint32_t> words;
     Tally tally(job.ledger);
     const auto place_oldest = [&] {
-        place_tile(job.reads, held.front().tile, held.front().scanner, tally.total(), job.lists);
+        const Held& oldest = held.front();
+        simd::stream(simd::best_instruction_set(), oldest.scanner.values(),
+                     job.lists.values.data() + tally.total());
+        place_offsets(job.reads, oldest.tile, oldest.scanner, tally.total(), job.lists);
         spare.splice(spare.begin(), held, held.begin());
     };
 
     for (std::size_t next = job.next_tile++; next < job.tiles.size();) {
-        const offset_t likely_start =
-            held.empty() ? 0
-                         : tally.guess(held.front().index, held.front().scanner.values().size());
         if (spare.empty()) {
             spare.push_back({TileScanner(job.parameters)});
         }
@@ -88,12 +83,10 @@ void work_on(Job& job) {
         index = std::exchange(next, job.next_tile++);
         tile = job.tiles[index];
         pack_tile(job.reads, tile, words);
-        scanner.scan(
-            tile, words, ends_of(job.reads, tile),
-            forecast_for(job.reads, job.lists, tile, job.tiles.begin_of(next), likely_start));
+        scanner.scan(tile, words, ends_of(job.reads, tile),
+                     {.bases = forecast_for(tile, job.reads.values, job.tiles.begin_of(next))});
         job.ledger[index] = scanner.values().size() + 1;
-        // The newest stays for one more scan, during which its place is fetched.
-        while (held.size() > 1 && tally.reaches(held.front().index)) {
+        while (!held.empty() && tally.reaches(held.front().index)) {
             place_oldest();
         }
     }
