@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "grader/core/report/json.hpp"
 #include "grader/core/report/keys.hpp"
 #include "grader/core/run/diagnosis.hpp"
@@ -41,6 +43,8 @@ void keys_of(const Keys& key, cuda::Listing& value) {
 namespace strand::cuda {
 namespace {
 
+constexpr std::string_view given_folder = "assignments";
+
 /// A file's path from the last folder named `folder`; empty if it lies in none.
 std::string path_from(std::string_view folder, const std::string& file) {
     const std::string marker = fmt::format("/{}/", folder);
@@ -54,7 +58,8 @@ std::string path_from(std::string_view folder, const std::string& file) {
 void add_listings(const FileSet& files, std::string_view folder, const sim::Results& results,
                   std::vector<Listing>& listings) {
     for (const auto& [path, text] : files) {
-        Listing listing = {.file = printable(path.string()), .text = ""};
+        Listing listing = {
+            .file = printable(path.string()), .text = "", .is_given = folder == given_folder};
         for (const sim::LineCosts& line : results.lines) {
             if (path_from(folder, line.file) == listing.file) {
                 listing.lines[line.line] += line.costs;
@@ -65,6 +70,39 @@ void add_listings(const FileSet& files, std::string_view folder, const sim::Resu
             listings.push_back(std::move(listing));
         }
     }
+}
+
+bool is_given(const sim::LineCosts& line) {
+    const std::string file = fs::path(line.file).lexically_normal();
+    return path_from(submission_folder, file).empty() && !path_from(given_folder, file).empty();
+}
+
+/// The counts as text. A given helper's waste is told as that of the kernel which calls it.
+std::string describe_costs(const sim::Results& results, const sim::Results* reference) {
+    sim::Results own = results;
+    std::erase_if(own.lines, is_given);
+    std::string text = sim::render_costs(own, reference);
+    bool is_scattered = false;
+    std::set<std::string> callers;
+    for (const sim::LineCosts& line : results.lines) {
+        const sim::Traffic& loads = line.costs.global_loads;
+        is_scattered |= loads.is_wasteful() || line.costs.global_stores.is_wasteful();
+        if (is_given(line) && loads.is_wasteful() && callers.insert(line.kernel).second) {
+            text += fmt::format(
+                "  `{}` passes a given helper ({}:{}) addresses that lie apart: {:.3g} sectors a "
+                "request\n",
+                sim::short_name(line.kernel), fs::path(line.file).filename().string(), line.line,
+                static_cast<double>(loads.units) / static_cast<double>(loads.requests));
+        }
+    }
+    if (is_scattered) {
+        const bool so_is_reference =
+            reference != nullptr && reference->kernels.at(0).costs.global_loads.is_wasteful();
+        text +=
+            fmt::format("  These are hints on speed, not faults.{}\n",
+                        so_is_reference ? " The reference's loads are not coalesced either." : "");
+    }
+    return text;
 }
 
 /// Calls `visit` with the name and the value of each total of `results`, which has one kernel.
@@ -105,10 +143,10 @@ void TrafficTally::show(const std::string& name, const std::optional<Totals>& ta
                    [&](const std::string& key, std::uint64_t& count) { count = totals[key]; });
     report.counts += fmt::format(
         "Case {}{}. {}", name, target ? ", beside the reference '" + report.target + "'" : "",
-        shorten_paths(sim::render_costs(results_, target ? &reference : nullptr)));
+        shorten_paths(describe_costs(results_, target ? &reference : nullptr)));
     Profile profile = {name, results_, target ? std::optional(reference) : std::nullopt};
     add_listings(submission.files, submission_folder, results_, profile.listings);
-    add_listings(given, "assignments", results_, profile.listings);
+    add_listings(given, given_folder, results_, profile.listings);
     report.profiles.push_back({to_json_text(profile), results_.kernels.empty()
                                                           ? Markup()
                                                           : traffic_html(report, profile)});

@@ -12,11 +12,12 @@
 
 namespace strand::cuda {
 
-/// One of the solution's own files, with what the simulator counted on its lines.
+/// A source file, with what the simulator counted on its lines.
 struct Listing {
     std::string file;
     std::string text;
     std::map<int, sim::Costs> lines = {};  ///< By number, from 1.
+    bool is_given = false;  ///< A header of the assignment, which the student does not edit.
 };
 
 /// The simulator's counts on one public case.

@@ -36,10 +36,11 @@ TEST(Profile, ListsOnlyTheSubmissionAndTheGivenHeaders) {
     sim::Costs costs;
     costs.global_loads = {1, 8, 4};
     sim::Results results;
+    results.kernels = {{"one", 1, costs}};
     results.lines = {{"one", "/tmp/x/strand-submission/solution.cu", 3, costs},
                      {"two", "/tmp/x/strand-submission/solution.cu", 3, costs},
                      {"one", "/tmp/x/strand-submission/parts/../a.cuh", 1, costs},
-                     {"one", "/tmp/x/assignments/sum/api.hpp", 1, costs},
+                     {"one", "/tmp/x/strand-submission/../assignments/sum/api.hpp", 1, costs},
                      {"one", "/course/reference/idle.cuh", 1, costs}};
     sim::Results target;
     target.kernels = {{"telling_name", 2, costs}, {"telling_too", 1, costs}};
@@ -54,6 +55,10 @@ TEST(Profile, ListsOnlyTheSubmissionAndTheGivenHeaders) {
     EXPECT_EQ(listings[1]["text"], "caf\uFFFD");
     EXPECT_EQ(listings[1]["lines"][0]["global_loads"]["units"], 16);
     EXPECT_EQ(listings[2]["text"], "given");
+    EXPECT_THAT(report.counts,
+                AllOf(HasSubstr("solution.cu:3 touches"), Not(HasSubstr("api.hpp:1 touches")),
+                      HasSubstr("`one` passes a given helper (api.hpp:1)"),
+                      HasSubstr("not faults. The reference's loads are not coalesced either")));
     EXPECT_EQ(profile["reference"]["kernels"][0]["launches"], 3);
     EXPECT_THAT(strand::to_json_text(report), Not(HasSubstr("telling")));
 }
@@ -75,6 +80,9 @@ TEST(Page, PointsAtTheWorstLineAndFoldsTheRest) {
                       HasSubstr("title=\"Bank conflicts: stores take 4 wavefronts"),
                       HasSubstr("lines 1 to 15"), HasSubstr("lines 27 to 40"),
                       Not(HasSubstr("no line here")), Not(HasSubstr("\uFFFD"))));
+    profile.listings[0].is_given = true;
+    EXPECT_THAT(traffic_html({}, profile).source(),
+                AllOf(HasSubstr("needs no mending"), Not(HasSubstr("class=\"line bad"))));
     profile.own.kernels[0].costs.global_loads.units += 4000;
     EXPECT_THAT(traffic_html({}, profile).source(),
                 HasSubstr("50 % of the sectors have no line here"));

@@ -153,7 +153,9 @@ private:
         const bool is_worst = std::ranges::count(worst_, place) > 0;
         const std::string anchor = fmt::format(
             "{}-{}-{}", profile_.name, place.listing - profile_.listings.data(), place.number);
+        const bool is_red = is_worst && !place.listing->is_given;
         return {{"file", place.listing->file},
+                {"is_given", place.listing->is_given},
                 {"waste", percent(waste_share(costs))},
                 {"number", std::to_string(place.number)},
                 {"text", std::string(text.substr(0, text.find_last_not_of(" \t\r") + 1))},
@@ -163,7 +165,7 @@ private:
                 {"excess", sectors == 0 ? "" : fmt::format("{:.1f}×", quotient(sectors, ideal))},
                 {"conflicts", costs.wavefronts() == 0 ? "" : with_commas(costs.bank_conflicts())},
                 {"diagnosis", diagnosis},
-                {"tone", is_worst            ? "bad"
+                {"tone", is_red              ? "bad"
                          : diagnosis.empty() ? ""
                                              : "open"},
                 {"anchor", is_worst ? anchor : ""}};
