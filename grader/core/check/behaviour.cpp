@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
+#include "grader/core/report/chart/chart.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand {
@@ -14,8 +18,10 @@ std::string describe_threads(const std::string& case_name, const std::vector<dou
         return "";
     }
     std::string text = fmt::format("CPU time of each thread on {} (not marked):\n ", case_name);
-    for (const double seconds : cpu_seconds) {
-        text += "  " + format_seconds(seconds);
+    constexpr std::size_t per_line = 8;
+    for (std::size_t thread = 0; thread < cpu_seconds.size(); ++thread) {
+        text += (thread > 0 && thread % per_line == 0 ? "\n   " : "  ") +
+                format_seconds(cpu_seconds[thread]);
     }
     return text + "\n";
 }
@@ -25,14 +31,27 @@ std::string describe_messages(const std::string& case_name, const std::vector<do
     if (bytes.empty() || ranks > most_workers_shown) {
         return "";
     }
-    std::string text = fmt::format("Bytes between ranks on {}:\n{:9}", case_name, "");
+    constexpr int terminal_width = 80;
+    constexpr int label_width = 9;
+    const int width = std::min(11, (terminal_width - label_width) / ranks);
+    const double largest = std::ranges::max(bytes);
+    double unit = 1;
+    while (std::isfinite(largest) && std::round(largest / unit) >= std::pow(10, width - 1)) {
+        unit *= 10;
+    }
+    const std::string scale =
+        unit > 1 ? ", in units of " + chart::format_value(unit, chart::Unit::bytes) : "";
+    std::string text =
+        fmt::format("Bytes between ranks on {}{}:\n{:>{}}", case_name, scale, "to", label_width);
     for (int to = 0; to < ranks; ++to) {
-        text += fmt::format("{:>11}", fmt::format("to {}", to));
+        text += fmt::format("{:>{}}", to, width);
     }
     for (int from = 0; from < ranks; ++from) {
         text += fmt::format("\n  from {:<2}", from);
         for (int to = 0; to < ranks; ++to) {
-            text += fmt::format("{:>11.0f}", bytes[from * ranks + to]);
+            const double units = bytes[from * ranks + to] / unit;
+            text += fmt::format(
+                "{:>{}}", units > 0 && units < 1 ? "<1" : fmt::format("{:.0f}", units), width);
         }
     }
     return text + "\n";

@@ -152,5 +152,19 @@ TEST(Behaviour, NeedsAnEntryForEveryPairOfRanks) {
     EXPECT_THAT(report.behaviours.at(0).rank_bytes, ::testing::ElementsAre(0, 5, 7, 0));
 }
 
+TEST(Behaviour, FitsSixteenRanksIntoATerminal) {
+    std::vector<double> bytes(256, 4'000'000);
+    bytes[0] = 0;
+    bytes[1] = 8;
+    bytes[2] = 9'996'000;
+    Plan plan;
+    plan.message_bytes = {"bytes"};
+    Report report;
+    add_behaviour(plan, "large", {{{"bytes", bytes}}}, 16, report);
+    EXPECT_THAT(report.counts, ::testing::HasSubstr("in units of 100 kB"));
+    EXPECT_THAT(report.counts, ::testing::HasSubstr("from 0    0  <1 100  40"));
+    EXPECT_THAT(split(report.counts, '\n'), ::testing::Each(::testing::SizeIs(::testing::Le(80))));
+}
+
 }  // namespace
 }  // namespace strand
