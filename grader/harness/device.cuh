@@ -33,6 +33,15 @@ inline void check_launch() {
     check_cuda(cudaGetLastError());
 }
 
+namespace harness {
+
+/// For destructors. A static object outlives the runtime, which has then freed everything already.
+inline void check_release(cudaError_t status) {
+    check_cuda(status == cudaErrorCudartUnloading ? cudaSuccess : status);
+}
+
+}  // namespace harness
+
 /// How many groups of `size` it takes to cover `count` things.
 __host__ __device__ constexpr std::size_t divide_up(std::size_t count, std::size_t size) {
     return (count + size - 1) / size;
@@ -114,13 +123,7 @@ public:
         return *this;
     }
 
-    ~DeviceBuffer() {
-        // A static buffer outlives the runtime, which has then freed it already.
-        if (const cudaError_t status = data_ != nullptr ? cudaFree(data_) : cudaSuccess;
-            status != cudaErrorCudartUnloading) {
-            check_cuda(status);
-        }
-    }
+    ~DeviceBuffer() { harness::check_release(data_ != nullptr ? cudaFree(data_) : cudaSuccess); }
 
     [[nodiscard]] T* data() { return data_; }
     [[nodiscard]] const T* data() const { return data_; }

@@ -8,6 +8,7 @@
 
 #include "api.hpp"
 #include "fresh_reads.cpp"  // NOLINT(bugprone-suspicious-include): the driver is one file.
+#include "grader/harness/timed_copies.cuh"
 #include "problem.hpp"
 
 namespace strand::aligner {
@@ -25,15 +26,59 @@ DeviceBuffer<T> poisoned(std::size_t size) {
     return buffer;
 }
 
-Lists<Base> both_strands(const Lists<Base>& reads) {
+#ifdef STRAND_SIMULATOR
+
+/// On the host, or the simulator would count this work as the solution's.
+void fill_strings(const Lists<Base>& reads, DeviceBuffer<Base>& bases,
+                  DeviceBuffer<std::uint32_t>& starts, Context& context) {
     Lists<Base> strings;
-    strings.items.reserve(2 * reads.items.size());
     for (std::uint32_t read = 0; read < reads.size(); ++read) {
         strings.push_back(reads[read]);
         strings.push_back(reverse_complement(reads[read]));
     }
-    return strings;
+    upload_apart(context, {{bases, strings.items}, {starts, strings.starts}});
 }
+
+#else
+
+constexpr unsigned lanes_per_read = 32;
+
+/// A warp for each read, and one for the end of the last.
+__global__ void write_both_strands(DeviceSpan<const Base> reads,
+                                   DeviceSpan<const std::uint32_t> read_starts,
+                                   DeviceSpan<Base> bases, DeviceSpan<std::uint32_t> starts) {
+    const std::size_t read = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) / lanes_per_read;
+    const unsigned lane = threadIdx.x % lanes_per_read;
+    if (read >= read_starts.size) {
+        return;
+    }
+    const std::uint32_t begin = read_starts[read];
+    const std::uint32_t end = read + 1 < read_starts.size ? read_starts[read + 1] : begin;
+    if (lane < 2 && 2 * read + lane < starts.size) {
+        starts[2 * read + lane] = lane == 0 ? 2 * begin : begin + end;
+    }
+    for (std::uint32_t step = lane; step < end - begin; step += lanes_per_read) {
+        const Base base = reads[begin + step];
+        bases[2 * begin + step] = base;
+        bases[2 * end - 1 - step] = base == base_n ? base_n : 3 - base;
+    }
+}
+
+/// The bus is the slowest part of the whole job, so only one strand crosses it.
+void fill_strings(const Lists<Base>& reads, DeviceBuffer<Base>& bases,
+                  DeviceBuffer<std::uint32_t>& starts, Context& context) {
+    constexpr unsigned block_size = 256;
+    DeviceBuffer<Base> read_bases(reads.items.size());
+    DeviceBuffer<std::uint32_t> read_starts(reads.starts.size());
+    upload_apart(context, {{read_bases, reads.items}, {read_starts, reads.starts}});
+    context.time_apart("upload", [&] {
+        write_both_strands<<<divide_up(read_starts.size() * lanes_per_read, block_size),
+                             block_size>>>(read_bases.span(), read_starts.span(), bases.span(),
+                                           starts.span());
+    });
+}
+
+#endif
 
 Sizes sizes_of(const Input& input) {
     return {input.genome.items.size(), 2 * input.reads.items.size(), input.hits.size(),
@@ -43,14 +88,14 @@ Sizes sizes_of(const Input& input) {
 /// Owns what a Sequences shows.
 class DeviceSequences {
 public:
-    DeviceSequences(const Input& input, Context& context) {
-        const Lists<Base> strings = both_strands(input.reads);
-        context.time_apart("upload", [&] {
-            genome_ = upload(input.genome.items);
-            record_starts_ = upload(input.genome.starts);
-            string_bases_ = upload(strings.items);
-            string_starts_ = upload(strings.starts);
-        });
+    DeviceSequences(const Input& input, Context& context)
+        : genome_(input.genome.items.size()),
+          record_starts_(input.genome.starts.size()),
+          string_bases_(2 * input.reads.items.size()),
+          string_starts_(2 * std::size_t{input.reads.size()} + 1) {
+        upload_apart(context,
+                     {{genome_, input.genome.items}, {record_starts_, input.genome.starts}});
+        fill_strings(input.reads, string_bases_, string_starts_, context);
     }
 
     [[nodiscard]] Sequences view() const {
@@ -65,13 +110,16 @@ private:
 };
 
 template <class Item, class Field>
-DeviceBuffer<Field> upload_column(const std::vector<Item>& items, Field Item::* field) {
+DeviceBuffer<Field> upload_column(const std::vector<Item>& items, Field Item::* field,
+                                  Context& context) {
     std::vector<Field> column;
     column.reserve(items.size());
     for (const Item& item : items) {
         column.push_back(item.*field);
     }
-    return upload(column);
+    DeviceBuffer<Field> device(column.size());
+    upload_apart(context, {{device, column}});
+    return device;
 }
 
 /// A column of scores and one of sinks.
@@ -84,9 +132,10 @@ struct ScoreColumns {
     }
 
     /// The queues hold no strand, so all of these have strand 0.
-    [[nodiscard]] std::vector<Alignment> to_host() const {
-        const std::vector<int> host_scores = scores.to_host();
-        const std::vector<std::uint32_t> host_sinks = sinks.to_host();
+    [[nodiscard]] std::vector<Alignment> to_host(Context& context) const {
+        std::vector<int> host_scores(scores.size());
+        std::vector<std::uint32_t> host_sinks(sinks.size());
+        download_apart(context, {{host_scores, scores}, {host_sinks, sinks}});
         std::vector<Alignment> alignments(scores.size());
         for (std::size_t slot = 0; slot < alignments.size(); ++slot) {
             alignments[slot] = {host_scores[slot], host_sinks[slot], 0};
@@ -116,12 +165,12 @@ Output run_scorer(const Input& input, Context& context) {
     const DeviceSequences sequences(input, context);
     const Lists<Hit>& hits = input.hits;
     const std::uint32_t count = hits.items.size();
-    auto string_ids = upload_column(hits.items, &Hit::string_id);
-    auto seeds = upload_column(hits.items, &Hit::seed);
-    auto rows = upload_column(hits.items, &Hit::row);
-    auto locations = upload_column(hits.items, &Hit::location);
-    auto own = mates ? ScoreColumns{upload_column(input.anchors, &Alignment::score),
-                                    upload_column(input.anchors, &Alignment::sink)}
+    auto string_ids = upload_column(hits.items, &Hit::string_id, context);
+    auto seeds = upload_column(hits.items, &Hit::seed, context);
+    auto rows = upload_column(hits.items, &Hit::row, context);
+    auto locations = upload_column(hits.items, &Hit::location, context);
+    auto own = mates ? ScoreColumns{upload_column(input.anchors, &Alignment::score, context),
+                                    upload_column(input.anchors, &Alignment::sink, context)}
                      : ScoreColumns::unwritten(count);
     auto mate_locations = poisoned<std::uint32_t>(mates ? count : 0);
     auto best = ScoreColumns::unwritten(mate_locations.size());
@@ -144,13 +193,13 @@ Output run_scorer(const Input& input, Context& context) {
     Output output;
     if (mates) {
         output.mate_locations = mate_locations.to_host();
-        const std::vector<Alignment> bests = best.to_host();
-        const std::vector<Alignment> seconds = second.to_host();
+        const std::vector<Alignment> bests = best.to_host(context);
+        const std::vector<Alignment> seconds = second.to_host(context);
         for (std::uint32_t slot = 0; slot < count; ++slot) {
             output.results.push_back({bests[slot], seconds[slot]});
         }
     } else {
-        context.time_apart("download", [&] { output.alignments = own.to_host(); });
+        output.alignments = own.to_host(context);
     }
     return output;
 }
@@ -164,14 +213,11 @@ Output run_aligner(const Input& input, Context& context) {
     for (const Hit& hit : hits.items) {
         host_list.push_back({hit.string_id, hit.seed, hit.row});
     }
-    DeviceBuffer<Candidate> list;
-    DeviceBuffer<std::uint32_t> starts;
-    DeviceBuffer<std::uint32_t> suffix_array;
-    context.time_apart("upload", [&] {
-        list = upload(host_list);
-        starts = upload(hits.starts);
-        suffix_array = upload(input.suffix_array);
-    });
+    DeviceBuffer<Candidate> list(host_list.size());
+    DeviceBuffer<std::uint32_t> starts(hits.starts.size());
+    DeviceBuffer<std::uint32_t> suffix_array(input.suffix_array.size());
+    upload_apart(context,
+                 {{list, host_list}, {starts, hits.starts}, {suffix_array, input.suffix_array}});
     const Candidates candidates{list.span(), starts.span(), suffix_array.span()};
     DeviceBuffer<BestTwo> results = poisoned<BestTwo>(hits.size());
 
@@ -179,7 +225,8 @@ Output run_aligner(const Input& input, Context& context) {
     context.measure(
         [&] { output.count = aligner->align(sequences.view(), candidates, results.span()); });
     aligner.reset();
-    context.time_apart("download", [&] { output.results = results.to_host(); });
+    output.results.resize(results.size());
+    download_apart(context, {{output.results, results}});
     return output;
 }
 

@@ -8,6 +8,7 @@
 #include "api.hpp"
 #include "apriori.hpp"
 #include "grader/harness/driver.hpp"
+#include "grader/harness/timed_copies.cuh"
 #include "messages.hpp"
 #include "packing.hpp"
 
@@ -80,17 +81,14 @@ Supports run_kernel(HostRows patterns, HostRows transactions, Context& context) 
 #ifndef STRAND_SIMULATOR  // The simulator does better: it names the line that reads rubbish.
     poison(scratch.span());
 #endif
-    check_cuda(cudaDeviceSynchronize());
-    context.time_apart("upload", [&] {
-        copy_to_device(device_patterns.span(), patterns.bytes());
-        copy_to_device(device_transactions.span(), transactions.bytes());
-    });
+    upload_apart(context, {{device_patterns, patterns.bytes()},
+                           {device_transactions, transactions.bytes()}});
     context.measure([&] {
         add_supports({device_patterns.data(), patterns.count, row_bytes},
                      {device_transactions.data(), transactions.count, row_bytes},
                      device_supports.span(), scratch.span());
     });
-    context.time_apart("download", [&] { copy_to_host(supports, device_supports.span()); });
+    download_apart(context, {{supports, device_supports}});
     return supports;
 }
 

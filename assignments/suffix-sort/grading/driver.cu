@@ -2,6 +2,7 @@
 #include "grader/harness/driver.hpp"
 
 #include "api.hpp"
+#include "grader/harness/timed_copies.cuh"
 #include "messages.hpp"
 
 namespace strand::suffix_sort {
@@ -23,14 +24,14 @@ DeviceBuffer<T> poisoned(std::size_t size) {
 template <class T>
 DeviceBuffer<T> upload(const std::vector<T>& host, Context& context) {
     DeviceBuffer<T> device(host.size());
-    context.time_apart("upload", [&] { copy_to_device(device.span(), host); });
+    upload_apart(context, {{device, host}});
     return device;
 }
 
 template <class T>
 std::vector<T> download(const DeviceBuffer<T>& device, Context& context) {
     std::vector<T> host(device.size());
-    context.time_apart("download", [&] { copy_to_host(host, device.span()); });
+    download_apart(context, {{host, device}});
     return host;
 }
 

@@ -1,25 +1,12 @@
 // How fast the GPU copies its own memory, exchanges data with the host, and starts a kernel.
-#include "grader/harness/device.cuh"
-
-#include <memory>
-
 #include "grader/apps/bench/gauges/gauge.hpp"
 #include "grader/harness/driver.hpp"
+#include "grader/harness/streams.cuh"
 
 namespace strand::gauges {
 namespace {
 
 __global__ void do_nothing() {}
-
-struct FreePinned {
-    void operator()(char* data) const { check_cuda(cudaFreeHost(data)); }
-};
-
-std::unique_ptr<char, FreePinned> allocate_pinned(std::size_t bytes) {
-    void* data = nullptr;
-    check_cuda(cudaMallocHost(&data, bytes));
-    return std::unique_ptr<char, FreePinned>(static_cast<char*>(data));
-}
 
 double seconds_to_copy(void* target, const void* source, std::size_t bytes, cudaMemcpyKind kind) {
     return median_seconds([&] {
@@ -38,14 +25,14 @@ Reading copy_on_device(std::size_t bytes) {
             2.0 * bytes};
 }
 
-void add_round_trip(const std::string& memory, std::span<char> host, Readings& readings) {
+void add_round_trip(const std::string& memory, std::span<std::byte> host, Readings& readings) {
     const std::size_t bytes = host.size();
     DeviceBuffer<char> device(bytes);
-    std::fill(host.begin(), host.end(), 1);
+    std::fill(host.begin(), host.end(), std::byte{1});
     const double up = seconds_to_copy(device.data(), host.data(), bytes, cudaMemcpyHostToDevice);
-    std::fill(host.begin(), host.end(), 0);
+    std::fill(host.begin(), host.end(), std::byte{0});
     const double down = seconds_to_copy(host.data(), device.data(), bytes, cudaMemcpyDeviceToHost);
-    if (std::find(host.begin(), host.end(), 0) != host.end()) {
+    if (std::find(host.begin(), host.end(), std::byte{0}) != host.end()) {
         fail(Fault::wrong_answer, "Not all bytes came back from the device.");
     }
     readings.push_back({"upload, " + memory, up, static_cast<double>(bytes)});
@@ -61,12 +48,12 @@ void launch_and_wait() {
 Readings run_case(Order& order, Context& context) {
     // The device is so much faster that its copy must be larger, or the launch would show.
     constexpr std::size_t device_factor = 4;
-    const auto pinned = allocate_pinned(order.bytes);
-    std::vector<char> pageable(order.bytes);
+    PinnedBuffer pinned(order.bytes);
+    std::vector<std::byte> pageable(order.bytes);
     Readings readings;
     context.measure([&] {
         readings.push_back(copy_on_device(device_factor * order.bytes));
-        add_round_trip("pinned", {pinned.get(), order.bytes}, readings);
+        add_round_trip("pinned", pinned.span(), readings);
         add_round_trip("pageable", pageable, readings);
         readings.push_back({"launch and wait", median_seconds(launch_and_wait), 1, "launch"});
     });
