@@ -160,6 +160,7 @@ public:
         channel_.say(Signal::ready);
         channel_.await_go();
 
+        for_each_probe(&Probe::start_clock);
         const Stopwatch watch;
         team_.meet();
         work();
@@ -169,16 +170,21 @@ public:
         channel_.say(Signal::done);
 
         for (Probe* probe : registry().probes) {
+            probe->stop_clock(measurements_.counters);
             probe->end_interval(measurements_.counters);
         }
     }
 
     void time_apart(const std::string& name, const std::function<void()>& work) override {
         for_each_probe(&Probe::synchronize);
+        for_each_probe(&Probe::start_clock);
         const Stopwatch watch;
         work();
         for_each_probe(&Probe::synchronize);
         measurements_.seconds_apart[name] += watch.seconds();
+        for (Probe* probe : registry().probes) {
+            probe->stop_clock(measurements_.counters);
+        }
     }
 
     void count(const std::string& name, double value) override {

@@ -58,13 +58,18 @@ enum class Signal : char {
 /// A message is its size and then its bytes.
 inline constexpr std::uint64_t empty_message = 0;
 
+/// Counters of traced runs are named by this and a lane of the time line. They hold a start, an end
+/// and a number of bytes for each activity. Only the time that the driver's clocks take counts.
+inline constexpr std::string_view lane_prefix = "lane.";
+
 struct Hello {
     std::int32_t ranks = 1;
 };
 
 struct CaseHeader {
     std::int32_t workers = 1;
-    std::int32_t timed = 0;
+    std::int16_t timed = 0;
+    std::int16_t traced = 0;  ///< Asks for a time line, which may slow the run down.
     /// Which way a probe steers what a solution leaves to chance. With 0, it does not.
     std::int32_t schedule = 0;
 };

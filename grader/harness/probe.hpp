@@ -26,6 +26,9 @@ public:
     virtual void synchronize() {}
     virtual void begin_interval() {}
     virtual void end_interval(Counters& /*counters*/) {}
+    /// Around all that is timed: the marked interval, and each part apart from it.
+    virtual void start_clock() {}
+    virtual void stop_clock(Counters& /*counters*/) {}
     virtual void end_case() {}
 };
 

@@ -1,4 +1,4 @@
-strand_module(strand_bench bench.cpp limits.cpp peers.cpp workloads.cpp)
+strand_module(strand_bench bench.cpp limits.cpp peers.cpp tracks.cpp workloads.cpp)
 target_link_libraries(strand_bench PUBLIC strand_technologies)
 
 # The grader compiles the gauges itself, when it first needs them.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 #include <set>
 
 #include "grader/apps/bench/rows.hpp"
@@ -31,20 +32,30 @@ Attempt passing_attempt(Workshop& workshop, Session& session, const RunOrder& or
 }
 
 /// The timed runs of a row.
-std::vector<Attempt> take_runs(Workshop& workshop, Session& session, RunOrder order) {
-    order.timed = true;
-    const Attempt first = passing_attempt(workshop, session, order);
-    // A run of seconds needs no warm-up.
-    if (first.grader_seconds > Sampling::budget_seconds) {
-        return {first};
+struct Runs {
+    /// Takes one more. The first is a warm-up, unless it takes seconds.
+    void take(Workshop& workshop, Session& session, RunOrder order) {
+        order.timed = true;
+        const Stopwatch watch;
+        Attempt attempt = passing_attempt(workshop, session, order);
+        if (std::exchange(is_warm, true) || attempt.grader_seconds > Sampling::budget_seconds) {
+            sampling.add(attempt.measurements.seconds, watch.seconds());
+            attempts.push_back(std::move(attempt));
+        }
     }
+
+    bool is_warm = false;
+    Sampling sampling;
     std::vector<Attempt> attempts;
-    for (Sampling sampling; sampling.wants_more();) {
-        attempts.push_back(passing_attempt(workshop, session, order));
-        sampling.add(attempts.back().measurements.seconds);
-    }
-    return attempts;
-}
+};
+
+/// A solution on one input.
+struct Runner {
+    Candidate* candidate;
+    std::string label;
+    Session session;
+    Runs runs = {};
+};
 
 /// One input of a workload.
 struct Point {
@@ -153,11 +164,7 @@ private:
             const Point point = {benchmark, spec,
                                  workshop_.prepare(harness::Question::generate, spec)};
             const std::size_t rows_before = report_.benchmarks.size();
-            std::erase_if(in_the_race_, [&](Candidate* one) {
-                const std::string label = printable(one->submission().label);
-                return std::ranges::count(benchmark.skipped_rungs, label) == 0 &&
-                       drops_out(label, point, [&] { return measure(*one, label, point); });
-            });
+            add_solutions_rows(point);
             if (std::ranges::any_of(peers_, runs_here)) {
                 add_peers_rows(point);
             }
@@ -167,16 +174,10 @@ private:
         }
     }
 
-    /// Adds the row that `measure` gives, or else a case with its failure.
-    bool drops_out(const std::string& who, const Point& point,
-                   const std::function<Measurement()>& measure) {
+    /// Does `work`, and adds a case if that fails.
+    bool drops_out(const std::string& who, const Point& point, const std::function<void()>& work) {
         try {
-            Measurement& row = report_.benchmarks.emplace_back(measure());
-            row.name = point.benchmark.name;
-            row.about = point.benchmark.about;
-            if (const std::optional<Sweep>& sweep = point.benchmark.sweep) {
-                row.sweep = {sweep->key, point.spec.settings.integer(sweep->key, 0)};
-            }
+            work();
             return false;
         } catch (const Dropout& failure) {
             report_.cases.push_back({.name = fmt::format("{} ({})", point.benchmark.name, who),
@@ -188,24 +189,72 @@ private:
         }
     }
 
-    Measurement measure(Candidate& candidate, const std::string& label, const Point& point) {
-        const PreparedInput& input = point.input;
-        progress(fmt::format("{}: {} with {}", point.benchmark.name, label,
-                             counted(input.workers, "worker")));
-        Session session =
-            workshop_.open_session(candidate.program(workshop_.plan().main()), input.workers);
-        const std::vector<Attempt> attempts =
-            take_runs(workshop_, session, workshop_.order_for(input, Patience::unmarked));
+    void add_row(const Point& point, Measurement row) {
+        row.name = point.benchmark.name;
+        row.about = point.benchmark.about;
+        if (const std::optional<Sweep>& sweep = point.benchmark.sweep) {
+            row.sweep = {sweep->key, point.spec.settings.integer(sweep->key, 0)};
+        }
+        report_.benchmarks.push_back(std::move(row));
+    }
+
+    void add_solutions_rows(const Point& point) {
+        const int workers = point.input.workers;
+        std::deque<Runner> runners;
+        std::vector<const Sampling*> samplings;
+        for (Candidate* candidate : in_the_race_) {
+            const std::string label = printable(candidate->submission().label);
+            if (std::ranges::count(point.benchmark.skipped_rungs, label) == 0) {
+                runners.push_back(
+                    {candidate, label,
+                     workshop_.open_session(candidate->program(workshop_.plan().main()), workers)});
+                samplings.push_back(&runners.back().runs.sampling);
+            }
+        }
+        const RunOrder order = workshop_.order_for(point.input, Patience::unmarked);
+        take_turns(samplings, [&](std::size_t index) {
+            Runner& runner = runners[index];
+            progress(fmt::format("{}: {} with {}", point.benchmark.name, runner.label,
+                                 counted(workers, "worker")));
+            const auto run = [&] { runner.runs.take(workshop_, runner.session, order); };
+            if (drops_out(runner.label, point, run)) {
+                std::erase(in_the_race_, runner.candidate);
+                runner.session.close();
+                return false;
+            }
+            return true;
+        });
+        for (Runner& runner : runners) {
+            if (std::ranges::count(in_the_race_, runner.candidate) > 0) {
+                add_row(point, row_of(runner, point));
+                runner.session.close();
+            }
+        }
+    }
+
+    Measurement row_of(Runner& runner, const Point& point) {
+        const Benchmark& benchmark = point.benchmark;
+        const std::vector<Attempt>& attempts = runner.runs.attempts;
         Measurement row;
-        static_cast<Effort&>(row) = effort_of(attempts, input);
-        row.solution = label;
+        static_cast<Effort&>(row) = effort_of(attempts, point.input);
+        row.solution = runner.label;
         row.peak_memory_bytes = attempts.back().peak_memory_bytes;
         row.runs = static_cast<int>(attempts.size());
-        const bool is_of_interest =
-            &candidate == &candidates_.front() || label == workshop_.assignment().speed.target;
-        if (is_of_interest && input.workers > 1 && !point.benchmark.pure_compute.values.empty()) {
-            try_to_measure("The bounds of " + point.benchmark.name,
-                           [&] { row.bounds = bounds_of(session, point); });
+        if (runner.candidate != &candidates_.front() &&
+            runner.label != workshop_.assignment().speed.target) {
+            return row;
+        }
+        if (workshop_.plan().backend == "gpu" && !benchmark.sweep) {
+            RunOrder order = workshop_.order_for(point.input, Patience::unmarked);
+            order.timed = order.traced = true;
+            try_to_measure("The time line of " + benchmark.name, [&] {
+                row.tracks = tracks_of(
+                    passing_attempt(workshop_, runner.session, order).measurements.counters);
+            });
+        }
+        if (point.input.workers > 1 && !benchmark.pure_compute.values.empty()) {
+            try_to_measure("The bounds of " + benchmark.name,
+                           [&] { row.bounds = bounds_of(runner.session, point); });
         }
         return row;
     }
@@ -229,14 +278,17 @@ private:
             spec.settings.values[key] = value;
         }
         const PreparedInput input = workshop_.prepare(harness::Question::generate, spec);
-        const std::vector<Attempt> computing =
-            take_runs(workshop_, session, workshop_.order_for(input, Patience::large));
+        Runs computing;
+        while (computing.sampling.wants_more()) {
+            computing.take(workshop_, session, workshop_.order_for(input, Patience::large));
+        }
         session.close();
 
         const gauges::Order traffic = {.traffic = counters.list(mpi_counter::bytes)};
         const Limit transfer =
             read_gauge(workshop_, {"transfer.cpp", {"mpi"}, input.workers}, traffic).at(0);
-        return {{"compute", effort_of(computing, input).seconds}, {"transfer", transfer.seconds}};
+        return {{"compute", effort_of(computing.attempts, input).seconds},
+                {"transfer", transfer.seconds}};
     }
 
     void add_peers_rows(const Point& point) {
@@ -253,7 +305,7 @@ private:
         std::erase_if(peers_, [&](const Peer& peer) {
             return peer.runs_on(point.benchmark.name) && drops_out("peer " + peer.name, point, [&] {
                        progress(fmt::format("{}: the peer {}", point.benchmark.name, peer.name));
-                       return measure_peer(workshop_, peer, point.input, exported);
+                       add_row(point, measure_peer(workshop_, peer, point.input, exported));
                    });
         });
     }
@@ -297,6 +349,17 @@ private:
 };
 
 }  // namespace
+
+void take_turns(const std::vector<const Sampling*>& rows,
+                const std::function<bool(std::size_t)>& run) {
+    std::vector<std::size_t> order(rows.size());
+    std::iota(order.begin(), order.end(), 0);
+    while (std::ranges::any_of(order, [&](std::size_t row) { return rows[row]->wants_more(); })) {
+        std::erase_if(order, [&](std::size_t row) { return !rows[row]->has_time() || !run(row); });
+        // Whoever comes later finds the caches and the clock speed as the one before left them.
+        std::reverse(order.begin(), order.end());
+    }
+}
 
 void run_benchmarks(Workshop& workshop, const std::vector<Submission>& submissions,
                     const BenchOptions& options, Report& report) {

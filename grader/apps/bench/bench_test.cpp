@@ -1,6 +1,9 @@
 // No test here looks at how long anything took, only at what was measured and checked.
 #include <gmock/gmock.h>
 
+#include <array>
+#include <cmath>
+
 #include "grader/apps/bench/rows.hpp"
 #include "grader/core/report/json.hpp"
 #include "grader/support/files.hpp"
@@ -71,6 +74,34 @@ TEST(DeviceGauge, BuildsWithNvcc) {
     const Program program = workshop.builder().own_driver(
         runtime_directory() / "include/grader/apps/bench/gauges/device.cu", workshop.plan().main());
     EXPECT_EQ(program.verdict, Verdict::pass) << program.log;
+}
+
+TEST(Rows, TakeTurnsUntilAllAgreeOrHaveNoTimeLeft) {
+    // The first agrees at once, the second never, the third is slow, and the fourth fails.
+    std::array<Sampling, 4> rows;
+    std::string turns;
+    take_turns({rows.data(), &rows[1], &rows[2], &rows[3]}, [&](std::size_t row) {
+        turns += std::to_string(row);
+        const std::array<double, 4> spent = {0, 0.25 * Sampling::budget_seconds, 99, 0};
+        rows.at(row).add(row == 1 ? static_cast<double>(turns.size()) : 1, spent.at(row));
+        return row != 3;
+    });
+    EXPECT_EQ(turns,
+              "0123"
+              "10"
+              "01"
+              "10");
+}
+
+TEST(Tracks, CountOverlapOnceAndCloseOnlyGapsTooShortToDraw) {
+    const Counters counters = {{{"lane.download", {600, 700, 1, 9, 8, 64, NAN, 1, 64, 5}},
+                                {"lane.upload", {500, 800, 2, 0, 40, 4, 10, 20, 8, 41, 50, 16}},
+                                {"lane.idle", {}},
+                                {"other", {0, 1, 0}}}};
+    using ::testing::FieldsAre;
+    EXPECT_THAT(tracks_of(counters),
+                ElementsAre(FieldsAre("upload", 349, 30, ElementsAre(0, 50, 500, 800)),
+                            FieldsAre("download", 100, 1, ElementsAre(600, 700))));
 }
 
 TEST(OutsidePeer, IsNamedByItsLabelOrItsProgram) {

@@ -138,6 +138,7 @@ Measurement measure_peer(Workshop& workshop, const Peer& peer, const PreparedInp
     std::vector<double> seconds_outside;
     std::string accepted;  // The judge is slow, and need not see the same answer twice.
     while (sampling.wants_more()) {
+        const Stopwatch watch;
         const PeerRun result = run_peer(peer, variables, limits, answer);
         const std::string digest = sha256(read_file(answer, SIZE_MAX));
         if (std::exchange(accepted, digest) != digest) {
@@ -151,10 +152,9 @@ Measurement measure_peer(Workshop& workshop, const Peer& peer, const PreparedInp
                      "The peer's answer is wrong. " + excerpt(reply.text));
             }
         }
-        if (sampling.times().empty()) {
-            sampling = {};  // The first check must not use up the time for runs.
-        }
-        sampling.add(result.inner_seconds.value_or(result.wall_seconds));
+        // The first check must not use up the time for runs.
+        sampling.add(result.inner_seconds.value_or(result.wall_seconds),
+                     sampling.times().empty() ? 0 : watch.seconds());
         if (result.inner_seconds) {
             seconds_outside.push_back(result.wall_seconds - *result.inner_seconds);
         }

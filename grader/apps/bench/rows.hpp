@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,7 +28,13 @@ public:
     /// How long a row is measured for, checks included. One run may take longer.
     static constexpr double budget_seconds = 1.5;
 
-    void add(double seconds) { times_.push_back(seconds); }
+    /// `spent` is all that the run took, its check included.
+    void add(double seconds, double spent) {
+        times_.push_back(seconds);
+        spent_ += spent;
+    }
+
+    [[nodiscard]] bool has_time() const { return spent_ < budget_seconds; }
 
     [[nodiscard]] const std::vector<double>& times() const { return times_; }
 
@@ -41,13 +48,22 @@ public:
         }
         const auto [fastest, slowest] = std::ranges::minmax(times_);
         const bool agree = times_.size() >= fewest_to_agree && slowest <= agreement * fastest;
-        return !agree && times_.size() < most && watch_.seconds() < budget_seconds;
+        return !agree && times_.size() < most && has_time();
     }
 
 private:
-    Stopwatch watch_;
+    double spent_ = 0;
     std::vector<double> times_;
 };
+
+/// Calls `run(row)` in rounds, so that a change in the machine's speed meets all rows alike. That
+/// adds to the row's sampling, or returns false if the row has left. As long as one row wants more,
+/// all that have time take their turn.
+void take_turns(const std::vector<const Sampling*>& rows,
+                const std::function<bool(std::size_t)>& run);
+
+/// The time line of a traced run.
+std::vector<Track> tracks_of(const Counters& counters);
 
 /// Another person's program. docs/students/benchmarking.md has its contract.
 struct Peer {

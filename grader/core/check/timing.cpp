@@ -353,8 +353,15 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
 
 Effort effort_of(const std::vector<Attempt>& attempts, const PreparedInput& input) {
     const harness::Measurements& last = attempts.back().measurements;
+    std::map<std::string, double> apart = last.seconds_apart;
+    for (auto& part : apart) {
+        part.second = median(each(attempts, [&](const Attempt& run) {
+            const auto same = run.measurements.seconds_apart.find(part.first);
+            return same == run.measurements.seconds_apart.end() ? 0 : same->second;
+        }));
+    }
     return {.seconds = median(each(attempts, trusted)),
-            .seconds_apart = fit_to_show(last.seconds_apart),
+            .seconds_apart = fit_to_show(apart),
             .amount = input.workload.amount,
             .unit = input.workload.unit,
             .workers = input.workers,

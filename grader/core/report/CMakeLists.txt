@@ -1,6 +1,6 @@
 strand_module(strand_report
     chart/bar_chart.cpp chart/canvas.cpp chart/heat_matrix.cpp chart/line_chart.cpp chart/ruler.cpp
-    page/elements.cpp
+    chart/time_line.cpp page/elements.cpp
     html.cpp json.cpp markup.cpp plots.cpp report.cpp tables.cpp terminal.cpp)
 strand_embed(strand_report
     chart/chart.css page/page.css page/frame.html page/report.html)

@@ -114,20 +114,18 @@ std::vector<Fields> failures_of(const Report& report) {
 std::vector<Fields> workloads_of(const Report& report) {
     std::vector<Fields> workloads;
     for (const auto& rows : grouped_by(report.benchmarks, &Measurement::name)) {
-        Table table = benchmark_table(rows);
-        for (std::vector<std::string>& row : table) {
-            row.erase(row.begin());  // The heading names the workload.
-        }
+        const Markup tables = html_table(without_workload(benchmark_table(rows))) +
+                              html_table(without_workload(transfer_table(report, rows)));
         const Markup charts =
             draw(plot_speedup(report, rows)) + draw(plot_time_by_workers(report, rows)) +
             draw(plot_time_by_size(report, rows)) + draw(plot_rate_by_size(report, rows)) +
             draw(plot_times(report, rows)) + draw(plot_rates(report, rows)) +
-            draw(plot_bounds(report, rows));
+            draw(plot_bounds(report, rows)) + draw(plot_tracks(report, rows));
         workloads.push_back({{"name", rows[0].name},
                              {"about", html_prose(rows[0].about)},
                              {"charts", charts},
                              {"is_long", rows.size() > most_open_rows},
-                             {"table", html_table(table)}});
+                             {"table", tables}});
     }
     return workloads;
 }
@@ -206,7 +204,8 @@ std::string to_html(const Report& report, const Markup& preface) {
         {"failures", failures_of(report)},
         {"warnings", report.warnings},
         {"stages", html_table(marks_table(report))},
-        {"timing_charts", draw(plot_ratios(report)) + draw(plot_gains(report))},
+        {"timing_charts",
+         draw(plot_ratios(report)) + draw(plot_gains(report)) + draw(plot_copies(report))},
         {"timings", html_table(timing_table(report))},
         {"workloads", workloads_of(report)},
         {"limits_note", limit_table_note},

@@ -43,6 +43,7 @@ STRAND_KEYS_OF(Example, input, message, replay)
 STRAND_KEYS_OF(Limit, name, seconds, amount, unit)
 STRAND_KEYS_OF(SpeedBand, full_at, zero_at)
 STRAND_KEYS_OF(SweepPoint, key, value)
+STRAND_KEYS_OF(Track, name, seconds, bytes, edges)
 
 void keys_of(const Keys& key, StageResult& value) {
     STRAND_KEYS(name, title);
@@ -69,6 +70,7 @@ void keys_of(const Keys& key, Measurement& value) {
     key.if_stored("runs", value.runs);
     key.if_stored("peer", value.is_peer);
     key.if_stored("bounds", value.bounds);
+    key.if_stored("tracks", value.tracks);
     keys_of(key, static_cast<Effort&>(value));
     key.if_set("sweep", value.sweep);
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "grader/core/report/tables.hpp"
 #include "grader/support/text.hpp"
@@ -118,6 +119,14 @@ chart::BarChart by_solution(const Report& report, Rows rows, const Reading& read
     return plot;
 }
 
+/// None is that of the solution or of the target.
+std::size_t colour_of_track(const std::string& name) {
+    if (name == "upload") {
+        return 2;
+    }
+    return name == "download" ? 4 : 6;
+}
+
 }  // namespace
 
 chart::BarChart plot_ratios(const Report& report) {
@@ -145,6 +154,29 @@ chart::BarChart plot_gains(const Report& report) {
             {timing.name, timing.serial_seconds / timing.seconds, Look::bold, own_colour});
         plot.bars.push_back({"target", timing.serial_seconds / timing.reference_seconds,
                              Look::plain, target_colour});
+    }
+    return plot;
+}
+
+chart::TimeLine plot_copies(const Report& report) {
+    chart::TimeLine plot = {.title = "From host to host",
+                            .subtitle = "The copies carry no marks, but a real job pays for them."};
+    for (const Timing& timing : report.timings) {
+        const std::map<std::string, double>& apart = timing.seconds_apart;
+        if (!apart.contains("upload") || !apart.contains("download")) {
+            continue;
+        }
+        double now = 0;
+        const auto add = [&](const std::string& name, double seconds, const std::string& heading) {
+            plot.lanes.push_back({name,
+                                  {{{now, now + seconds}, colour_of_track(name)}},
+                                  format_value(seconds, Unit::seconds),
+                                  heading});
+            now += seconds;
+        };
+        add("upload", apart.at("upload"), timing.name);
+        add("marked", timing.seconds, "");
+        add("download", apart.at("download"), "");
     }
     return plot;
 }
@@ -272,6 +304,28 @@ chart::BarChart plot_bounds(const Report& report, Rows rows) {
         return plot;
     }
     return {};
+}
+
+chart::TimeLine plot_tracks(const Report& report, Rows rows) {
+    chart::TimeLine plot = {
+        .title = "Copies and kernels",
+        .subtitle = name_and_size(rows[0]) +
+                    "One more run, which tracing slows down. In a gap, only the host works."};
+    for (const Measurement& row : rows) {
+        std::string heading = series_for(report, row).name;
+        for (const Track& track : row.tracks) {
+            chart::Lane lane = {track.name,
+                                {},
+                                format_value(track.seconds, Unit::seconds),
+                                std::exchange(heading, "")};
+            for (std::size_t end = 1; end < track.edges.size(); end += 2) {
+                lane.spans.push_back(
+                    {{track.edges[end - 1], track.edges[end]}, colour_of_track(track.name)});
+            }
+            plot.lanes.push_back(std::move(lane));
+        }
+    }
+    return plot;
 }
 
 }  // namespace strand

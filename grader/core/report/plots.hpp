@@ -18,6 +18,9 @@ chart::BarChart plot_ratios(const Report& report);
 /// Each timed case's speed-up over the serial solution, beside the target's.
 chart::BarChart plot_gains(const Report& report);
 
+/// Each timed case's marked interval between the copies that the driver made for it.
+chart::TimeLine plot_copies(const Report& report);
+
 /// How the work, and how the messages, were spread over the workers.
 chart::BarChart plot_threads(const Behaviour& behaviour);
 chart::HeatMatrix plot_messages(const Behaviour& behaviour);
@@ -35,6 +38,8 @@ chart::BarChart plot_times(const Report& report, std::span<const Measurement> ro
 chart::BarChart plot_rates(const Report& report, std::span<const Measurement> rows);
 /// The solution's time with the most workers, beside the time of each part of its work alone.
 chart::BarChart plot_bounds(const Report& report, std::span<const Measurement> rows);
+/// What the traced solutions kept busy, and when.
+chart::TimeLine plot_tracks(const Report& report, std::span<const Measurement> rows);
 /// @}
 
 }  // namespace strand

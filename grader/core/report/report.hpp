@@ -83,6 +83,15 @@ struct SweepPoint {
     std::int64_t value = 0;
 };
 
+/// When one part of the machine was busy in a traced run, such as the bus in one direction.
+struct Track {
+    std::string name;
+    double seconds = 0;  ///< In all.
+    double bytes = 0;
+    /// The start and the end of each stretch, in order. Gaps too short to draw are closed.
+    std::vector<double> edges = {};
+};
+
 /// One row of `strand bench`.
 struct Measurement : Effort {
     std::string name;
@@ -94,6 +103,7 @@ struct Measurement : Effort {
     bool is_peer = false;
     /// Seconds for one part of the work alone, such as "compute".
     std::map<std::string, double> bounds = {};
+    std::vector<Track> tracks = {};  ///< From one more run, in the order in which they began.
 };
 
 /// What the machine itself can do, measured beside the rows of `strand bench`.

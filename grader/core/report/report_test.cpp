@@ -45,6 +45,7 @@ Report full_report(const std::string& text) {
     for (Measurement& row : report.benchmarks) {
         row.name = row.unit = row.about = text;
         row.bounds[text] = 1;
+        row.tracks = {{text, 1, 2, {0, 1}}};
         row.sweep = SweepPoint{text, std::llround(row.seconds)};
     }
     report.assignment = report.title = report.target = report.warnings = report.counts = text;
@@ -271,6 +272,17 @@ TEST(Plots, SetTheSolutionsOwnBoundsBesideItsTime) {
     }
     EXPECT_THAT(plot_bounds(report, report.benchmarks).bars,
                 ElementsAre(Field(&chart::Bar::value, 5), Field(&chart::Bar::value, 4)));
+}
+
+TEST(Plots, PutTheMarkedIntervalBetweenItsCopies) {
+    Report report = full_report("x");
+    EXPECT_THAT(plot_copies(report).lanes, IsEmpty());
+    report.timings[0].seconds_apart = {{"download", 2}, {"upload", 4}};
+    const auto spans = [](double start, double end) {
+        return Field(&chart::Lane::spans,
+                     ElementsAre(Field(&chart::Span::extent, FieldsAre(start, end))));
+    };
+    EXPECT_THAT(plot_copies(report).lanes, ElementsAre(spans(0, 4), spans(4, 5), spans(5, 7)));
 }
 
 TEST(Plots, SpeakOfImbalanceOnlyAmongThreadsOfOnePhase) {

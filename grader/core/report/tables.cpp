@@ -35,6 +35,19 @@ std::string bounds(const Measurement& row) {
                         : text + "took " + three_digits(row.seconds / largest) + " x the larger";
 }
 
+Track track_named(const Measurement& row, const std::string& name) {
+    const auto track = std::ranges::find(row.tracks, name, &Track::name);
+    return track == row.tracks.end() ? Track() : *track;
+}
+
+/// How long the bytes of a row's track would take from or to pinned memory; 0 if that is not known.
+double pinned_seconds(const Report& report, const Measurement& row, const std::string& name) {
+    const auto limit = std::ranges::find(report.limits, name + ", pinned", &Limit::name);
+    return limit == report.limits.end()
+               ? 0
+               : track_named(row, name).bytes / limit->amount * limit->seconds;
+}
+
 double geometric_mean(const std::vector<Timing>& timings,
                       const std::function<double(const Timing&)>& value) {
     double logarithms = 0;
@@ -114,6 +127,13 @@ Table without_empty_columns(Table table) {
     return table;
 }
 
+Table without_workload(Table table) {
+    for (std::vector<std::string>& row : table) {
+        row.erase(row.begin());
+    }
+    return table;
+}
+
 Table benchmark_table(std::span<const Measurement> rows) {
     Table table = {{"workload", "size", "workers", "solution", "time", "rate", "memory",
                     "on the device", "beside", "bounds"}};
@@ -124,6 +144,26 @@ Table benchmark_table(std::span<const Measurement> rows) {
                          mebibytes(device_bytes(row)), beside(row), bounds(row)});
     }
     return without_empty_columns(table);
+}
+
+Table transfer_table(const Report& report, std::span<const Measurement> rows) {
+    Table table = {{"workload", "solution", "host to host", "device", "pinned up", "pinned down",
+                    "over their sum", "over the largest"}};
+    for (const Measurement& row : rows) {
+        const double up = pinned_seconds(report, row, "upload");
+        const double down = pinned_seconds(report, row, "download");
+        // Without parts apart, the copies are inside the row's own time.
+        const double work =
+            row.seconds_apart.empty() ? track_named(row, "kernels").seconds : row.seconds;
+        const double whole = row.end_to_end_seconds();
+        if (up > 0) {
+            table.push_back({row.name, row.solution, format_seconds(whole), format_seconds(work),
+                             format_seconds(up), format_seconds(down),
+                             three_digits(whole / (up + work + down)) + "×",
+                             three_digits(whole / std::max({up, work, down})) + "×"});
+        }
+    }
+    return table;
 }
 
 Table limit_table(const Report& report) {

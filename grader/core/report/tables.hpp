@@ -14,6 +14,8 @@ namespace strand {
 using Table = std::vector<std::vector<std::string>>;
 
 Table without_empty_columns(Table table);
+/// For a table under a heading that names the workload, which is its first column.
+Table without_workload(Table table);
 
 /// In the order of their first rows.
 std::vector<std::vector<Measurement>> grouped_by(std::span<const Measurement> rows,
@@ -34,6 +36,9 @@ inline std::string mebibytes(double bytes) {
 Table stage_table(const Report& report);
 Table timing_table(const Report& report);
 Table benchmark_table(std::span<const Measurement> rows);
+/// Each traced row's whole time beside two limits: its work on the device and its copies at the
+/// machine's pinned rates, one after the other, and all at once.
+Table transfer_table(const Report& report, std::span<const Measurement> rows);
 Table limit_table(const Report& report);
 inline constexpr const char* limit_table_note =
     "On a large input, a serial time is scaled up from that of a part.";

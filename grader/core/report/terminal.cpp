@@ -148,6 +148,7 @@ void Terminal::print_correctness(const Report& report) const {
 void Terminal::print_conclusion(const Report& report) const {
     print(timing_table(report));
     print(benchmark_table(report.benchmarks));
+    print(transfer_table(report, report.benchmarks));
     print(limit_table(report));
     for (const CaseResult& result : report.cases) {
         if (result.stage == speed_stage && is_failure(result.verdict)) {

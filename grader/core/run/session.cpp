@@ -33,7 +33,8 @@ bool greet(DriverProcess& driver, const Launch& launch, const fs::path& file) {
 }
 
 void send_case(DriverProcess& driver, const RunOrder& order) {
-    const harness::CaseHeader header = {order.workers, order.timed ? 1 : 0, order.schedule};
+    const harness::CaseHeader header = {order.workers, static_cast<std::int16_t>(order.timed),
+                                        static_cast<std::int16_t>(order.traced), order.schedule};
     const std::string message =
         wire::to_bytes(std::uint64_t{sizeof header}) + wire::to_bytes(header);
     if (order.shared_output.empty()) {

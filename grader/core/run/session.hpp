@@ -28,6 +28,7 @@ struct RunOrder {
     fs::path shared_output = {};
     /// The driver may hold something of the runs before, so no new process can try again.
     bool continues = false;
+    bool traced = false;  ///< As CaseHeader::traced.
 };
 
 /// How a run went. `pass` means only that an output came back.

@@ -48,7 +48,10 @@ Build nvcc_build(const fs::path& nvcc, const fs::path& host, int architecture) {
     build.stamped = {host};
     build.linker = command + Arguments{"-Xcompiler", "-no-pie"};
     build.linker_prefix = "-Xlinker=";
-    build.linker_options = each_of("cudaMalloc;cudaMallocAsync;cudaFree;cudaFreeAsync", "--wrap=");
+    build.linker_options = each_of(
+        "cudaMalloc;cudaMallocAsync;cudaFree;cudaFreeAsync;cudaMemcpy;cudaMemcpyAsync;"
+        "cudaLaunchKernel;cudaLaunchKernelExC;__cudaLaunchKernel",
+        "--wrap=");
     build.variables = {"CUDA_MODULE_LOADING=EAGER"};
     build.devices = device_files();
     build.counters = {cuda_counter::peak_bytes};

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <ranges>
 
 #include "grader/apps/bench/pages/pages.hpp"
@@ -124,6 +125,17 @@ Table bounds_table(const Report& report, Rows rows) {
     return table;
 }
 
+Table copies_table(const Report& report, const Rows& rows) {
+    Table table = without_workload(transfer_table(report, rows));
+    for (std::string& heading : table[0]) {
+        heading[0] = static_cast<char>(std::toupper(heading[0]));
+    }
+    for (std::vector<std::string>& row : table | std::views::drop(1)) {
+        row[0] = "`" + row[0] + "`";
+    }
+    return table;
+}
+
 /// How the last row of each sweep compares with its first.
 Table growth_table(const Rows& rows) {
     const bool varies_workers =
@@ -166,15 +178,23 @@ std::string figures_of(const Report& report, const std::filesystem::path& machin
         const Measurement& first = rows[0];
         text += fmt::format("\n### `{}`{}{}\n", first.name, first.about.empty() ? "" : ": ",
                             first.about);
-        for (const Table& table :
-             {times_table(report, rows), bounds_table(report, rows), growth_table(rows)}) {
+        for (const Table& table : {times_table(report, rows), bounds_table(report, rows),
+                                   copies_table(report, rows), growth_table(rows)}) {
             text += table.size() > 1 ? markdown_of(table) : "";
         }
-        if (const Markup drawing = drawing_of(report, rows); !drawing.empty()) {
-            const std::string file = report.assignment + "-" + first.name + ".svg";
-            changes[machine / file] = chart::svg_file(drawing);
-            text +=
-                fmt::format("\n![The table of {} as a chart]({}/{})\n", first.name, folder, file);
+        const auto add_picture = [&](const Markup& drawing, const char* suffix,
+                                     const std::string& words) {
+            if (!drawing.empty()) {
+                const std::string file = report.assignment + "-" + first.name + suffix + ".svg";
+                changes[machine / file] = chart::svg_file(drawing);
+                text += fmt::format("\n![{}]({}/{})\n", words, folder, file);
+            }
+        };
+        add_picture(drawing_of(report, rows), "", "The table of " + first.name + " as a chart");
+        // Where the driver copies, one step just follows the other.
+        if (first.seconds_apart.empty()) {
+            add_picture(draw(plot_tracks(report, rows)), "-time-line",
+                        "The time line of " + first.name);
         }
     }
     if (!report.limits.empty()) {

@@ -108,10 +108,33 @@ struct HeatMatrix {
     std::vector<double> values = {};  ///< Row after row.
 };
 
+/// A stretch of a lane. Where it has a name, that shows under the pointer.
+struct Span {
+    Interval extent;
+    std::size_t colour = 0;
+    std::string name = {};
+};
+
+struct Lane {
+    std::string name;
+    std::vector<Span> spans = {};
+    std::string remark = {};   ///< A few characters at its right, such as a total.
+    std::string heading = {};  ///< Starts a group of lanes, such as one solution's.
+};
+
+/// What happened when. However short a span is, it shows.
+struct TimeLine {
+    std::string title;
+    std::string subtitle = {};
+    std::vector<Lane> lanes = {};
+    Axis axis = {"time", Unit::seconds};
+};
+
 /// An `<svg>` element for a page that has style(). Empty if there is nothing to draw.
 Markup draw(const LineChart& chart);
 Markup draw(const BarChart& chart);
 Markup draw(const HeatMatrix& chart);
+Markup draw(const TimeLine& chart);
 
 /// The CSS that drawings need. It defines `--paper`, `--ink`, `--faint`, `--rule` and the colours,
 /// which follow Okabe and Ito's set for colour-blind readers, darkened for a light ground and

@@ -158,11 +158,20 @@ TEST(Charts, KeepLongAndHostileNamesAsTextAndInside) {
     for (const std::string& svg :
          {drawn(LineChart{name, name, axis, axis, {{name, {{1, 1}}}, {name, {{2, 2}}}}}),
           drawn(BarChart{name, name, axis, {{name, 1}}, {{name, 1}}}),
+          drawn(TimeLine{name, name, {{name, {{{0, 1}, 0, name}}, name, name}}, axis}),
           drawn(HeatMatrix{name, name, "<script>", "<script>", Unit::bytes, 1, {1}})}) {
         expect_sound(svg);
         EXPECT_THAT(svg, AllOf(HasSubstr("&#60;script&#62;&#34;&#38;"), Not(HasSubstr("<script")),
                                Not(HasSubstr("\x01"))));
     }
+}
+
+TEST(TimeLine, ShowsTheShortestSpanAndLeavesOutThoseThatAreNone) {
+    EXPECT_EQ(drawn(TimeLine{"t", "", {{"idle"}}}), "");
+    const std::string svg =
+        drawn(TimeLine{"t", "", {{"a", {{{0, 1}}, {{1, 1}}, {{2, 1}}, {{0, infinite}}}}}});
+    expect_sound(svg);
+    EXPECT_THAT(svg, AllOf(HasSubstr("width=\"0.7\""), HasSubstr("2 values")));
 }
 
 TEST(Charts, StaySmallForHundredsOfWorkers) {

@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <mutex>
 #include <unordered_map>
+
+#include "grader/technologies/cuda/driver/tracer.cuh"
 #endif
 
 namespace strand::harness {
@@ -95,19 +97,27 @@ private:
 
 // Built before and destroyed after a solution's static buffers.
 [[gnu::init_priority(101)]] Registered<GpuProbe> probe;
+[[gnu::init_priority(101)]] Registered<Tracer> tracer;
 
 #endif
 
 }  // namespace
 
 #ifndef STRAND_SIMULATOR
-// The linker's --wrap sends every call of these four here.
+// The linker's --wrap sends every call of these here.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker's names.
 extern "C" {
 cudaError_t __real_cudaMalloc(void**, std::size_t);
 cudaError_t __real_cudaMallocAsync(void**, std::size_t, cudaStream_t);
 cudaError_t __real_cudaFree(void*);
 cudaError_t __real_cudaFreeAsync(void*, cudaStream_t);
+cudaError_t __real_cudaMemcpy(void*, const void*, std::size_t, cudaMemcpyKind);
+cudaError_t __real_cudaMemcpyAsync(void*, const void*, std::size_t, cudaMemcpyKind, cudaStream_t);
+cudaError_t __real_cudaLaunchKernel(const void*, dim3, dim3, void**, std::size_t, cudaStream_t);
+cudaError_t __real_cudaLaunchKernelExC(const cudaLaunchConfig_t*, const void*, void**);
+// What <<<...>>> calls in CUDA 13. Older toolkits lack it.
+[[gnu::weak]] cudaError_t __real___cudaLaunchKernel(void*, dim3, dim3, void**, std::size_t,
+                                                    cudaStream_t);
 
 cudaError_t __wrap_cudaMalloc(void** pointer, std::size_t bytes) {
     return probe.note_allocation(__real_cudaMalloc(pointer, bytes), pointer, bytes);
@@ -125,6 +135,37 @@ cudaError_t __wrap_cudaFree(void* pointer) {
 cudaError_t __wrap_cudaFreeAsync(void* pointer, cudaStream_t stream) {
     probe.note_release(pointer);
     return __real_cudaFreeAsync(pointer, stream);
+}
+
+cudaError_t __wrap_cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+    return tracer.watch(Tracer::lane_of(kind), bytes, nullptr,
+                        [&] { return __real_cudaMemcpy(to, from, bytes, kind); });
+}
+
+cudaError_t __wrap_cudaMemcpyAsync(void* to, const void* from, std::size_t bytes,
+                                   cudaMemcpyKind kind, cudaStream_t stream) {
+    return tracer.watch(Tracer::lane_of(kind), bytes, stream,
+                        [&] { return __real_cudaMemcpyAsync(to, from, bytes, kind, stream); });
+}
+
+cudaError_t __wrap_cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                    std::size_t shared_bytes, cudaStream_t stream) {
+    return tracer.watch("kernels", 0, stream, [&] {
+        return __real_cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+    });
+}
+
+cudaError_t __wrap_cudaLaunchKernelExC(const cudaLaunchConfig_t* launch, const void* kernel,
+                                       void** arguments) {
+    return tracer.watch("kernels", 0, launch->stream,
+                        [&] { return __real_cudaLaunchKernelExC(launch, kernel, arguments); });
+}
+
+cudaError_t __wrap___cudaLaunchKernel(void* kernel, dim3 grid, dim3 block, void** arguments,
+                                      std::size_t shared_bytes, cudaStream_t stream) {
+    return tracer.watch("kernels", 0, stream, [&] {
+        return __real___cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+    });
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
