@@ -2,8 +2,10 @@
 // results tells each minimizer where it goes.
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "api.hpp"
+#include "host_to_host.hpp"
 
 namespace strand {
 namespace {
@@ -89,8 +91,9 @@ __global__ void write_flags(ReadsView reads, Parameters parameters,
 
 DeviceReads upload(const Reads& reads) {
     DeviceReads device;
-    // BEGIN TODO 1: Allocate both buffers of `device`, and fill them with cudaMemcpy().
-    //   DeviceBuffer<T>(count) allocates. Give the result of every CUDA call to check_cuda().
+    // BEGIN TODO 1: Allocate both buffers of `device`, and copy the reads into them.
+    //   DeviceBuffer<T>(count) allocates. Call cudaMemcpy() and give its result to check_cuda(), or
+    //   use copy_to_device() from device.cuh, which does both.
     device.values = DeviceBuffer<base_t>(reads.values.size());
     device.offsets = DeviceBuffer<offset_t>(reads.offsets.size());
     check_cuda(cudaMemcpy(device.values.data(), reads.values.data(),
@@ -103,7 +106,7 @@ DeviceReads upload(const Reads& reads) {
 
 MinimizerLists download(ListsView lists) {
     MinimizerLists host;
-    // BEGIN TODO 1: Resize both arrays of `host`, and fill them with cudaMemcpy().
+    // BEGIN TODO 1: Resize both arrays of `host`, and fill them: cudaMemcpy() or copy_to_host().
     host.values.resize(lists.values.size);
     host.offsets.resize(lists.offsets.size);
     check_cuda(cudaMemcpy(host.values.data(), lists.values.data, lists.values.size * sizeof(kmer_t),
@@ -145,6 +148,13 @@ ListsView find_minimizers(ReadsView reads, Parameters parameters, Workspace& wor
     check_launch();
     return {values, offsets};
     // END TODO 4
+}
+
+// Optional, and never marked: this is right, but slow. See "From host to host" in the handout.
+MinimizerLists find_from_host(const Reads& reads, Parameters parameters, Workspace& workspace,
+                              std::span<std::byte> /*pinned*/) {
+    const DeviceReads device = upload(reads);
+    return download(find_minimizers(device.view(), parameters, workspace));
 }
 
 }  // namespace strand

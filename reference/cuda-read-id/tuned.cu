@@ -9,6 +9,7 @@
 
 #include "../common/minimizer_cuda.cuh"
 #include "../common/minimizer_divisibility.hpp"
+#include "pipeline.cuh"
 
 namespace strand {
 namespace {

@@ -2,8 +2,10 @@
 // results tells each minimizer where it goes.
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "api.hpp"
+#include "host_to_host.hpp"
 
 namespace strand {
 namespace {
@@ -40,15 +42,16 @@ __global__ void write_flags(ReadsView reads, Parameters parameters,
 
 DeviceReads upload(const Reads& reads) {
     DeviceReads device;
-    // TODO 1: Allocate both buffers of `device`, and fill them with cudaMemcpy().
-    //   DeviceBuffer<T>(count) allocates. Give the result of every CUDA call to check_cuda().
+    // TODO 1: Allocate both buffers of `device`, and copy the reads into them.
+    //   DeviceBuffer<T>(count) allocates. Call cudaMemcpy() and give its result to check_cuda(), or
+    //   use copy_to_device() from device.cuh, which does both.
     STRAND_TODO(1);
     return device;
 }
 
 MinimizerLists download(ListsView lists) {
     MinimizerLists host;
-    // TODO 1: Resize both arrays of `host`, and fill them with cudaMemcpy().
+    // TODO 1: Resize both arrays of `host`, and fill them: cudaMemcpy() or copy_to_host().
     STRAND_TODO(1);
     return host;
 }
@@ -68,6 +71,13 @@ ListsView find_minimizers(ReadsView reads, Parameters parameters, Workspace& wor
     //   Take all device memory from `workspace.allocate<T>(count)`. exclusive_scan() is given.
     //   Return your two spans as `{values, offsets}`.
     STRAND_TODO(4);
+}
+
+// Optional, and never marked: this is right, but slow. See "From host to host" in the handout.
+MinimizerLists find_from_host(const Reads& reads, Parameters parameters, Workspace& workspace,
+                              std::span<std::byte> /*pinned*/) {
+    const DeviceReads device = upload(reads);
+    return download(find_minimizers(device.view(), parameters, workspace));
 }
 
 }  // namespace strand

@@ -5,10 +5,15 @@
 #include <vector>
 
 #include "api.hpp"
+#include "grader/harness/timed_copies.cuh"
+#include "host_to_host.hpp"
 #include "minimizers/grading/driving.hpp"
 #include "minimizers/grading/serial.hpp"
 
 namespace strand {
+
+// NOLINTNEXTLINE(readability-redundant-declaration): a solution need not define it.
+[[gnu::weak]] decltype(find_from_host) find_from_host;
 
 void exclusive_scan(DeviceSpan<std::uint32_t> numbers, Workspace& workspace) {
     if (numbers.size == 0) {
@@ -58,8 +63,9 @@ private:
     std::vector<DeviceBuffer<char>> others_;
 };
 
-/// Enough for a solution that keeps a location, a flag and a k-mer for every base.
-std::size_t bytes_to_reserve(const Reads& reads) {
+/// Enough for a solution that keeps a location, a flag and a k-mer for every base, if the device
+/// has that much besides `bytes_to_leave`.
+std::size_t bytes_to_reserve(const Reads& reads, std::size_t bytes_to_leave = 0) {
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     check_cuda(cudaMemGetInfo(&free_bytes, &total_bytes));
@@ -67,7 +73,7 @@ std::size_t bytes_to_reserve(const Reads& reads) {
     constexpr std::size_t per_read = 4 * sizeof(offset_t);
     constexpr std::size_t for_scans = 16 << 20;
     return std::min(per_base * reads.values.size() + per_read * reads.size() + for_scans,
-                    free_bytes / 10 * 9);
+                    (free_bytes - std::min(free_bytes, bytes_to_leave)) / 10 * 9);
 }
 
 template <class T>
@@ -75,16 +81,17 @@ DeviceBuffer<T> on_device(const Array<T>& array) {
     return DeviceBuffer<T>(std::span<const T>(array));
 }
 
-DeviceReads copy_in(const Reads& reads) {
-    return {on_device(reads.values), on_device(reads.offsets)};
+DeviceReads copy_in(const Reads& reads, Context& context) {
+    DeviceReads device = {DeviceBuffer<base_t>(reads.values.size()),
+                          DeviceBuffer<offset_t>(reads.offsets.size())};
+    upload_apart(context, {{device.values, reads.values}, {device.offsets, reads.offsets}});
+    return device;
 }
 
-MinimizerLists copy_out(ListsView view) {
-    MinimizerLists lists;
-    lists.values.resize(view.values.size);
-    lists.offsets.resize(view.offsets.size);
-    copy_to_host(lists.values, view.values);
-    copy_to_host(lists.offsets, view.offsets);
+MinimizerLists copy_out(ListsView view, Context& context) {
+    MinimizerLists lists = {Array<kmer_t>(view.values.size), Array<offset_t>(view.offsets.size)};
+    download_apart(context, {{lists.values, std::span(view.values.data, view.values.size)},
+                             {lists.offsets, std::span(view.offsets.data, view.offsets.size)}});
     return lists;
 }
 
@@ -113,7 +120,7 @@ Output run_download(const Input& input, Context& context) {
 /// Runs a stage that writes a T for each base, without relying on the solution's copying.
 template <class T, class Stage>
 std::vector<T> for_each_base(const Input& input, Context& context, Stage stage) {
-    const DeviceReads reads = copy_in(input.reads);
+    const DeviceReads reads = copy_in(input.reads, context);
     DeviceBuffer<T> results(input.reads.values.size());
     poison(results.span());
     context.measure([&] { stage(reads.view(), results.span()); });
@@ -144,19 +151,43 @@ Output run_mark(const Input& input, Context& context) {
 MinimizerLists find_on_device(const Input& input, Context& context) {
     DeviceReads reads;
     // In timed cases the driver copies, or work could be moved out of the marked interval.
-    context.time_apart(
-        "upload", [&] { reads = context.timed() ? copy_in(input.reads) : upload(input.reads); });
+    if (context.timed()) {
+        reads = copy_in(input.reads, context);
+    } else {
+        context.time_apart("upload", [&] { reads = upload(input.reads); });
+    }
     ReservedWorkspace workspace(context.timed() ? bytes_to_reserve(input.reads) : 0);
     ListsView found;
     context.measure([&] { found = find_minimizers(reads.view(), input.parameters, workspace); });
+    if (context.timed()) {
+        return copy_out(found, context);
+    }
     MinimizerLists lists;
-    context.time_apart("download",
-                       [&] { lists = context.timed() ? copy_out(found) : download(found); });
+    context.time_apart("download", [&] { lists = download(found); });
     return lists;
 }
 
-Output run_find(const Input& input, Context& context) {
-    MinimizerLists lists = find_on_device(input, context);
+/// The optional part. A solution that lacks it runs its other functions in turn.
+MinimizerLists find_host_to_host(const Input& input, Context& context) {
+    const Reads& reads = input.reads;
+    const std::size_t input_bytes = reads.values.size() + reads.offsets.size() * sizeof(offset_t);
+    ReservedWorkspace workspace(context.timed() ? bytes_to_reserve(reads, input_bytes) : 0);
+    PinnedBuffer pinned(find_from_host != nullptr ? pinned_bytes : 0);
+    MinimizerLists lists;
+    context.measure([&] {
+        if (find_from_host != nullptr) {
+            lists = find_from_host(reads, input.parameters, workspace, pinned.span());
+        } else {
+            const DeviceReads device = upload(reads);
+            lists = download(find_minimizers(device.view(), input.parameters, workspace));
+        }
+    });
+    return lists;
+}
+
+template <auto find>
+Output run_whole_job(const Input& input, Context& context) {
+    MinimizerLists lists = find(input, context);
     context.leave_device();
     return answer(input, std::move(lists));
 }
@@ -168,7 +199,8 @@ Output run_case(Input& input, Context& context) {
                          {"download", run_download},
                          {"locate", run_locate},
                          {"mark", run_mark},
-                         {"find", run_find}};
+                         {"find", run_whole_job<find_on_device>},
+                         {"host-to-host", run_whole_job<find_host_to_host>}};
     return run_task(tasks, input, context);
 }
 

@@ -11,6 +11,8 @@
 namespace strand::minimizers {
 namespace {
 
+constexpr const char* host_to_host = "host-to-host";
+
 /// What the driver fills an output with.
 constexpr std::uint64_t unwritten = 0xA5A5A5A5;
 
@@ -103,8 +105,9 @@ Finding check_rules(const Input& input, const Counters& counters) {
     constexpr std::uint64_t least_bases = 10'000;
     constexpr std::uint64_t warp_size = 32;
     const std::uint64_t bases = total_bases(input);
-    if (input.task == "upload" || input.task == "download" || bases < least_bases ||
-        !counters.has(cuda_counter::launches)) {
+    const bool is_about_copies =
+        input.task == "upload" || input.task == "download" || input.task == host_to_host;
+    if (is_about_copies || bases < least_bases || !counters.has(cuda_counter::launches)) {
         return std::nullopt;
     }
     const auto count = [&](Counter which) {
@@ -134,5 +137,6 @@ int main() {
     using namespace strand::minimizers;
     return serve_judge(
         {.stages = {{"upload", check_upload}, {"locate", check_locations}, {"mark", check_flags}},
-         .check_rules = check_rules});
+         .check_rules = check_rules,
+         .optional_task = host_to_host});
 }

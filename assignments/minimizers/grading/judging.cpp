@@ -21,7 +21,16 @@ public:
     Input generate(const CaseSpec& spec) override { return generate_input(spec); }
 
     Input import(const CaseSpec& spec, std::vector<std::string>& warnings) override {
-        return import_input(spec, warnings);
+        if (rubric_.optional_task.empty()) {
+            return import_input(spec, warnings);
+        }
+        const std::string task =
+            spec.settings.choice("task", {Input().task, rubric_.optional_task});
+        CaseSpec rest = spec;
+        rest.settings.values.erase("task");
+        Input input = import_input(rest, warnings);
+        input.task = task;
+        return input;
     }
 
     Input import_in_pieces(const CaseSpec& spec, std::vector<std::string>& warnings,

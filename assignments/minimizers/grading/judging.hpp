@@ -21,6 +21,8 @@ struct Rubric {
     Finding (*check_rules)(const Input&, const Counters&) = nullptr;
     /// Says why a rule may have been dodged. It may be null.
     Finding (*find_doubt)(const Input&, const Counters&) = nullptr;
+    /// A second way to do the whole job, which `check --input` takes with `--set task=NAME`.
+    std::string optional_task = {};
 };
 
 /// The body of a judge's main().
