@@ -11,3 +11,8 @@ strand_stage_headers(strand_driver ${headers} idle_driver.cpp)
 strand_test(harness_test
     SOURCES harness_test.cpp piece_run_test.cpp simple_judge_test.cpp spot_check_test.cpp
     LIBRARIES strand_judge)
+
+if(STRAND_TESTS)
+    add_test(NAME courier_test
+        COMMAND strand sim -I ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/courier_test.cu)
+endif()
