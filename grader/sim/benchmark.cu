@@ -1,6 +1,7 @@
-// The simulator's speed and memory, with all checks on: strand sim grader/sim/benchmark.cu
+// The simulator's speed and memory: strand sim [--unchecked] grader/sim/benchmark.cu
 #include <sys/resource.h>
 
+#include <chrono>
 #include <cstdio>
 #include <ctime>
 
@@ -72,12 +73,14 @@ __global__ void multiply(const int* a, const int* b, int* product) {
 
 template <class Launch>
 void measure(const char* name, double thread_count, Launch launch) {
-    const std::clock_t start = std::clock();
+    const std::clock_t cpu_start = std::clock();
+    const auto start = std::chrono::steady_clock::now();
     launch();
     check(cudaDeviceSynchronize());
-    const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-    std::printf("%-32s %6.0f ms %7.2f M threads/s\n", name, 1e3 * seconds,
-                thread_count / seconds / 1e6);
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    const double cpu_seconds = static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC;
+    std::printf("%-32s %6.1f ms %7.2f M threads/s %7.1f ms of CPU\n", name, 1e3 * time.count(),
+                thread_count / time.count() / 1e6, 1e3 * cpu_seconds);
 }
 
 /// The peak for the whole process, so the leaner case must come first.

@@ -14,6 +14,7 @@
 #include "grader/support/files.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/process.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::sim {
@@ -97,8 +98,9 @@ public:
     /// What ends the command, if there is no program.
     [[nodiscard]] std::optional<Outcome> build() const {
         Arguments objects;
-        const Arguments own =
-            options_.gdb ? Arguments{"-fopenmp", "--debug"} : Arguments{"-fopenmp"};
+        Arguments own = {"-fopenmp"};
+        own += options_.gdb ? Arguments{"--debug"} : Arguments{};
+        own += options_.unchecked ? Arguments{"--unchecked"} : Arguments{};
         // Of an inline function the first copy is kept, which must be a CUDA file's.
         for (const std::string& source : cuda_files_ + host_files_) {
             const Arguments side =
@@ -179,6 +181,24 @@ int status_of(const Results& results, int program_status) {
     return results.first_fault() != nullptr || program_status != 0 ? fell_short : all_well;
 }
 
+/// The program shares the terminal, so each report is a line of its own.
+int run_with_progress(const Command& command, const fs::path& gauge, bool is_unchecked) {
+    constexpr int first_seconds = 5;
+    constexpr int later_seconds = 10;
+    Process process(command);
+    const Stopwatch watch;
+    for (int due = first_seconds; process.running(); process.watch()) {
+        if (watch.seconds() < due) {
+            continue;
+        }
+        const std::string position = describe_progress(gauge);
+        fmt::print(stderr, "... {} s: {}{}\n", due, position.empty() ? "on the host" : position,
+                   due == first_seconds && !is_unchecked ? " (--unchecked is far faster)" : "");
+        due = static_cast<int>(watch.seconds()) + later_seconds;
+    }
+    return process.status();
+}
+
 Outcome simulate(const Options& options) {
     const TemporaryDirectory scratch;
     const ProgramBuilder builder(options, scratch.path());
@@ -189,14 +209,18 @@ Outcome simulate(const Options& options) {
     const Arguments debugger =
         options.gdb ? Arguments{"gdb", "--quiet"} + gdb_options() + Arguments{"--args"}
                     : Arguments{};
+    const fs::path gauge = scratch.path() / "progress";
     const Command command{
         .arguments = debugger + Arguments{program} + options.arguments,
-        .variables = {"STRAND_SIM_LOG=" + scratch.path().string()},
+        .variables = Arguments{"STRAND_SIM_LOG=" + scratch.path().string(),
+                               "STRAND_SIM_PROGRESS=" + gauge.string()} +
+                     share_of_cores(1),
         .captures_stdout = false,
         .captures_stderr = false,
         // The program is not in the terminal's process group, so cannot read from it.
         .channel = ::isatty(STDIN_FILENO) != 0 ? -1 : STDIN_FILENO};
-    const int status = options.gdb ? run_in_foreground(command) : run(command).status;
+    const int status = options.gdb ? run_in_foreground(command)
+                                   : run_with_progress(command, gauge, options.unchecked);
     Results results =
         read_log(collect_logs(scratch.path()), Symbolizer(program), LineDetail::include);
     if (!results.machine_failure.empty()) {
@@ -261,6 +285,12 @@ bool is_source_name(const fs::path& file) {
     const fs::path extension = file.extension();
     return extension == ".cu" || extension == ".cpp" || extension == ".cc" || extension == ".cxx" ||
            extension == ".c";
+}
+
+Arguments share_of_cores(int processes) {
+    const char* chosen = std::getenv("STRAND_SIM_CORES");
+    return {"STRAND_SIM_CORES=" +
+            (chosen != nullptr ? chosen : std::to_string(std::max(usable_cores() / processes, 1)))};
 }
 
 Arguments gdb_options() {

@@ -17,6 +17,7 @@ struct Options {
     std::vector<std::string> include_folders = {};
     std::vector<std::string> macros = {};  ///< NAME or NAME=VALUE.
     bool gdb = false;
+    bool unchecked = false;
 };
 
 /// Whether a file's name is that of CUDA, C++ or C to be compiled.
@@ -24,6 +25,10 @@ bool is_source_name(const std::filesystem::path& file);
 
 /// gdb's options for a simulated program. With them it says at each stop which thread is running.
 std::vector<std::string> gdb_options();
+
+/// The variable that gives each of so many unchecked programs its part of the usable cores, unless
+/// the user has set it.
+std::vector<std::string> share_of_cores(int processes);
 
 /// Returns the exit status: 0 if all is well; 1 for a finding, a compile error or a program that
 /// fails; 3 for CUDA that the simulator lacks. Throws InputError and MachineError.

@@ -30,11 +30,12 @@ std::vector<Strings> read_table(const fs::path& file) {
     return rows;
 }
 
-void expect_clean(const fs::path& source, const Strings& flags = {}) {
+void expect_clean(const fs::path& source, const Strings& flags = {},
+                  const Strings& variables = {}) {
     SCOPED_TRACE(source.string());
     const Program program({source}, flags);
     ASSERT_TRUE(program.build().succeeded()) << program.build().output;
-    const Simulation run = program.simulate();
+    const Simulation run = program.simulate("", variables);
     EXPECT_EQ(run.status, 0);
     EXPECT_EQ(run.output, read_file(fs::path(source).replace_extension(".out")));
     EXPECT_EQ(run.results.first_fault(), nullptr) << render_findings(run.results.findings);
@@ -86,16 +87,21 @@ void expect_marked_faults(const fs::path& source, std::size_t scenario_count,
     for (const auto& [scenario, expected] : scenarios) {
         const Simulation run =
             program.simulate(scenario, {"STRAND_SIM_DEVICES=2", "STRAND_SIM_HANG_STEPS=4000000"});
+        const auto& [first_line, first_kind] = *expected.begin();
+        const bool is_harmless = first_kind == "note" || first_kind == "fine";
         Faults found;
         for (const Finding& finding : run.results.findings) {
-            if (!finding.is_note && finding.file == source) {
-                found.emplace(finding.line, finding.kind);
+            if (is_harmless || (!finding.is_note && finding.file == source)) {
+                found.emplace(finding.line, finding.is_note ? "note" : finding.kind);
             }
+        }
+        if (run.results.findings.empty() && run.status == 0) {
+            found.emplace(first_line, "fine");
         }
         const std::string text = render_findings(run.results.findings);
         EXPECT_EQ(found, expected) << scenario << ":\n" << text;
         EXPECT_THAT(text, ::testing::Not(HasSubstr("unknown line"))) << scenario;
-        EXPECT_TRUE(expected.begin()->second != "hang" || run.status != 0) << scenario;
+        EXPECT_TRUE(first_kind != "hang" || run.status != 0) << scenario;
         if (cures.contains(scenario)) {
             EXPECT_THAT(text, HasSubstr(cures.at(scenario)));
         }
@@ -107,6 +113,12 @@ TEST(Simulator, CorrectProgramsPrintWhatTheCardPrinted) {
         // The rewriter must add no warning of its own.
         expect_clean(programs / name,
                      {"-Wall", "-Wextra", "-Wshadow", "-Wno-sign-compare", "-Werror"});
+    }
+}
+
+TEST(Simulator, UncheckedProgramsPrintTheSameFromSeveralHostThreads) {
+    for (const char* name : {"language.cu", "warps.cu", "synchronisation.cu", "memory.cu"}) {
+        expect_clean(programs / name, {"--unchecked"}, {"STRAND_SIM_CORES=4"});
     }
 }
 
@@ -131,6 +143,13 @@ TEST(Simulator, FindsEachRaceBrokenBarrierAndHangAtItsLine) {
     expect_marked_faults(
         programs / "ordering_faults.cu", 29,
         {{"shared_bytes", "  If several threads update one value, use an atomic"}});
+}
+
+TEST(Simulator, TellsWhatIsHarmlessFromWhatOnlyLooksSo) {
+    expect_marked_faults(programs / "suspects.cu", 39,
+                         {{"falling_exchange", "does not cover the comparison"},
+                          {"masked_tail", "no result changed"},
+                          {"ignored_assertion", "fails the assertion `value > 0`"}});
 }
 
 TEST(Simulator, CountsWhatNsightComputeCounted) {

@@ -120,7 +120,7 @@ private:
 
 void run_solution(Run& run, Workshop& workshop, const Submission& submission, int workers,
                   HeadAndTail& printed) {
-    const Program program = workshop.builder().build(submission, workshop.plan().main());
+    const Program program = workshop.builder().build(submission, workshop.plan().tool());
     if (program.verdict != Verdict::pass) {
         throw Shortfall({program.verdict, build_failure(program).message});
     }

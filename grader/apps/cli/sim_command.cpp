@@ -36,6 +36,9 @@ void add_sim(CommandLine& line) {
     add_value(sim, "-D NAME[=VALUE]", request->macros, "Define a macro");
     add_value(sim, "--json FILE", request->json, "Write findings and counts as JSON");
     sim.add_flag("--gdb", request->gdb, "Run it under gdb");
+    sim.add_flag("--unchecked", request->unchecked,
+                 "Run it fast, on all cores, with no checks or counts")
+        ->excludes("--gdb");
 }
 
 }  // namespace strand::cli

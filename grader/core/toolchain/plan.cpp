@@ -38,6 +38,11 @@ std::vector<const Build*> Plan::with_role(Role role) const {
     return found;
 }
 
+const Build& Plan::tool() const {
+    const std::vector<const Build*> found = with_role(Role::tool);
+    return found.empty() ? main() : *found.front();
+}
+
 std::vector<const Build*> Plan::checks() const {
     std::vector<const Build*> found = with_role(Role::closer_look);
     found.insert(found.begin(), &main());

@@ -29,6 +29,7 @@ enum class Role {
     closer_look,  ///< Runs the small cases again, to find faults that an answer does not show.
     stand_in,     ///< Takes that look instead, at a solution that is `unsupported` there.
     debug,        ///< For gdb.
+    tool,         ///< For `strand run`, where the main build has checks that make it slow.
 };
 
 /// A folder of precompiled headers, and the options that make the compiler use it.
@@ -116,6 +117,8 @@ struct Plan {
     std::vector<std::string> accept_without;
 
     [[nodiscard]] const Build& main() const { return builds.front(); }
+    /// The quickest way to an answer: the build for a tool if there is one, or else the main one.
+    [[nodiscard]] const Build& tool() const;
     [[nodiscard]] std::vector<const Build*> with_role(Role role) const;
     /// The main build and the closer looks: what every check needs.
     [[nodiscard]] std::vector<const Build*> checks() const;

@@ -20,7 +20,8 @@ constexpr const char* usage =
     "       strand-simcc -E FILE.cu -o FILE.ii [FLAG...]\n"
     "       strand-simcc FILE.o... [-lNAME...] -o PROGRAM\n"
     "       strand-simcc --make-pch DIR [--thrust]\n"
-    "Each also takes --cxx PATH, --debug, and --arch=N for a card of sm_N other than sm_90.";
+    "Each also takes --cxx PATH, --debug, --unchecked, and --arch=N for a card of sm_N other than "
+    "sm_90.";
 
 /// CUDA 12 is the first to have C++20, and knows no card before this.
 constexpr int oldest_architecture = 50;
@@ -62,6 +63,8 @@ Request parse(std::span<char*> arguments) {
                 throw InputError(argument + " names no card. Give 50 or more: 75 for sm_75.");
             }
             request.toolchain.architecture = card;
+        } else if (argument == "--unchecked") {
+            request.toolchain.unchecked = true;
         } else if (argument == "--debug") {
             request.toolchain.debug = true;
         } else if (argument == "--host") {

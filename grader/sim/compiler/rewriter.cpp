@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "grader/sim/compiler/refusal.hpp"
+#include "grader/support/text.hpp"
 
 namespace strand::sim {
 namespace {
@@ -156,11 +159,24 @@ void rewrite_kernel(Translation& unit, const Declaration& kernel) {
     }
 }
 
+/// Whether device code does anything that depends on which lanes are in the same iteration.
+bool matches_lanes(const Translation& unit) {
+    return std::ranges::any_of(unit.outline.qualified, [&](const Declaration& function) {
+        if (function.body == nowhere || unit.source[function.body].is_system) {
+            return false;
+        }
+        const std::string code = unit.source.spelling(function.first, function.last);
+        return mentions(code, "activemask") || mentions(code, "coalesced_threads") ||
+               mentions(code, "printf");
+    });
+}
+
 }  // namespace
 
 std::string rewrite(Translation& unit) {
     enforce_rules(unit);
     Source& source = unit.source;
+    unit.has_quick_loops = unit.is_unchecked && !matches_lanes(unit);
     rewrite_tokens(source);
     Position device_code_end = nowhere;
     for (const Declaration& declaration : unit.outline.qualified) {

@@ -26,6 +26,8 @@ struct Translation {
     Sides sides{source, outline};
     Guesses guesses;
     bool relaxed_constexpr;  ///< nvcc's --expt-relaxed-constexpr.
+    bool is_unchecked = false;
+    bool has_quick_loops = false;  ///< Set by rewrite().
 };
 
 /// Throws CompileError and Unsupported. Call it again once guesses have been overruled.

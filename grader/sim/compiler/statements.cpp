@@ -134,7 +134,8 @@ private:
             return;
         }
         source_.insert_before(keyword,
-                              fmt::format("if (::strand::sim::Loop {}; false) {{}} else ", object));
+                              fmt::format("if (::strand::sim::{} {}; false) {{}} else ",
+                                          unit_.has_quick_loops ? "QuickLoop" : "Loop", object));
         source_.insert_after(before_body, fmt::format(" if ({}.next(); false) {{}} else ", object));
     }
 

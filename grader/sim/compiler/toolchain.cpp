@@ -18,6 +18,30 @@ fs::path headers() {
     return runtime_directory() / "include" / "cuda_sim";
 }
 
+const Arguments flags_for_checks = {
+    // A call for each access to memory, and for each overrun or overflow that g++ can see.
+    "-fsanitize=thread,bounds-strict,object-size,float-cast-overflow",
+    "--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0",
+    "-U__SANITIZE_THREAD__", "-fstack-protector-strong",
+    // And for each comparison, which tells what to try in the place of an unwritten value.
+    "-fsanitize-coverage=trace-cmp",
+    // These too are redirected.
+    "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset",
+    // One access in the source stays one instruction, as wide as its type.
+    "-fno-tree-sra", "-fno-tree-ch", "-fno-thread-jumps",
+    // No load is made ahead of the condition that guards it, or it would look like a race.
+    "-fno-tree-loop-im"};
+
+const Arguments flags_for_speed = {"-O2", "-DSTRAND_SIM_UNCHECKED", "-fno-stack-protector",
+                                   "-ftls-model=local-exec",
+                                   // Lanes are in one branch if they call from one address.
+                                   "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf",
+                                   "-fno-thread-jumps", "-fno-optimize-sibling-calls",
+#ifdef __x86_64__
+                                   "-mpopcnt"
+#endif
+};
+
 /// Warnings about `#pragma unroll` and about what the rewriter has added.
 const Arguments unwanted_warnings = {
     "-Wno-unknown-pragmas",  "-Wno-dangling-else", "-Wno-empty-body",
@@ -88,18 +112,8 @@ Arguments Toolchain::fixed_flags() const {
         headers().string(), "-DSTRAND_SIM_ARCH=" + std::to_string(10 * architecture),
         // Given DWARF 5, the addr2line of binutils 2.40 takes a header's lines for the program's.
         "-gdwarf-4", "-g1",
-        // A call for each access to memory, and for each overrun or overflow that g++ can see.
-        "-fsanitize=thread,bounds-strict,object-size,float-cast-overflow",
-        "-fsanitize=shift-exponent", "--param=tsan-distinguish-volatile=1",
-        "--param=tsan-instrument-func-entry-exit=0", "-U__SANITIZE_THREAD__",
-        "-fstack-protector-strong",
-        // These must stay calls of the very functions that redirects.hpp redirects.
-        "-U_FORTIFY_SOURCE", "-fno-builtin-memcpy", "-fno-builtin-memmove", "-fno-builtin-memset",
-        "-fno-builtin-printf",
-        // One access in the source stays one instruction, as wide as its type.
-        "-fno-tree-sra", "-fno-tree-ch", "-fno-thread-jumps",
-        // No load is made ahead of the condition that guards it, or it would look like a race.
-        "-fno-tree-loop-im",
+        // This must stay a call of the very function that redirects.hpp redirects.
+        "-U_FORTIFY_SOURCE", "-fno-builtin-printf", "-fsanitize=shift-exponent",
         // What CUDA programs take for granted.
         "-fno-strict-aliasing", "-fwrapv", "-fno-math-errno",
 #ifndef __x86_64__
@@ -108,6 +122,7 @@ Arguments Toolchain::fixed_flags() const {
 #endif
         // Keeps the lines that a system macro expands to in the user's file.
         "-ftrack-macro-expansion=0"};
+    flags += unchecked ? flags_for_speed : flags_for_checks;
     if (debug) {
         flags += {"-O0", "-g2", "-DSTRAND_SIM_DEBUG"};
     }
@@ -179,6 +194,7 @@ void Toolchain::compile(const fs::path& source, const fs::path& object,
         text = merge_passes(std::move(text), read_pass({"-DSTRAND_SIM_HOST_PASS", "-w"}));
     }
     Translation unit(std::move(text), relaxed_constexpr);
+    unit.is_unchecked = unchecked;
     try {
         compile_rewritten(unit, text_file,
                           fixed_flags() + flags + unwanted_warnings + Arguments{"-o", object});

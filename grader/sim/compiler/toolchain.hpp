@@ -17,6 +17,8 @@ struct Toolchain {
     bool relaxed_constexpr = false;
     int architecture = default_architecture;
     bool debug = false;  ///< For gdb: no optimisation, and every variable described.
+    bool unchecked =
+        false;  ///< For speed alone: no access is reported, and blocks run side by side.
 
     /// `flags` are g++'s.
     void preprocess(const std::filesystem::path& source, const std::filesystem::path& text,

@@ -51,6 +51,22 @@ void restore_declared_type(Source& source, Position at, std::string_view name) {
     }
 }
 
+/// For an unchecked program, in which each host thread runs blocks of its own.
+std::string thread_local_shared(const Source& source, Position name, const std::string& type,
+                                bool is_extern) {
+    if (is_extern) {
+        return fmt::format(
+            " [[maybe_unused]] static thread_local {0}&& {1} = static_cast<{0}&&>("
+            "*reinterpret_cast<{0}*>(::strand::sim::own_dynamic_shared()));",
+            type, source[name].text);
+    }
+    return fmt::format(
+        " alignas(128) static thread_local {0} {1}; [[maybe_unused]] static const bool "
+        "strand_declared_{2} = ::strand::sim::declare_own_shared("
+        "__builtin_addressof({1}), sizeof({1}));",
+        type, source[name].text, name);
+}
+
 /// The declaration becomes a typedef, and each name a reference to that type.
 void rewrite_shared(Translation& unit, const Declaration& variable, bool in_function) {
     Source& source = unit.source;
@@ -83,9 +99,12 @@ void rewrite_shared(Translation& unit, const Declaration& variable, bool in_func
         }
         source.insert_after(
             variable.last,
-            added + fmt::format(" [[maybe_unused]] static {0}&& {1} = static_cast<{0}&&>("
-                                "*reinterpret_cast<{0}*>({2} + ::strand::sim::shared_red_zone));",
-                                type, source[name].text, storage));
+            unit.is_unchecked
+                ? thread_local_shared(source, name, type, variable.has(source, "extern"))
+                : added +
+                      fmt::format(" [[maybe_unused]] static {0}&& {1} = static_cast<{0}&&>("
+                                  "*reinterpret_cast<{0}*>({2} + ::strand::sim::shared_red_zone));",
+                                  type, source[name].text, storage));
         restore_declared_type(source, variable.last, source[name].text);
     }
 }

@@ -156,10 +156,12 @@ void count_as_wide(std::span<Request> nearby, unsigned width) {
             return;
         }
     }
-    if (found != width || parts[0] == nullptr) {
+    // It also loads a member too many, to save instructions.
+    if (found < (first.is_write || width < 16 ? width : 12)) {
         return;
     }
-    Request wide = *parts[0];
+    Request wide = first;
+    for_each_lane(wide.lanes, [&](unsigned lane) { wide.addresses[lane] &= ~(width - 1); });
     wide.bytes = width;
     ++first.tally->wide.requests;
     count_wavefronts(wide, first.tally->wide);

@@ -253,6 +253,11 @@ void give_turn(Block& block) {
 }
 
 [[gnu::noinline]] void look_for_endless_loop() {
+    if (!runtime.checks) {
+        now.next_look = now.steps + iterations_between_pauses;
+        give_way();
+        return;
+    }
     Processor& processor = *now.processor;
     now.next_look = now.steps + runtime.patience / 64;
     if (std::exchange(now.has_switched, false)) {

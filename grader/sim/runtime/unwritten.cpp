@@ -142,7 +142,7 @@ void watch_local(const volatile void* variable, std::size_t bytes) noexcept {
     }
 }
 
-std::uint64_t unwritten_bits(std::uint64_t usual, unsigned bytes, Site /*declaration*/) noexcept {
+std::uint64_t unwritten_bits(std::uint64_t usual, unsigned bytes, int /*declaration*/) noexcept {
     if (mode != Mode::kernel) {
         return usual;
     }

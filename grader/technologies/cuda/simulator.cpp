@@ -11,8 +11,10 @@
 #include "grader/core/toolchain/cache.hpp"
 #include "grader/core/toolchain/commands.hpp"
 #include "grader/core/toolchain/trusted.hpp"
+#include "grader/sim/command.hpp"
 #include "grader/sim/compiler/refusal.hpp"
 #include "grader/support/locations.hpp"
+#include "grader/support/progress.hpp"
 #include "grader/technologies/cuda/counters.hpp"
 #include "grader/technologies/cuda/nvcc.hpp"
 #include "grader/technologies/cuda/profile/profile.hpp"
@@ -116,6 +118,31 @@ private:
     std::map<fs::path, std::size_t> bytes_read_;
 };
 
+/// Shares out the cores, and shows how far the first process to start has got.
+class ProgressMonitor final : public Monitor {
+public:
+    ProgressMonitor(const fs::path& folder, int processes)
+        : gauge_(folder / "progress"), processes_(std::max(processes, 1)) {}
+
+    [[nodiscard]] Arguments variables() const override {
+        return sim::share_of_cores(processes_) +
+               Arguments{"STRAND_SIM_PROGRESS=" + gauge_.string()};
+    }
+
+    Motion motion() override {
+        if (const std::string position = sim::describe_progress(gauge_); !position.empty()) {
+            progress("simulating: " + position);
+        }
+        return Motion::unknown;
+    }
+
+    Findings examine(const Aftermath& /*aftermath*/) override { return {}; }
+
+private:
+    fs::path gauge_;
+    int processes_;
+};
+
 Precompiled precompile(const Arguments& command, const std::vector<fs::path>& stamped) {
     const fs::path kept =
         cached("simulator-headers", toolchain_stamp(command, stamped), [&](const fs::path& folder) {
@@ -154,6 +181,18 @@ Build simulator_build(int architecture, bool with_thrust) {
         return std::make_unique<LogMonitor>(folder, launch.devices);
     }};
     return build;
+}
+
+Build without_checks(Build simulator) {
+    simulator.role = Role::tool;
+    simulator.compiler.emplace_back("--unchecked");
+    // Headers of its own would take longer to make than one solution saves by them.
+    simulator.precompiled = [] { return std::optional<Precompiled>(); };
+    simulator.is_slow = simulator.makes_tally = false;
+    simulator.monitors.emplace_back([](const fs::path& folder, const Launch& launch) {
+        return std::make_unique<ProgressMonitor>(folder, launch.processes);
+    });
+    return simulator;
 }
 
 Arguments editor_flags() {

@@ -10,6 +10,9 @@ namespace strand::cuda {
 /// It stands for a card of sm_`architecture`.
 Build simulator_build(int architecture, bool with_thrust);
 
+/// That build for `strand run`: unchecked, on all cores, and showing how far it has got.
+Build without_checks(Build simulator);
+
 /// With these, clangd reads CUDA through the simulator's headers, and needs no toolkit.
 Arguments editor_flags();
 

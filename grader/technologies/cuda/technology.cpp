@@ -136,6 +136,7 @@ public:
             plan_for_gpu(plan, *toolkit, simulator, marking);
         } else {
             plan_for_simulator(plan, simulator, marking);
+            plan.builds.push_back(without_checks(plan.main()));
         }
         simulator.role = Role::debug;
         simulator.compiler.emplace_back("--debug");

@@ -4,9 +4,11 @@
 #pragma once
 
 #define STRAND_SIM_REDIRECT(symbol, stand_in) asm(".set " #symbol ", strand_sim_" #stand_in);
+#ifndef STRAND_SIM_UNCHECKED
 STRAND_SIM_REDIRECT(memcpy, memmove)
 STRAND_SIM_REDIRECT(memmove, memmove)
 STRAND_SIM_REDIRECT(memset, memset)
+#endif
 STRAND_SIM_REDIRECT(printf, printf)
 STRAND_SIM_REDIRECT(clock, clock)
 STRAND_SIM_REDIRECT(malloc, malloc)

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <strand_sim/primitives.hpp>
+#include <strand_sim/warp.hpp>
 #include <type_traits>
 
 namespace strand::sim {
@@ -76,9 +77,6 @@ template <class Type>
 using Declared =
     std::conditional_t<std::is_rvalue_reference_v<Type>, std::remove_reference_t<Type>, Type>;
 
-/// Follows the declaration of a local variable that has no initializer.
-STRAND_SIM_INLINE constexpr void leave_unwritten(auto& /*variable*/) {}
-
 inline constexpr std::size_t shared_red_zone = 4096;
 inline constexpr std::size_t shared_alignment = 1024;
 
@@ -104,14 +102,58 @@ unsigned char* own_dynamic_shared() noexcept;
 
 /// Lets other threads run, in case the running one waits for them.
 void give_way() noexcept;
+inline constexpr unsigned iterations_between_pauses = 1 << 14;
 
 /// Makes the bytes of a local variable count as unwritten.
 void watch_local(const volatile void* variable, std::size_t bytes) noexcept;
 
 /// The first value of a local number or pointer: `usual`, unless others are being tried. The
-/// compiler drops the call if the variable is written before each use.
+/// compiler drops the call if the variable is written before each use. `declaration` keeps it
+/// from joining the calls for two variables.
 [[gnu::pure]] std::uint64_t unwritten_bits(std::uint64_t usual, unsigned bytes,
-                                           Site declaration) noexcept;
+                                           int declaration) noexcept;
+
+/// Follows the declaration of a local variable that has no initializer. A debugger is better
+/// served by a variable that is left alone.
+template <class Variable>
+STRAND_SIM_INLINE constexpr void leave_unwritten([[maybe_unused]] Variable& variable,
+                                                 [[maybe_unused]] int line = __builtin_LINE()) {
+#if !defined(STRAND_SIM_UNCHECKED) && !defined(STRAND_SIM_DEBUG)
+    if (__builtin_is_constant_evaluated()) {
+        return;
+    }
+    if constexpr (std::is_const_v<Variable> || std::is_volatile_v<Variable> ||
+                  std::is_function_v<Variable>) {
+        return;
+    } else if constexpr (std::is_same_v<Variable, bool>) {
+        variable = (unwritten_bits(1, 1, line) & 1) != 0;
+    } else if constexpr ((std::is_arithmetic_v<Variable> || std::is_pointer_v<Variable>) &&
+                         sizeof(Variable) <= 8) {
+        // All ones make a NaN, which no sum hides.
+        constexpr std::uint64_t usual =
+            std::is_floating_point_v<Variable> ? ~0UL : 0xa7a7a7a7a7a7a7a7;
+        variable = from_bits<Variable>(unwritten_bits(usual, sizeof variable, line));
+    } else if constexpr (!std::is_scalar_v<Variable> && !std::is_empty_v<Variable> &&
+                         std::is_trivially_default_constructible_v<Variable>) {
+        watch_local(__builtin_addressof(variable), sizeof variable);
+    }
+#endif
+}
+
+/// A Loop for an unchecked program in which no lanes need be matched. No hook sees a wait for a
+/// volatile flag there, so any long loop lets other threads run at times.
+class QuickLoop {
+public:
+    STRAND_SIM_INLINE constexpr void next() {
+        if (!__builtin_is_constant_evaluated() && --until_pause_ == 0) [[unlikely]] {
+            until_pause_ = iterations_between_pauses;
+            give_way();
+        }
+    }
+
+private:
+    unsigned until_pause_ = iterations_between_pauses;
+};
 
 std::uint64_t enter_loop() noexcept;
 void next_iteration(std::uint64_t path) noexcept;
