@@ -30,6 +30,9 @@ dependencies:
   - tomlplusplus>=3.3
   - zlib
   # Group staff.
+  - curl
+  - libmicrohttpd
+  - sqlite
   - yaml
   # Group test.
   - gmock

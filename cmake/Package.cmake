@@ -22,11 +22,11 @@ if(CMAKE_CXX_COMPILER MATCHES "g\\+\\+-[0-9]+$")
 endif()
 string(REGEX MATCH "^[0-9]+" fmt_major ${fmt_VERSION})
 math(EXPR next_fmt "${fmt_major} + 1")
-string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS ${compiler_package} binutils bubblewrap make
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS ${compiler_package} binutils bubblewrap curl make
     "libfmt-dev (>= ${fmt_major})" "libfmt-dev (<< ${next_fmt})"
     libisal-dev libopenmpi-dev libthrust-dev openmpi-bin zlib1g-dev)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gdb, libomp-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nvidia-cuda-toolkit | cuda-toolkit, slurm-client")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nvidia-cuda-toolkit | cuda-toolkit, nginx, slurm-client")
 
 # Root's cache goes with the package.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/install/postrm CONTENT [[#!/bin/sh

@@ -1,5 +1,6 @@
 # The targets of assignments/NAME, reference/NAME and skeletons/NAME. ARGS goes to strand:
 #     make check CASE=tiny ARGS="--backend sim"
+# With REMOTE=1, check, bench and submit use the course's server.
 ROOT := ../..
 STRAND := $(ROOT)/build/strand
 NAME := $(shell basename "$$(pwd -P)")
@@ -21,11 +22,11 @@ check: strand
 ifeq ($(ROLE),assignments)
 	@$(STRAND) verify $(NAME) $(ARGS)
 else
-	@$(STRAND) check $(NAME) $(WHICH) $(CASES) $(ARGS)
+	@$(STRAND) check $(NAME) $(ON_SERVER) $(WHICH) $(CASES) $(ARGS)
 endif
 
 bench: strand
-	@$(STRAND) bench $(NAME) $(WHICH) $(PAGE) $(ARGS)
+	@$(STRAND) bench $(NAME) $(ON_SERVER) $(WHICH) $(PAGE) $(ARGS)
 
 watch: strand
 	@$(STRAND) watch $(NAME) $(WHICH) $(CASES) $(ARGS)
@@ -36,7 +37,7 @@ hint: strand
 ifeq ($(ROLE),skeletons)
 .PHONY: submit
 submit: strand
-	@$(STRAND) submit $(NAME) $(ARGS)
+	@$(STRAND) submit $(NAME) $(ON_SERVER) $(ARGS)
 endif
 
 strand:

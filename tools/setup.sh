@@ -8,8 +8,9 @@ set -euo pipefail
 top=$(dirname "$(dirname "$(realpath "$0")")")
 
 # Each row: group, Debian package, the program, header or library that shows it is there, and the
-# least version. `special` rows have a function below. `cluster` rows serve the Slurm test, which
-# only root can run and conda cannot supply. Conda has no `optional` header, and the build manages.
+# least version. `special` rows have a function below. `cluster` rows serve the tests of Slurm
+# and nginx, and are installed only for root and outside conda.
+# Conda has no `optional` header, and the build manages.
 readonly requirements=(
     "build   g++                         special  compiler           12"
     "build   make                        program  make"
@@ -35,6 +36,9 @@ readonly requirements=(
     "staff   libcmark-gfm-dev            optional cmark-gfm.h"
     "staff   libcmark-gfm-extensions-dev optional cmark-gfm-core-extensions.h"
     "staff   libyaml-dev                 header   yaml.h"
+    "staff   libmicrohttpd-dev           header   microhttpd.h"
+    "staff   libsqlite3-dev              header   sqlite3.h"
+    "staff   curl                        program  curl"
     "test    libgtest-dev                header   gtest/gtest.h"
     "test    libgmock-dev                header   gmock/gmock.h"
     "test    librapidcheck-dev           header   rapidcheck/gtest.h"
@@ -46,6 +50,9 @@ readonly requirements=(
     "test    slurm-client                cluster  sbatch"
     "test    slurmctld                   cluster  slurmctld"
     "test    slurmd                      cluster  slurmd"
+    "test    nginx                       cluster  nginx"
+    "test    openssl                     program  openssl"
+    "test    chromium                    special  browser"
     "docs    doxygen                     program  doxygen"
     "docs    doxygen-awesome-css         special  theme"
     "lint    clang-format-19             special  clang_format"
@@ -146,6 +153,12 @@ is_installed() {
 # conda-forge does not have it, and the site can do without.
 find_theme() {
     [[ -n ${CONDA_PREFIX-} ]] || ! has dpkg-query || is_installed doxygen-awesome-css
+}
+
+# Only Debian has it as a plain package. Elsewhere, the test of the server's pages says that it skips.
+find_browser() {
+    first_present chromium chromium-browser google-chrome || [[ -n ${CONDA_PREFIX-} ]] ||
+        [[ $(sed -n 's/^ID=//p' /etc/os-release 2>/dev/null) != debian ]]
 }
 
 # Debian keeps it in a folder of LLVM's, where the compiler does not look. conda-forge renames it.

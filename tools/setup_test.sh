@@ -23,6 +23,7 @@ declare -A build_files=(
     [libabsl-dev]=include/absl/time/time.h [libkainjow-mustache-dev]=include/kainjow/mustache.hpp
     [libomp-dev]=installed/libomp-dev/archer [libcmark-gfm-dev]=include/cmark-gfm.h
     [libcmark-gfm-extensions-dev]=include/cmark-gfm-core-extensions.h [libyaml-dev]=include/yaml.h
+    [libmicrohttpd-dev]=include/microhttpd.h [libsqlite3-dev]=include/sqlite3.h [curl]=bin/curl
 )
 declare -A other_files=(
     [libgtest-dev]=include/gtest/gtest.h [libgmock-dev]=include/gmock/gmock.h
@@ -32,7 +33,8 @@ declare -A other_files=(
     [iproute2]=bin/ip [munge]=bin/munged [slurm-client]=bin/sbatch [slurmctld]=bin/slurmctld
     [slurmd]=bin/slurmd [dpkg-dev]=bin/dpkg-shlibdeps [file]=bin/file [doxygen]=bin/doxygen
     [libdivsufsort-dev]=include/divsufsort.h [libedlib-dev]=include/edlib.h
-    [libparasail-dev]=include/parasail.h
+    [libparasail-dev]=include/parasail.h [nginx]=bin/nginx [openssl]=bin/openssl
+    [chromium]=bin/chromium
     [doxygen-awesome-css]=installed/doxygen-awesome-css/theme
 )
 
@@ -219,9 +221,10 @@ machine bare "${!build_files[@]}"
 run "$setup" build
 expect 0 "*too old: g++ make *zlib1g-dev libcmark*" "update;$install g++ make * zlib1g-dev libcmark*"
 run "$setup" test lint
+# Chromium is among them on Debian alone.
 expect 0 "*missing*" "update;$install libgtest-dev libgmock-dev librapidcheck-dev \
 libdivsufsort-dev libedlib-dev libparasail-dev \
-iproute2 munge slurm-client slurmctld slurmd clang-format-19 clang-tidy-22 shellcheck"
+iproute2 munge slurm-client slurmctld slurmd nginx openssl *clang-format-19 clang-tidy-22 shellcheck"
 run "$setup" build test lint
 expect 0 "" ""
 run "$setup" package

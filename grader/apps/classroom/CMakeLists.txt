@@ -15,13 +15,14 @@ strand_embed(strand_classroom overview_page.html)
 target_link_libraries(strand_classroom PUBLIC strand_archive strand_technologies strand_slurm)
 
 # Who handed in what, and when.
-target_sources(strand_classroom PRIVATE canvas.cpp gathering.cpp gradescope.cpp labels.cpp matching.cpp)
+target_sources(strand_classroom PRIVATE canvas.cpp gathering.cpp gradescope.cpp labels.cpp matching.cpp
+    receipts.cpp)
 if(STRAND_INSTRUCTOR)
     # Static where it can be, since a cluster's nodes will not have it.
     find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
     find_library(YAML NAMES libyaml.a yaml REQUIRED)
     target_include_directories(strand_classroom SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
-    target_link_libraries(strand_classroom PRIVATE ${YAML})
+    target_link_libraries(strand_classroom PRIVATE ${YAML} PUBLIC strand_store)
 endif()
 
 # Copies.

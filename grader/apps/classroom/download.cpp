@@ -414,6 +414,7 @@ std::vector<std::string> form_names() {
 }
 
 std::string form_of(Platform platform) {
+    platform = platform == Platform::server ? Platform::folders : platform;
     return std::ranges::find(forms, platform, [](const auto& form) { return form.second.platform; })
         ->first;
 }
@@ -424,7 +425,8 @@ std::string title_of(Platform platform) {
                       "a Moodle download",
                       "a Gradescope export",
                       "a PrairieLearn download",
-                      "GitHub Classroom repositories"}
+                      "GitHub Classroom repositories",
+                      "the hand-ins to the course's server"}
         .at(static_cast<std::size_t>(platform));
 }
 

@@ -15,7 +15,7 @@ namespace strand::classroom {
 
 class Roster;
 
-enum class Platform { folders, canvas, moodle, gradescope, prairielearn, classroom };
+enum class Platform { folders, canvas, moodle, gradescope, prairielearn, classroom, server };
 
 /// A file or folder that a student handed in.
 struct Piece {

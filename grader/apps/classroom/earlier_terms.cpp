@@ -8,6 +8,7 @@
 
 #include "grader/apps/classroom/grading_folder.hpp"
 #include "grader/apps/classroom/intake.hpp"
+#include "grader/apps/classroom/receipts.hpp"
 #include "grader/core/course/toml_table.hpp"
 #include "grader/support/interrupt.hpp"
 #include "grader/support/progress.hpp"
@@ -41,7 +42,8 @@ SolutionFiles downloaded_solutions(const Assignment& assignment, const fs::path&
     const TemporaryDirectory unpacked(scratch);
     SolutionFiles files;
     std::size_t unread = 0;
-    for (const HandIn& hand_in : read_download(term, unpacked.path() / "download").hand_ins) {
+    for (const HandIn& hand_in :
+         read_submissions(assignment, term, unpacked.path() / "download").hand_ins) {
         throw_if_interrupted();
         const TemporaryDirectory pieces(scratch);
         const Intake intake = take_in(assignment, hand_in, pieces.path());

@@ -10,6 +10,7 @@
 #include "grader/apps/classroom/marking_sheets.hpp"
 #include "grader/apps/classroom/planning.hpp"
 #include "grader/apps/classroom/publish.hpp"
+#include "grader/apps/classroom/receipts.hpp"
 #include "grader/apps/classroom/results.hpp"
 #include "grader/apps/classroom/summary.hpp"
 #include "grader/core/report/terminal.hpp"
@@ -141,8 +142,8 @@ private:
     [[nodiscard]] ClassList read_class() const {
         const Roster* const roster = roster_ ? &*roster_ : nullptr;
         const std::optional<Roster> groups = roster_if_any(options_->groups);
-        ClassList list(read_download(options_->submissions, scratch_.path() / "download",
-                                     options_->form, roster),
+        ClassList list(read_submissions(assignment_, options_->submissions,
+                                        scratch_.path() / "download", options_->form, roster),
                        roster, groups ? &*groups : nullptr);
         // With no roster to say who is in the class, whoever has had a mark still is.
         if (roster == nullptr) {

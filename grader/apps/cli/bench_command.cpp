@@ -20,6 +20,7 @@ struct BenchRequest {
     std::string output;
     std::string typed;
     bool full = false;
+    bool remote = false;
 };
 
 /// The simulator has no times to give, so it shows its counts.
@@ -101,7 +102,8 @@ int bench_one(const Assignment& assignment, const BenchRequest& request) {
         report = count_instead(workshop, submissions[0], !rung_stands_in);
         report.notes.emplace_back(
             "No CUDA was timed: that needs a GPU. The simulator's counts show how well the "
-            "kernels use memory.");
+            "kernels use memory. If your course has a server, `make bench REMOTE=1` or --remote "
+            "gets the times from there.");
         for (const std::string& name : request.only) {
             report.notes.push_back("No solution ran on the workload " + printable(name) +
                                    ". The counts are those of the small cases that they name.");
@@ -119,6 +121,10 @@ int bench_one(const Assignment& assignment, const BenchRequest& request) {
 }
 
 int bench_command(const BenchRequest& request) {
+    if (request.remote) {
+        return report_from_server(
+            "bench", {request.which, {}, request.report_files, request.only, ""}, request.rungs);
+    }
     const std::vector<Assignment> assignments =
         chosen_assignments(this_course(), request.which.assignment);
     if (std::error_code error;
@@ -154,6 +160,7 @@ void add_bench(CommandLine& line) {
     bench.add_flag("--full", request.full, "Include the workloads that take minutes");
     add_value(bench, "--out DIR", request.output, "Write NAME.json and NAME.html into this folder")
         ->excludes("--json", "--html");
+    add_remote(bench, request.remote);
     bench.get_option("NAME")->required(false)->description("The assignment; by default all");
     for (const char* option :
          {"--solution", "--input", "--set", "--only", "--peer", "--json", "--html"}) {

@@ -60,6 +60,7 @@ int overview_command(const CheckRequest& request) {
 }  // namespace
 
 Report check_aloud(Workshop& workshop, CheckOptions options, const Submission& submission) {
+    options.how_to_time = how_to_time;
     options.on_correctness = [](const Report& report) { Terminal().print_correctness(report); };
     Report report = Checker(workshop, options).check(submission);
     Terminal().print_conclusion(report);
@@ -67,6 +68,9 @@ Report check_aloud(Workshop& workshop, CheckOptions options, const Submission& s
 }
 
 int check_command(const CheckRequest& request) {
+    if (request.remote) {
+        return report_from_server("check", request);
+    }
     const Course course = this_course();
     const Assignment assignment = course.assignment(request.which.assignment);
     const Submission submission = request.which.load(assignment);
@@ -76,7 +80,8 @@ int check_command(const CheckRequest& request) {
     CheckOptions options = {.secret = course.secret(),
                             .only = request.only,
                             .timing = !request.no_timing,
-                            .as_marked = request.nvcc};
+                            .as_marked = request.nvcc,
+                            .how_to_time = how_to_time};
     if (!request.replay.empty()) {
         options.own_input = load_saved_trial(workshop, request.replay);
         options.own_input_alone = true;
@@ -109,6 +114,7 @@ void add_check(CommandLine& line) {
         ->excludes("--input", "--case");
     check.add_flag("--gdb", request.gdb, "Run the saved case under gdb")->needs("--replay");
     check.add_flag("--nvcc", request.nvcc, "Without a GPU, also compile with nvcc");
+    add_remote(check, request.remote);
 }
 
 void add_overview(CommandLine& line) {

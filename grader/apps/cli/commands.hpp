@@ -133,9 +133,24 @@ struct CheckRequest {
     bool no_timing = false;
     bool gdb = false;
     bool nvcc = false;
+    bool remote = false;
 };
 
 int check_command(const CheckRequest& request);
+
+/// For a report that leaves speed out.
+inline constexpr const char* how_to_time =
+    " To get them, check without --no-timing on a machine that can measure it, or on your course's "
+    "server if it has one: `make check REMOTE=1`, or add --remote.";
+
+/// Declares `--remote`, after the options that cannot go with it.
+CLI::Option* add_remote(CLI::App& command, bool& remote);
+/// Has strand-remote do an errand, with its files in `folder`. Returns its exit status.
+int ask_server(const std::string& errand, const Course& course, const fs::path& folder,
+               const Arguments& options = {});
+/// Gets and prints the server's report. The errand is "check" or "bench".
+int report_from_server(const std::string& errand, const CheckRequest& request,
+                       const std::vector<std::string>& rungs = {});
 
 /// Checks, and prints each half of the report as soon as it is known.
 Report check_aloud(Workshop& workshop, CheckOptions options, const Submission& submission);
@@ -155,6 +170,7 @@ void add_run(CommandLine& line);
 void add_bench(CommandLine& line);
 void add_submit(CommandLine& line);
 void add_update(CommandLine& line);
+void add_login(CommandLine& line);
 void add_sim(CommandLine& line);
 void add_overview(CommandLine& line);
 
@@ -166,6 +182,7 @@ void add_release(CommandLine& line);
 void add_docs(CommandLine& line);
 void add_grade(CommandLine& line);
 void add_totals(CommandLine& line);
+void add_server_commands(CommandLine& line);
 void add_export(CommandLine& line);
 void add_autograde(CommandLine& line);
 void add_skeleton(CommandLine& line);

@@ -33,7 +33,8 @@ void add_grade(CommandLine& line) {
     add_name(grade, request.assignment)->required();
     grade
         .add_option("SUBMISSIONS", request.submissions,
-                    "A course platform's download, or a folder of students' folders")
+                    "A course platform's download, a server's data folder, or a folder of "
+                    "students' folders")
         ->required();
     add_value(grade, "--out DIR", request.out, "Where results go; a rerun resumes there")
         ->required();

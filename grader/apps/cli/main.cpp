@@ -27,13 +27,15 @@ namespace {
 
 void add_instructor_commands(CommandLine& line) {
     if constexpr (STRAND_INSTRUCTOR != 0) {
-        for (const auto add : {add_init, add_new, add_verify, add_release, add_docs, add_grade,
-                               add_totals, add_export, add_autograde, add_skeleton, add_handout}) {
+        for (const auto add :
+             {add_init, add_new, add_verify, add_release, add_docs, add_grade, add_totals,
+              add_server_commands, add_export, add_autograde, add_skeleton, add_handout}) {
             add(line);
         }
     } else {
-        for (const char* name : {"init", "new", "verify", "release", "docs", "grade", "totals",
-                                 "export", "autograde", "skeleton", "handout"}) {
+        for (const char* name :
+             {"init", "new", "verify", "release", "docs", "grade", "totals", "export", "autograde",
+              "skeleton", "handout", "enrol", "serve", "token", "backup"}) {
             add_unbuilt(line, name);
         }
     }
@@ -59,7 +61,7 @@ int execute(int count, char** arguments) {
         "3 the machine or the grader failed. `strand COMMAND --help` has examples.");
     for (const auto declare :
          {add_list, add_doctor, add_check, add_watch, add_hint, add_prepare, add_run, add_bench,
-          add_submit, add_update, add_sim, add_overview, add_instructor_commands}) {
+          add_submit, add_update, add_login, add_sim, add_overview, add_instructor_commands}) {
         declare(line);
     }
     try {

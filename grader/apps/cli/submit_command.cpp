@@ -1,4 +1,5 @@
-// `strand submit`: check a solution, then pack exactly what was checked.
+// `strand submit`: check a solution, then pack exactly what was checked. Or hand it in to the
+// server.
 #include "grader/apps/cli/commands.hpp"
 #include "grader/apps/release/package.hpp"
 
@@ -10,7 +11,16 @@ struct SubmitRequest {
     std::vector<fs::path> write_up;
     fs::path output;
     bool no_timing = false;
+    bool remote = false;
 };
+
+void warn_if_no_write_up(const std::vector<fs::path>& write_up) {
+    if (write_up.empty()) {
+        Terminal().print(
+            "warning: there is no write-up in it. Save yours as writeup.md or writeup.pdf beside "
+            "the solution, and submit again.\n");
+    }
+}
 
 int submit_command(const SubmitRequest& request) {
     const Course course = this_course();
@@ -23,6 +33,17 @@ int submit_command(const SubmitRequest& request) {
     const std::vector<fs::path> write_up =
         request.write_up.empty() ? find_write_up(folder) : request.write_up;
     const FileSet files = files_to_hand_in(assignment, submission, write_up);
+    if (request.remote) {
+        // A check could take it past the deadline.
+        const TemporaryDirectory parcel;
+        write_files(files, parcel.path() / "files");
+        const int status =
+            ask_server("submit", course, parcel.path(), {"assignment=" + assignment.name});
+        if (status == 0) {
+            warn_if_no_write_up(write_up);
+        }
+        return status;
+    }
     const fs::path archive = request.output.empty()
                                  ? fs::proximate(folder / (assignment.name + "-submission.zip"))
                                  : request.output;
@@ -40,17 +61,15 @@ int submit_command(const SubmitRequest& request) {
     for (const auto& [path, contents] : files) {
         terminal.print("  {} ({})\n", path.string(), counted(contents.size(), "byte"));
     }
-    if (write_up.empty()) {
-        terminal.print(
-            "warning: there is no write-up in it. Save yours as writeup.md or writeup.pdf beside "
-            "the solution, and submit again.\n");
-    }
+    warn_if_no_write_up(write_up);
     if (!report.score) {
         terminal.print("warning: the solution could not be checked here; the reason is above.\n");
     } else if (is_failure(report.verdict)) {
         terminal.print("warning: the solution does not pass yet ({}).\n", name_of(report.verdict));
     }
-    terminal.print("Nothing has been sent: upload this file to your course's platform.\n");
+    terminal.print(
+        "Nothing has been sent: upload this file to your course's platform. If the course takes "
+        "hand-ins on its server, run `make submit REMOTE=1`.\n");
     return report.exit_status();
 }
 
@@ -65,6 +84,7 @@ void add_submit(CommandLine& line) {
               "By default writeup.* beside the solution");
     add_value(submit, "--out FILE", request.output, "By default NAME-submission.zip beside it");
     add_no_timing(submit, request.no_timing);
+    add_remote(submit, request.remote);
 }
 
 }  // namespace strand::cli

@@ -55,7 +55,13 @@ std::string account_of(const Update& update) {
 
 int update_command(const std::string& bundle) {
     const Course copy = this_course();
-    const Update update = apply_bundle(copy, read_bundle(bundle));
+    const TemporaryDirectory fetched;
+    if (const int status = bundle.empty() ? ask_server("update", copy, fetched.path()) : 0;
+        status != 0) {
+        return status;
+    }
+    const Update update = apply_bundle(
+        copy, read_bundle(bundle.empty() ? fetched.path() / "bundle.zip" : fs::path(bundle)));
     print_warnings(tend_copy(copy));
     Terminal().print(account_of(update));
     return 0;
@@ -67,8 +73,9 @@ void add_update(CommandLine& line) {
     auto [command, bundle] = line.add("update", update_command,
                                       "Take in corrections and new assignments; your work stays",
                                       "~/Downloads/strand.zip");
-    command.add_option("BUNDLE", bundle, "The archive or folder that your instructor gave out")
-        ->required();
+    command.add_option(
+        "BUNDLE", bundle,
+        "The archive or folder that your instructor gave out; by default the server's");
 }
 
 }  // namespace strand::cli

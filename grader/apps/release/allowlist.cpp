@@ -34,8 +34,8 @@ const Names single_files = {".clang-format",
                             "docs/Doxyfile",
                             "docs/site.css"};
 const Names code_folders = {"cmake", "datasets", "docs/students", "grader"};
-const Names code_extensions = {".cmake", ".cpp",  ".css", ".cu",  ".cuh", ".h",
-                               ".hpp",   ".html", ".in",  ".inc", ".inl", ".txt"};
+const Names code_extensions = {".cmake", ".cpp", ".css", ".cu",  ".cuh", ".h",  ".hpp",
+                               ".html",  ".in",  ".inc", ".inl", ".sql", ".txt"};
 /// These are taken whole: headers such as <cuda/atomic> have no extension, and samples are data.
 const Names whole_folders = {"include", "samples"};
 /// What a handout may bring along from its own folder, by naming it.

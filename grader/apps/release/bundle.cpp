@@ -32,6 +32,9 @@ make submit                  # check it, and pack it with your write-up for hand
 make update BUNDLE=FILE      # take in a corrected or later bundle; your work stays
 ```
 
+If your course has [a server](docs/students/server.md), run `make login` once. `make check REMOTE=1` then
+gives you the report of the machine that marks, speed included, and `make submit REMOTE=1` hands in.
+
 The first `make` takes a minute or two, and offers to install what your machine lacks.
 [Windows, a Mac, a cluster or a notebook](docs/students/your-machine.md) has the steps for those. `make` also
 puts your solution file in the skeleton's folder, if it is not there yet. Beside it go `./strand`, the
@@ -157,6 +160,10 @@ Bundle make_bundle(const Course& course, const std::vector<Assignment>& assignme
         record_target(assignment, options, bundle);
         const fs::path solution = assignment.skeleton().lexically_relative(course.root());
         bundle.files[skeleton_kept_for(solution)] = bundle.files.at(solution);
+    }
+    if (const TomlTable server = course.settings().server; server.has("address")) {
+        bundle.files[server_record] =
+            fmt::format("format = 1\naddress = {:?}\n", server.text("address"));
     }
     add_records(course, assignments, bundle.files);
     return bundle;

@@ -21,6 +21,9 @@ struct BundleRecord {
 /// By the assignment's name. The frame's is empty.
 using BundleRecords = std::map<std::string, BundleRecord>;
 
+/// Holds the address of the course's server, if it has one.
+inline constexpr const char* server_record = "targets/server.toml";
+
 /// From the top of the course.
 fs::path record_path(const std::string& part);
 

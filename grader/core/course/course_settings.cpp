@@ -129,13 +129,15 @@ CourseSettings read_course_settings(const std::filesystem::path& file,
                                     const Catalogue& catalogue) {
     const TomlTable top(file);
     top.require_format(newest_course_format);
-    std::vector<std::string> keys = {"format",     "name",        "seed",  "time_zone", "late",
-                                     "extensions", "assignments", "slurm", "assistants"};
+    std::vector<std::string> keys = {"format",     "name",        "seed",  "time_zone",  "late",
+                                     "extensions", "assignments", "slurm", "assistants", "server"};
     std::ranges::copy(check_settings_keys(catalogue), std::back_inserter(keys));
     top.allow_only(keys);
     CourseSettings settings = {.name = top.text("name", ""),
                                .time_zone = top.text("time_zone", ""),
-                               .slurm = top.table("slurm")};
+                               .slurm = top.table("slurm"),
+                               .server = top.table("server")};
+    settings.server.allow_only({"address", "assignments", "daily_checks", "jobs"});
     if (top.has("seed")) {
         settings.seed = top.scalar("seed");
     }

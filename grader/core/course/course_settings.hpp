@@ -61,6 +61,7 @@ struct CourseSettings {
     LateDays bank = {};
     std::map<std::string, Terms> terms = {};  ///< By assignment.
     TomlTable slurm = {};                     ///< For whoever sends work there to read.
+    TomlTable server = {};
 };
 
 /// Throws InputError, naming the line at fault. `assignments` are the names that it may use.

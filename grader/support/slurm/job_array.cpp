@@ -146,11 +146,18 @@ std::vector<std::string> Queue::about_mine(std::vector<std::string> command) con
     return command;
 }
 
+void Queue::cancel() const {
+    if (const Completed answer = run({about_mine({"scancel"})}, {.seconds = command_seconds});
+        !answer.succeeded()) {
+        throw MachineError("Slurm does not answer.\n" + excerpt(answer.output));
+    }
+}
+
 std::optional<std::string> Queue::wait(
     const std::function<void(const std::string&)>& meanwhile) const {
     // --all includes hidden partitions. The fields are the array's id, partitions and reason.
     const Command ask = {about_mine({"squeue", "--noheader", "--all", "--format=%F;%P;%r"})};
-    const Command cancel = {about_mine({"scancel"})};
+    const Command scancel = {about_mine({"scancel"})};
     try {
         std::optional<Stopwatch> since_answer;
         for (const Stopwatch waited;;) {
@@ -174,10 +181,10 @@ std::optional<std::string> Queue::wait(
             reasons.erase("None");
             const std::string why = printable(fmt::to_string(fmt::join(reasons, ", ")));
             if (!may_start) {
-                if (!jobs.empty() && run_in_foreground(cancel) != 0) {
+                if (!jobs.empty() && run_in_foreground(scancel) != 0) {
                     throw MachineError(
                         fmt::format("Slurm can never start the job ({}), and `{}` failed.", why,
-                                    fmt::join(cancel.arguments, " ")));
+                                    fmt::join(scancel.arguments, " ")));
                 }
                 return jobs.empty() ? std::nullopt : std::optional(why);
             }
@@ -185,7 +192,7 @@ std::optional<std::string> Queue::wait(
             pause_for(std::clamp(pause_share * waited.seconds(), shortest_pause, longest_pause));
         }
     } catch (const Interrupted&) {
-        run_in_foreground(cancel);
+        run_in_foreground(scancel);
         throw;
     }
 }

@@ -49,6 +49,8 @@ public:
     /// they can never start, which is then returned.
     std::optional<std::string> wait(const std::function<void(const std::string&)>& meanwhile) const;
 
+    void cancel() const;
+
 private:
     /// `command`, limited to these jobs.
     [[nodiscard]] std::vector<std::string> about_mine(std::vector<std::string> command) const;
