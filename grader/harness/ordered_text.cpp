@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <csignal>
+
 namespace strand::harness {
 namespace {
 
@@ -11,7 +13,8 @@ constexpr std::size_t area_bytes = 128 << 10;
 
 OrderedText::OrderedText(const std::string& path, std::size_t most_held_bytes)
     : file_(::open(path.c_str(), O_WRONLY | O_CLOEXEC)), most_held_bytes_(most_held_bytes) {
-    if (!file_) {
+    // Past `ulimit -f`, a write then fails with a reason instead of ending the process.
+    if (!file_ || std::signal(SIGXFSZ, SIG_IGN) == SIG_ERR) {
         throw WriteFailure(error_text());
     }
 }

@@ -203,7 +203,7 @@ private:
                 break;  // It is refused in its turn.
             }
         }
-        source_of_k_ = source_of_k_.empty() ? "the reads before it were run" : source_of_k_;
+        source_of_k_ = source_of_k_.empty() ? "earlier reads are already solved" : source_of_k_;
     }
 
     void hand_over() {

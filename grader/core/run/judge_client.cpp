@@ -9,6 +9,29 @@
 #include "grader/harness/wire.hpp"
 
 namespace strand {
+namespace {
+
+/// Nothing if the judge has ended. During a run it works between questions too, and may end then.
+std::optional<harness::JudgeReply> converse(Process& judge, int socket,
+                                            const harness::JudgeRequest& request) {
+    const auto has_hung_up = [&] {
+        pollfd state = {socket, 0, 0};
+        return ::poll(&state, 1, 0) > 0;
+    };
+    try {
+        wire::send(socket, request);
+        while (!judge.watch(socket, POLLIN)) {
+        }
+        return wire::try_receive<harness::JudgeReply>(socket);
+    } catch (const MachineError&) {
+        if (!has_hung_up()) {
+            throw;
+        }
+        return std::nullopt;
+    }
+}
+
+}  // namespace
 
 std::unique_ptr<Process> JudgeClient::start() {
     const fs::path executable = build_();
@@ -27,10 +50,7 @@ harness::JudgeReply JudgeClient::ask(const harness::JudgeRequest& request) {
     // with what it owes for this one.
     std::unique_ptr<Process> judge = idle_ ? std::move(idle_) : start();
     judge->reset_limits({.seconds = most_seconds});
-    wire::send(socket_.get(), request);
-    while (!judge->watch(socket_.get(), POLLIN)) {
-    }
-    const auto reply = wire::try_receive<harness::JudgeReply>(socket_.get());
+    const std::optional<harness::JudgeReply> reply = converse(*judge, socket_.get(), request);
     if (!reply) {
         judge->wait();
         throw MachineError(fmt::format(
