@@ -1,8 +1,6 @@
 #include "datasets/gzip.hpp"
 
 #include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -79,70 +77,64 @@ bool starts_with_bgzip_header(std::string_view input) {
 CorruptGzip::CorruptGzip(const std::string& sign)
     : StreamError("the gzip data is corrupt (" + sign + "); copy or download the file again") {}
 
-Inflater::Inflater() : state_(std::make_unique_for_overwrite<inflate_state>()) {}
-
-Inflater::~Inflater() = default;
-
 void Inflater::inflate(std::string_view& input, std::span<char>& output) {
     const bool input_has_ended = input.empty();
     if (!is_inside_member_) {
         input = after_header(input);
-        isal_inflate_init(state_.get());
-        state_->crc_flag = ISAL_GZIP_NO_HDR_VER;
+        isal_inflate_init(&state_);
+        state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
     }
     // ISA-L only reads its input, but does not say so.
-    state_->next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(input.data()));
-    state_->avail_in = input.size();
-    state_->next_out = reinterpret_cast<std::uint8_t*>(output.data());
-    state_->avail_out = output.size();
-    const int status = isal_inflate(state_.get());
-    input.remove_prefix(input.size() - state_->avail_in);
-    output = output.last(state_->avail_out);
+    state_.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(input.data()));
+    state_.avail_in = input.size();
+    state_.next_out = reinterpret_cast<std::uint8_t*>(output.data());
+    state_.avail_out = output.size();
+    const int status = isal_inflate(&state_);
+    input.remove_prefix(input.size() - state_.avail_in);
+    output = output.last(state_.avail_out);
     if (status != ISAL_DECOMP_OK) {
         throw CorruptGzip(status == ISAL_INCORRECT_CHECKSUM ? "incorrect data check"
                                                             : "invalid code");
     }
-    is_inside_member_ = state_->block_state != ISAL_BLOCK_FINISH;
+    is_inside_member_ = state_.block_state != ISAL_BLOCK_FINISH;
     if (is_inside_member_ && input_has_ended && !output.empty()) {
         refuse_truncated();
     }
 }
 
-DamageFinder::DamageFinder(const StoredFile& file)
-    : file_(file), stream_(std::make_unique<z_stream>()) {
+DamageFinder::DamageFinder(const StoredFile& file) : file_(file) {
     constexpr int gzip_window_bits = 16 + MAX_WBITS;  // The 16 selects the gzip wrapper.
-    if (inflateInit2(stream_.get(), gzip_window_bits) != Z_OK) {
+    if (inflateInit2(&stream_, gzip_window_bits) != Z_OK) {
         throw std::bad_alloc();
     }
 }
 
 DamageFinder::~DamageFinder() {
-    inflateEnd(stream_.get());
+    inflateEnd(&stream_);
 }
 
 bool DamageFinder::has_input() {
-    if (stream_->avail_in == 0) {
-        stream_->next_in = reinterpret_cast<Bytef*>(input_.data());
-        stream_->avail_in = file_.read_at(position_, input_);
-        position_ += stream_->avail_in;
+    if (stream_.avail_in == 0) {
+        stream_.next_in = reinterpret_cast<Bytef*>(input_.data());
+        stream_.avail_in = file_.read_at(position_, input_);
+        position_ += stream_.avail_in;
     }
-    return stream_->avail_in > 0;
+    return stream_.avail_in > 0;
 }
 
 void DamageFinder::inflate(std::span<char>& output) {
-    z_stream& stream = *stream_;
     while (!output.empty() && (has_input() || is_inside_member_)) {
-        if (!is_inside_member_ && *stream.next_in == 0) {  // Padding.
-            ++stream.next_in;
-            --stream.avail_in;
+        if (!is_inside_member_ && *stream_.next_in == 0) {  // Padding.
+            ++stream_.next_in;
+            --stream_.avail_in;
             continue;
         }
-        stream.next_out = reinterpret_cast<Bytef*>(output.data());
-        stream.avail_out = output.size();
-        int status = ::inflate(&stream, Z_NO_FLUSH);
-        output = output.last(stream.avail_out);
+        stream_.next_out = reinterpret_cast<Bytef*>(output.data());
+        stream_.avail_out = output.size();
+        int status = ::inflate(&stream_, Z_NO_FLUSH);
+        output = output.last(stream_.avail_out);
         is_inside_member_ = status != Z_STREAM_END;
-        status = is_inside_member_ ? status : inflateReset(&stream);
+        status = is_inside_member_ ? status : inflateReset(&stream_);
         if (status == Z_MEM_ERROR) {
             throw std::bad_alloc();
         }
@@ -150,7 +142,7 @@ void DamageFinder::inflate(std::span<char>& output) {
             refuse_truncated();
         }
         if (status != Z_OK) {
-            throw CorruptGzip(stream.msg != nullptr ? stream.msg : zError(status));
+            throw CorruptGzip(stream_.msg != nullptr ? stream_.msg : zError(status));
         }
     }
 }

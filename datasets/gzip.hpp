@@ -3,17 +3,17 @@
 /// \file
 /// The members of a gzip file (RFC 1952). For InputStream's own use.
 
+#include <isa-l/igzip_lib.h>
+#include <zlib.h>
+
 #include <cstddef>
-#include <memory>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "datasets/stored_file.hpp"
-
-struct inflate_state;
-struct z_stream_s;
 
 namespace strand::datasets {
 
@@ -32,9 +32,6 @@ public:
 /// may withhold the last 64 KiB that are sound.
 class Inflater {
 public:
-    Inflater();
-    ~Inflater();
-
     bool is_inside_member() const { return is_inside_member_; }
 
     /// Uses up the fronts of `input` and `output`, until either or the member ends. Between
@@ -43,7 +40,7 @@ public:
     void inflate(std::string_view& input, std::span<char>& output);
 
 private:
-    std::unique_ptr<inflate_state> state_;
+    inflate_state state_ = {};
     bool is_inside_member_ = false;
 };
 
@@ -67,7 +64,7 @@ private:
     const StoredFile& file_;
     std::uint64_t position_ = 0;
     std::string input_ = std::string(gzip_look_ahead, '\0');
-    std::unique_ptr<z_stream_s> stream_;
+    z_stream stream_ = {};
     bool is_inside_member_ = false;
 };
 
