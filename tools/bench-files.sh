@@ -5,6 +5,7 @@
 #
 # The inputs are made in FOLDER, and stay for the next call: 5 GB, and 2.6 more while it runs.
 # COPIES is how often the Illumina sample is repeated. ROUNDS is how often all commands take turns.
+# ONLY=plain, gzip or bgzip leaves the other inputs out.
 # Needs Debian's packages isal, libdeflate-tools, pigz and tabix.
 set -euo pipefail
 export LC_ALL=C
@@ -50,6 +51,7 @@ labels=()
 
 # measure LABEL COMMAND...
 measure() {
+    [[ ${1%%,*} == "${ONLY:-${1%%,*}}" ]] || return 0
     rm -f "$output"
     local start=$EPOCHREALTIME
     "${@:2}" >/dev/null

@@ -7,10 +7,12 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
-#include <array>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
+#include "grader/harness/files_message.hpp"
 #include "grader/harness/interposing.hpp"
 #include "grader/harness/probe.hpp"
 #include "grader/support/stopwatch.hpp"
@@ -98,21 +100,15 @@ public:
 private:
     /// Waits for the next message, and takes the files that come with it, if any do.
     void take_files() {
-        std::array<int, 2> files{};
-        alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof files)> control{};
-        char first = 0;
-        iovec part = {&first, 1};
-        msghdr message = {};
-        message.msg_iov = &part;
-        message.msg_iovlen = 1;
-        message.msg_control = control.data();
-        message.msg_controllen = control.size();
-        checked(TEMP_FAILURE_RETRY(::recvmsg(descriptor(), &message, MSG_PEEK | MSG_CMSG_CLOEXEC)),
+        FilesMessage message;
+        checked(TEMP_FAILURE_RETRY(
+                    ::recvmsg(descriptor(), &message.header, MSG_PEEK | MSG_CMSG_CLOEXEC)),
                 "read");
-        if ((message.msg_flags & MSG_CTRUNC) != 0) {
+        if ((message.header.msg_flags & MSG_CTRUNC) != 0) {
             throw MachineError("the driver has too many open files to take its input");
         }
-        if (const cmsghdr* const attached = CMSG_FIRSTHDR(&message)) {
+        if (const cmsghdr* const attached = CMSG_FIRSTHDR(&message.header)) {
+            FilesMessage::Files files = {};
             std::memcpy(files.data(), CMSG_DATA(attached), sizeof files);
             input_file_ = Descriptor(files[0]);
             output_file_ = Descriptor(files[1]);
@@ -251,6 +247,35 @@ void run_case(const Steps& steps, CaseHeader header, double others_at_arrival, T
 }
 
 }  // namespace
+
+std::size_t read_input(int descriptor, void* bytes, std::size_t size) {
+    constexpr std::size_t most_threads = 4;
+    constexpr std::size_t least_bytes_each = 2 << 20;
+    const std::size_t parts = std::min(size / least_bytes_each, most_threads);
+    const off_t start = parts > 1 ? ::lseek(descriptor, 0, SEEK_CUR) : -1;
+    if (start < 0) {
+        return read_up_to(descriptor, bytes, size);
+    }
+    std::atomic<std::size_t> total = 0;
+    const auto read_part = [&](std::size_t part) {
+        const std::size_t end = size * (part + 1) / parts;
+        ssize_t count = 1;
+        for (std::size_t place = size * part / parts; place < end && count > 0; place += count) {
+            count = TEMP_FAILURE_RETRY(::pread(descriptor, static_cast<char*>(bytes) + place,
+                                               end - place, start + static_cast<off_t>(place)));
+            total += std::max<ssize_t>(count, 0);
+        }
+    };
+    {
+        std::vector<std::jthread> others;
+        for (std::size_t part = 1; part < parts; ++part) {
+            others.emplace_back(read_part, part);
+        }
+        read_part(0);
+    }
+    checked(::lseek(descriptor, static_cast<off_t>(size), SEEK_CUR), "read the input");
+    return total;
+}
 
 Registry& registry() {
     static Registry only;

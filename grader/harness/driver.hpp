@@ -62,12 +62,17 @@ struct Steps {
 
 int serve(const Steps& steps);
 
+/// As read_up_to(), but a large array comes out of a file on several threads: the solution's
+/// workers all wait for it.
+std::size_t read_input(int descriptor, void* bytes, std::size_t size);
+
 template <class Input, class Output>
 int serve(const std::function<Output(Input&, Context&)>& run_case) {
     Input input{};
     Output output{};
     return serve({
-        .receive_input = [&](int descriptor) { input = wire::receive<Input>(descriptor); },
+        .receive_input =
+            [&](int descriptor) { input = wire::receive<Input>(descriptor, read_input); },
         .run = [&](Context& context) { output = run_case(input, context); },
         .send_output = [&](int descriptor) { wire::send(descriptor, output); },
         .release =

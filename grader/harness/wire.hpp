@@ -71,10 +71,13 @@ void encode(const T& value, Put& put) {
     }
 }
 
+using Read = decltype(&read_up_to);
+
 /// Reads one message. It trusts no length, since the message may come from a submission.
 class Decoder {
 public:
-    Decoder(int descriptor, std::uint64_t size) : descriptor_(descriptor), left_(size) {}
+    Decoder(int descriptor, std::uint64_t size, Read read = read_up_to)
+        : descriptor_(descriptor), left_(size), read_(read) {}
 
     template <class T>
     void decode(T& value) {
@@ -114,7 +117,7 @@ public:
 
 private:
     void take(void* bytes, std::size_t size) {
-        if (size > left_ || read_up_to(descriptor_, bytes, size) != size) {
+        if (size > left_ || read_(descriptor_, bytes, size) != size) {
             throw Malformed();
         }
         left_ -= size;
@@ -130,6 +133,7 @@ private:
 
     int descriptor_;
     std::uint64_t left_;
+    Read read_;
 };
 
 /// `value`'s encoding.
@@ -172,12 +176,12 @@ void send(int descriptor, const T& value) {
 
 /// Reads one message, or nothing if the stream has ended. Throws Malformed.
 template <class T>
-std::optional<T> try_receive(int descriptor) {
+std::optional<T> try_receive(int descriptor, Read read = read_up_to) {
     std::uint64_t size = 0;
     if (read_up_to(descriptor, &size, sizeof size) != sizeof size) {
         return std::nullopt;
     }
-    Decoder decoder(descriptor, size);
+    Decoder decoder(descriptor, size, read);
     T value = decoder.next<T>();
     if (!decoder.at_end()) {
         throw Malformed();
@@ -187,8 +191,8 @@ std::optional<T> try_receive(int descriptor) {
 
 /// Reads one message. Throws Malformed.
 template <class T>
-T receive(int descriptor) {
-    std::optional<T> value = try_receive<T>(descriptor);
+T receive(int descriptor, Read read = read_up_to) {
+    std::optional<T> value = try_receive<T>(descriptor, read);
     if (!value) {
         throw Malformed();
     }

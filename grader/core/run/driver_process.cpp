@@ -11,6 +11,8 @@
 #include <cstring>
 #include <utility>
 
+#include "grader/harness/files_message.hpp"
+
 namespace strand {
 namespace {
 
@@ -94,21 +96,15 @@ void DriverProcess::send_file(const fs::path& file) {
 
 void DriverProcess::send_with_files(std::string_view bytes, const Descriptor& first,
                                     const Descriptor& second) {
-    const std::array files = {first.get(), second.get()};
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof files)> control{};
-    char first_byte = bytes.front();
-    iovec part = {&first_byte, 1};
-    msghdr message = {};
-    message.msg_iov = &part;
-    message.msg_iovlen = 1;
-    message.msg_control = control.data();
-    message.msg_controllen = control.size();
-    cmsghdr* const attached = CMSG_FIRSTHDR(&message);
+    const harness::FilesMessage::Files files = {first.get(), second.get()};
+    harness::FilesMessage message;
+    message.byte = bytes.front();
+    cmsghdr* const attached = CMSG_FIRSTHDR(&message.header);
     attached->cmsg_level = SOL_SOCKET;
     attached->cmsg_type = SCM_RIGHTS;
     attached->cmsg_len = CMSG_LEN(sizeof files);
     std::memcpy(CMSG_DATA(attached), files.data(), sizeof files);
-    while (::sendmsg(socket_.get(), &message, MSG_NOSIGNAL) < 0) {
+    while (::sendmsg(socket_.get(), &message.header, MSG_NOSIGNAL) < 0) {
         if (errno != EAGAIN && errno != EINTR) {
             throw Broken(Broken::Why::ended);
         }
