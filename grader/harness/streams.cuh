@@ -14,6 +14,8 @@
 #include "grader/harness/device.cuh"
 
 namespace strand {
+// A solution may have a Stream of its own, which the linker must not take for the driver's.
+inline namespace pinned_copies {
 
 /// A queue of copies and kernels that runs beside all others, the default stream included.
 class Stream {
@@ -130,4 +132,5 @@ private:
     Stream stream_;
 };
 
+}  // namespace pinned_copies
 }  // namespace strand
