@@ -17,6 +17,7 @@ work=$(mktemp -d)
 data=$work/disk/data
 mkdir "$work/disk"
 port=0
+readonly lines=25 # Processes among which the waiting clients are shared out.
 
 clean_up() {
     local job
@@ -77,7 +78,7 @@ timed() {
 # spread WHAT: sums up the numbers on standard input.
 spread() {
     sort -g | awk -v what="$1" '{ all[NR] = $1 } END {
-        printf "%s: %d, median %.3g, 95 %% within %.3g, most %.3g\n", what, NR, all[int((NR + 1) / 2)],
+        printf "%s: %d, median %.4g, 95 %% within %.4g, most %.4g\n", what, NR, all[int((NR + 1) / 2)],
             all[int(0.95 * NR + 0.999)], all[NR] }'
 }
 
@@ -147,17 +148,21 @@ ask_on() {
 wait_in_line() {
     local student answer body connection connections=() numbers=() round began
     body=$(upload_of "$(<reference/pthread-kmers/baseline.cpp)")
+    exec {connection}<>"/dev/tcp/127.0.0.1/$port"
     for ((student = $1; student <= $2; ++student)); do
-        exec {connection}<>"/dev/tcp/127.0.0.1/$port"
-        connections[student]=$connection
         ask_on $connection $student "POST /api/jobs" "$body"
         [[ $answer =~ \"job\":([0-9]+) ]]
         numbers[student]=${BASH_REMATCH[1]}
     done
     echo >>"$work/in-line"
+    until (($(wc -l <"$work/in-line") == lines)); do sleep 0.5; done
     for ((round = 0; round < 8; ++round)); do
         began=$SECONDS
         for ((student = $1; student <= $2; ++student)); do
+            if ((round == 0)); then
+                exec {connection}<>"/dev/tcp/127.0.0.1/$port"
+                connections[student]=$connection
+            fi
             ask_on "${connections[student]}" $student "GET /api/jobs/${numbers[student]}"
             [[ $answer == *'"state"'* ]]
         done
@@ -170,11 +175,11 @@ crowd() {
     enrol "$waiting"
     start
     : >"$work/in-line"
-    for ((group = 0; group < 4; ++group)); do
-        wait_in_line $((group * waiting / 4 + 1)) $(((group + 1) * waiting / 4)) &
+    for ((group = 0; group < lines; ++group)); do
+        wait_in_line $((group * waiting / lines + 1)) $(((group + 1) * waiting / lines)) &
         groups+=($!)
     done
-    until (($(wc -l <"$work/in-line") == 4)); do sleep 0.5; done
+    until (($(wc -l <"$work/in-line") == lines)); do sleep 0.5; done
     head -c 300000 /dev/urandom >"$work/pictures"
     for ((student = 1; student <= hand_ins; ++student)); do
         (
@@ -186,15 +191,16 @@ crowd() {
         groups+=($!)
     done
     for _ in {1..20}; do
-        sleep 2.5
+        sleep 2
+        find "/proc/$server/fd" -lname 'socket:*' 2>/dev/null | wc -l >>"$work/sockets" || true
         for page in / /leaderboard /staff /staff/people/2 /reports/1 /versions/1; do
-            fetch 0 $page -f -o /dev/null -w '%{time_total}\n' >>"$work/pages"
+            fetch 0 $page -f -o /dev/null -w "%{time_total} $page\n" >>"$work/pages"
         done
     done
-    echo "connections: $(find "/proc/$server/fd" -lname 'socket:*' | wc -l)"
     for group in "${groups[@]}"; do
         wait "$group"
     done
+    spread "sockets" <"$work/sockets"
     grep VmHWM "/proc/$server/status"
     spread "seconds for a page" <"$work/pages"
     spread "seconds for a receipt" <"$work/receipts"

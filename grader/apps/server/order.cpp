@@ -59,6 +59,10 @@ Report check_solution(Workshop& workshop, const Wish& wish, const Submission& su
                             .as_marked = true};
     options.how_to_time = is_simulated ? "" : " To get them, leave out --no-timing.";
     Report report = Checker(workshop, options).check(submission);
+    if (wish.backend == "gpu" && !report.timings.empty()) {
+        report.notes.emplace_back(
+            "The server shares its card, so it may repeat a timing less often than marking does.");
+    }
     if (is_simulated) {
         report.notes.emplace_back("The server ran this in the simulator, and not on a GPU.");
     }

@@ -91,6 +91,11 @@ public:
                 return failure;
             }
             const bool is_warm_up = repeat == 0;
+            if (is_warm_up && needs_no_warm_up() &&
+                2 * round.spent().device_seconds > budget.device_seconds) {
+                repeat_target();
+                break;
+            }
             // One repeat has no interval, so a second may overdraw the device's budget.
             const double overdraft = is_warm_up || own_.size() < 2 ? 2 : 1;
             const bool has_time = whole.spent().seconds + round.spent().seconds < budget.seconds &&
@@ -182,6 +187,21 @@ private:
         std::ranges::copy(attempt.doubts, std::back_inserter(doubts_));
         own_.push_back(std::move(attempt));
         return std::nullopt;
+    }
+
+    [[nodiscard]] bool needs_no_warm_up() const {
+        constexpr double long_run_seconds = 0.1;
+        return !cut_off_ && trusted(own_.back()) > long_run_seconds;
+    }
+
+    /// Replaces the target's warm-up alone.
+    void repeat_target() {
+        RunOrder order = workshop_.order_for(input_, Patience::large);
+        order.timed = true;
+        theirs_.clear();
+        while (theirs_.size() < 2) {
+            accept_target(order, run_target(order));
+        }
     }
 
     double serial_seconds() {
