@@ -129,6 +129,8 @@ class() {
         sed 's/.* ran //; s/ .*//' "$work/jobs" | spread "$name, seconds of a job"
         sed 's/.* held the card //; s/ .*//' "$work/jobs" | spread "$name, seconds of the card"
         sed 's/.* ended on it //; s/ .*//' "$work/jobs" | spread "$name, seconds of starts and ends"
+        sed -E 's/.* held the card ([0-9.]+) .* on it ([0-9.]+) .*/\1 \2/' "$work/jobs" |
+            awk '{ print $1 + $2 }' | spread "$name, seconds of both"
     done
     [[ ! -s $work/idle ]] || compare_ratios
 }

@@ -19,8 +19,8 @@
 namespace strand::server {
 namespace {
 
-/// The rest of 3 s is for a last repeat that takes longer than the one before.
-constexpr double card_seconds_for_practice = 2.6;
+/// The rest of 3 s is for the starts and ends of processes, which keep others' timed runs away.
+constexpr double card_seconds_for_practice = 2.2;
 
 fs::path outcome_file(fs::path order_file) {
     return order_file.replace_extension(".outcome");
