@@ -53,6 +53,7 @@ std::vector<Place> places_for(const ServeOptions& options, const CourseWatch& co
     const int cards = std::max(1, static_cast<int>(options.gpus.size()));
     const int slots = chosen > 0 ? chosen : std::max(1, fit / cards);
     std::vector<Place> places;
+    places.reserve(cards);
     for (const std::string& gpu : options.gpus) {
         places.push_back({"GPU " + gpu, slots, {"CUDA_VISIBLE_DEVICES=" + gpu}});
     }

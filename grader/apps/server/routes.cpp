@@ -115,6 +115,7 @@ const Offer& Call::offer(const std::string& name) const {
         return *found;
     }
     std::vector<std::string> open;
+    open.reserve(syllabus.offers.size());
     for (const Offer& one : syllabus.offers) {
         open.push_back(one.assignment.name);
     }
