@@ -26,7 +26,7 @@ inline constexpr std::array kind_names = {"out-of-bounds", "wrong-memory", "unin
                                           "leak",          "hang",         "unsupported"};
 
 /// How far a program has got. It keeps this in the file that STRAND_SIM_PROGRESS names.
-struct Position {
+struct Whereabouts {
     std::uint64_t launch;  ///< The number of the last one.
     std::uint64_t blocks;  ///< 0 once that has ended.
     std::uint64_t block;

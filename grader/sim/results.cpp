@@ -271,7 +271,7 @@ std::string collect_logs(const fs::path& directory) {
 }
 
 std::string describe_progress(const fs::path& file) {
-    Position position{};
+    Whereabouts position{};
     const Descriptor source(::open(file.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
     if (!source || ::pread(source.get(), &position, sizeof position, 0) != sizeof position ||
         position.launch == 0) {

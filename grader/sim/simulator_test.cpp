@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "grader/sim/log_format.hpp"
 #include "grader/sim/testing.hpp"
 #include "grader/support/text.hpp"
 
@@ -122,13 +123,27 @@ TEST(Simulator, UncheckedProgramsPrintTheSameFromSeveralHostThreads) {
     }
 }
 
+TEST(Simulator, TellsHowFarAProgramHasGot) {
+    const TemporaryDirectory folder;
+    const fs::path gauge = folder.path() / "progress";
+    EXPECT_EQ(describe_progress(gauge), "");
+    const Whereabouts position{12, 4096, 200, {"add<int>"}};
+    write_file(gauge, std::string(reinterpret_cast<const char*>(&position), sizeof position));
+    EXPECT_EQ(describe_progress(gauge), "launch 12, `add<int>`, block 201 of 4,096");
+}
+
 TEST(Simulator, ErrorCodesAreTheCards) {
     const Program program({programs / "errors.cu"});
     ASSERT_TRUE(program.build().succeeded()) << program.build().output;
     for (const std::string name : {"wrong_calls", "null_pointer", "misaligned", "trap"}) {
         EXPECT_EQ(program.simulate(name).output, read_file(programs / ("errors." + name + ".out")));
     }
-    const std::string output = program.simulate("failed_assertion").output;
+    const TemporaryDirectory folder;
+    const fs::path gauge = folder.path() / "progress";
+    const std::string output =
+        program.simulate("failed_assertion", {"STRAND_SIM_PROGRESS=" + gauge.string()}).output;
+    EXPECT_THAT(describe_progress(gauge),
+                ::testing::StartsWith("on the host, after launch 1, `insist`"));
     EXPECT_THAT(output, HasSubstr(": void insist(int): block: [0,0,0], thread: [0,0,0] Assertion "
                                   "`value == 1` failed.\n"));
     EXPECT_THAT(output, ::testing::EndsWith(read_file(programs / "errors.failed_assertion.out")));
@@ -146,7 +161,7 @@ TEST(Simulator, FindsEachRaceBrokenBarrierAndHangAtItsLine) {
 }
 
 TEST(Simulator, TellsWhatIsHarmlessFromWhatOnlyLooksSo) {
-    expect_marked_faults(programs / "suspects.cu", 39,
+    expect_marked_faults(programs / "suspects.cu", 40,
                          {{"falling_exchange", "does not cover the comparison"},
                           {"masked_tail", "no result changed"},
                           {"ignored_assertion", "fails the assertion `value > 0`"}});

@@ -68,6 +68,11 @@ PreparedInput Workshop::prepare(harness::Question question, const CaseSpec& spec
 
 Attempt Workshop::attempt(Session& session, const RunOrder& order) {
     Attempt first = assess(session, order, session.run(order));
+    if (first.findings.gap && !first.findings.fault &&
+        (first.verdict == Verdict::wrong_answer || first.verdict == Verdict::crash)) {
+        first.verdict = Verdict::unsupported;
+        first.message = *first.findings.gap + "\nThis may be why the case failed: " + first.message;
+    }
     if (!order.tries_schedules || !first.findings.freedom) {
         return first;
     }

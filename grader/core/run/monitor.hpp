@@ -61,6 +61,9 @@ struct Findings {
     std::vector<std::pair<std::string, std::string>> notes = {};
     std::shared_ptr<const Tally> tally = {};
     std::optional<Freedom> freedom = {};
+    /// Where the tool has computed something else than the real machine would. A wrong answer or a
+    /// crash may then be the tool's.
+    std::optional<std::string> gap = {};
 };
 
 enum class Motion {

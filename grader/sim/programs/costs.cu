@@ -148,6 +148,24 @@ SHARED_KERNEL(shared_16_pairs, int4, t / 2)
 SHARED_KERNEL(shared_16_quarters, int4, t % 8)
 SHARED_KERNEL(shared_16_broadcast, int4, t / 32)
 
+__global__ void shared_braces(const int* in, int* out) {
+    __shared__ int4 tile[128];
+    const int t = threadIdx.x;
+    tile[t] = {in[t], 1, 2, t};
+    __syncthreads();
+    const int4& other = tile[127 - t];
+    out[global_index()] = other.x + other.y * other.z + other.w;
+}
+
+__global__ void shared_neighbours(const int* in, int* out) {
+    __shared__ int tile[256];
+    const int t = threadIdx.x;
+    tile[2 * t] = in[t];
+    tile[2 * t + 1] = t;
+    __syncthreads();
+    out[global_index()] = tile[254 - 2 * t] * tile[255 - 2 * t];
+}
+
 __global__ void interleaved_reduction(const int* in, int* out) {
     __shared__ int parts[128];
     const int t = threadIdx.x;
@@ -201,6 +219,8 @@ int main() {
                               shared_16_pairs,
                               shared_16_quarters,
                               shared_16_broadcast,
+                              shared_braces,
+                              shared_neighbours,
                               interleaved_reduction}) {
         kernel<<<2, 128>>>(in, out);
     }

@@ -32,6 +32,23 @@ void look_early() {
     look_long_before<<<3, 64>>>(Buffer<int>(64 * 16, 37), Buffer<int>(1), Waits);
 }
 
+__global__ void look_in_rounds(int* out) {
+    __shared__ int best;
+    if (threadIdx.x == 0) {
+        best = 0;
+    }
+    __syncthreads();
+    for (int round = 0; round < 3; ++round) {
+        const int seen = best;  // look_in_shared: fine
+        __syncthreads();
+        if (const int mine = round * 100 + threadIdx.x; mine > seen) {
+            atomicMax(&best, mine);
+        }
+    }
+    __syncthreads();
+    out[threadIdx.x] = best;
+}
+
 template <class Word>
 __global__ void compare_then_exchange(Word* best, int first, int step) {
     const int mine = first + step * global_index();
@@ -308,6 +325,7 @@ int main(int count, char** arguments) {
         {{"early_look", look_early<false>},
          {"look_before_barrier", look_early<true>},
          SCENARIO(one_winner),
+         {"look_in_shared", [] { look_in_rounds<<<1, 64>>>(Ints(64)); }},
          {"rising_exchange", exchange<int, 1, 1>},
          {"falling_exchange", exchange<int, 100, -1>},
          {"volatile_exchange", exchange<volatile int, 100, -1>},

@@ -78,7 +78,8 @@ std::uint64_t atomic_update(volatile void* address, unsigned bytes, AtomicOperat
                         Record{runtime.timeline.time, now.reader.rank, 0, 0xf, false, strength, 0}};
     // A CAS, min, max, and, or or exchange changes nothing when it is done twice.
     const bool counts = operation != nullptr && operation(updated, a, b) != updated;
-    if (!counts && !runtime.idioms.looks.empty()) {
+    // Shared memory forgets its readers at each barrier.
+    if (!counts && (!runtime.idioms.looks.empty() || runtime.sites.at(caller).is_shared)) {
         excuse_looks(update, operation == nullptr, caller);
     }
     now.writes += update.after != old ? 1 : 0;

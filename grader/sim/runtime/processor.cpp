@@ -25,10 +25,11 @@ void Crew::hire() {
 
 void Crew::serve(unsigned number) {
     Processor processor(number);
-    DynamicShared dynamic;
-    processor.dynamic_shared = dynamic.bytes;
-    SignalStack for_crashes;
-    for_crashes.install();
+    // Not on the stack, of which a program's shared variables may leave little.
+    const auto dynamic = std::make_unique<DynamicShared>();
+    const auto for_crashes = std::make_unique<SignalStack>();
+    processor.dynamic_shared = dynamic->bytes;
+    for_crashes->install();
     std::unique_lock lock(mutex_);
     for (std::uint64_t served = 0;;) {
         job_offered_.wait(lock, [&] { return job_ != nullptr && offers_ != served; });

@@ -17,7 +17,7 @@ Gauge::Gauge() {
     }
     if (::write(file, &unseen_, sizeof unseen_) == sizeof unseen_) {
         void* mapped = ::mmap(nullptr, sizeof unseen_, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-        position_ = mapped == MAP_FAILED ? position_ : static_cast<Position*>(mapped);
+        position_ = mapped == MAP_FAILED ? position_ : static_cast<Whereabouts*>(mapped);
     }
     ::close(file);
 }

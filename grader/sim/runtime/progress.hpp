@@ -9,7 +9,7 @@
 
 namespace strand::sim {
 
-/// Keeps a `Position` up to date in the file that STRAND_SIM_PROGRESS names, if it is set.
+/// Keeps a `Whereabouts` up to date in the file that STRAND_SIM_PROGRESS names, if it is set.
 class Gauge {
 public:
     Gauge();
@@ -30,8 +30,8 @@ public:
     void detach() { position_ = &unseen_; }
 
 private:
-    Position unseen_{};
-    Position* position_ = &unseen_;
+    Whereabouts unseen_{};
+    Whereabouts* position_ = &unseen_;
     std::uint64_t stride_ = 1;
 };
 

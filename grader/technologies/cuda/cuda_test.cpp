@@ -24,5 +24,13 @@ TEST(Findings, OfOneKindAreToldOnceWithTheirOtherLines) {
               "    Use an atomic.");
 }
 
+TEST(Findings, NameAGapOnlyWhereANoteSaysThatAGpuWouldDiffer) {
+    sim::Results results;
+    results.findings = {{"race", "a.cu", 3, "harmless", true}};
+    EXPECT_FALSE(findings_of(results).gap);
+    results.findings.push_back({"unsupported", "a.cu", 4, "divides an integer by zero", true});
+    EXPECT_EQ(findings_of(results).gap, "a.cu:4: note: divides an integer by zero");
+}
+
 }  // namespace
 }  // namespace strand::cuda

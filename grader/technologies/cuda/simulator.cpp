@@ -215,6 +215,7 @@ Findings findings_of(const sim::Results& results) {
         if (finding.is_note) {
             findings.notes.emplace_back(
                 shorten_paths(fmt::format("{}:{}", finding.file, finding.line)), text);
+            findings.gap = finding.kind == "unsupported" ? text : findings.gap;
         } else if (finding.kind == "leak" && findings.leak->verdict == Verdict::pass) {
             findings.leak = {Verdict::memory_error, text};
         }
