@@ -135,16 +135,14 @@ void rewrite_variable_template(Source& source, const Declaration& variable, Posi
                           "unnamed parameters",
                           "one variable for each type");
     }
-    const std::string flag = fmt::format("strand_declared_{}", name);
-    source.insert_before(open - 1, fmt::format("{} extern const bool {}; ", head, flag));
+    const std::string function = fmt::format("strand_declare_{}", name);
+    const std::string instance = fmt::format("{}<{}>", source[name].text, arguments);
+    source.insert_before(open - 1, fmt::format("{} static void {}(); ", head, function));
     source.insert_before(
-        variable.first,
-        fmt::format("alignas(::strand::sim::variable_alignment(&{}<{}>)) ", flag, arguments));
-    source.insert_after(
-        variable.last,
-        fmt::format(
-            " {} const bool {} = ({}, true);", head, flag,
-            declaring_call(source, variable, fmt::format("{}<{}>", source[name].text, arguments))));
+        variable.first, fmt::format("alignas(::strand::sim::VariableInstance<&{}<{}>>::alignment) ",
+                                    function, arguments));
+    source.insert_after(variable.last, fmt::format(" {} static void {}() {{ {}; }}", head, function,
+                                                   declaring_call(source, variable, instance)));
 }
 
 /// Whether it is a number, or an array of them, that has an initializer. Only for these is nvcc's

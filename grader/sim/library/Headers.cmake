@@ -141,6 +141,10 @@ foreach(name array bit bitset cassert cfloat chrono climits cmath complex concep
         "#include <${name}>\nnamespace std {}\nnamespace cuda::std { using namespace ::std; }")
 endforeach()
 
+if(NOT EXISTS ${STRAND_THRUST_DIR}/cuda/__cccl_config)
+    write_header(cuda/__cccl_config "#include <strand_sim/thrust_pch.hpp>")
+endif()
+
 # Parts of CUDA 13's Thrust that an older one does not have.
 foreach(name offset_iterator tabulate_output_iterator)
     write_header(thrust/iterator/${name}.h

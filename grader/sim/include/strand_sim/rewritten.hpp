@@ -67,10 +67,12 @@ STRAND_SIM_INLINE void declare_variable(Variable& variable, Space space, const c
     }
 }
 
-/// That of a device variable. Naming `declaration` here makes g++ instantiate it.
-constexpr std::size_t variable_alignment(const bool* /*declaration*/) {
-    return 256;
-}
+/// A template of device variables takes its alignment from here, so each instance is declared.
+template <void (*Declare)()>
+struct VariableInstance {
+    static inline const bool is_declared = (Declare(), true);
+    static constexpr std::size_t alignment = (static_cast<void>(&is_declared), 256);
+};
 
 /// A `__shared__` variable becomes an rvalue reference, and this is the type that it was given.
 template <class Type>

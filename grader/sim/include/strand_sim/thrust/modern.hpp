@@ -18,6 +18,10 @@
 #include <cuda/std/utility>
 #include <tuple>
 
+#ifndef _CCCL_HAS_CUDA_COMPILER
+#define _CCCL_HAS_CUDA_COMPILER() 1
+#endif
+
 #if THRUST_VERSION < 200300
 
 // Thrust's tuple was its own, and had neither structured bindings nor deduction guides.

@@ -15,7 +15,7 @@ inline cudaError_t allocate_managed(void** memory, std::size_t bytes) {
 }
 
 template <cudaError_t (*Allocate)(void**, std::size_t), cudaError_t (*Free)(void*), class Pointer>
-class Resource final : public mr::memory_resource<Pointer> {
+class cuda_memory_resource final : public mr::memory_resource<Pointer> {
 public:
     Pointer do_allocate(std::size_t bytes, std::size_t /*alignment*/ = 0) override {
         return Pointer(allocate_with(Allocate, bytes));
@@ -29,10 +29,10 @@ public:
 
 }  // namespace detail
 
-using memory_resource = detail::Resource<cudaMalloc, cudaFree, pointer<void>>;
+using memory_resource = detail::cuda_memory_resource<cudaMalloc, cudaFree, pointer<void>>;
 using universal_memory_resource =
-    detail::Resource<detail::allocate_managed, cudaFree, universal_pointer<void>>;
+    detail::cuda_memory_resource<detail::allocate_managed, cudaFree, universal_pointer<void>>;
 using universal_host_pinned_memory_resource =
-    detail::Resource<cudaMallocHost, cudaFreeHost, universal_pointer<void>>;
+    detail::cuda_memory_resource<cudaMallocHost, cudaFreeHost, universal_pointer<void>>;
 
 }  // namespace thrust::system::cuda
