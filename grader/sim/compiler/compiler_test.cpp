@@ -139,6 +139,39 @@ TEST(Compiler, SaysWhereAnErrorMayBeItsOwnGap) {
         {"my file.cu:2" + std::string(gap_mark) + "cub::DeviceScan::InclusiveSum\n"});
 }
 
+TEST(Compiler, LeavesToTypesWhatTokensCannotTell) {
+    const TemporaryDirectory folder;
+    write_file(folder.path() / "types.cu", R"(
+        template <class T> constexpr int width = 8 * sizeof(T);
+        constexpr int N = 3;
+        __device__ int first(N), second(N * N);
+        struct Tally { int n; __device__ Tally& operator<<=(int more) { n += more; return *this; } };
+        __global__ void k(int& result, int half, int parts) {
+            __shared__ int value;
+            value = 1;
+            decltype(value) copy = value;
+            ++copy;
+            unsigned bit = 1;
+            bit <<= 2 * half;
+            Tally tally{1};
+            tally <<= 2 * half;
+            printf("%x %u %d %d %d %d ", bit - 1, 5U << 32 / parts, width<int> > half, value,
+                   first + second, tally.n);
+            result = 7;
+        }
+        int main() {
+            int* managed;
+            cudaMallocManaged(&managed, sizeof(int));
+            k<<<1, 1>>>(*managed, 16, 1);
+            cudaDeviceSynchronize();
+            printf("%d", *managed);
+            cudaFree(managed);
+        })");
+    const Simulation run = Program({folder.path() / "types.cu"}).simulate();
+    EXPECT_EQ(run.output, "ffffffff 0 1 1 12 33 7");
+    EXPECT_EQ(render_findings(run.results.findings), "");
+}
+
 TEST(Compiler, ReportsAShiftThatItCannotGiveTheCardsResult) {
     const TemporaryDirectory folder;
     write_file(folder.path() / "bits.cu", R"(struct Bits { unsigned low : 5; };

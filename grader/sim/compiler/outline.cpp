@@ -37,13 +37,11 @@ public:
         for (; at_ < source_.end() && !source_.is_any(at_, {")", "]", "}"}); ++at_) {
             if (source_.is(at_, ";")) {
                 end_declarator();
-                result_.may_be_variable = has_parameters_ && !result_.declarators.empty() &&
-                                          source_[result_.parameters].partner == at_ - 1 &&
-                                          may_be_expression(source_, result_.parameters);
-                return finish(has_parameters_ ? Declaration::Kind::function
-                              : result_.declarators.empty() || is_class_head_
-                                  ? Declaration::Kind::other
-                                  : Declaration::Kind::variable);
+                result_.may_be_variable |= follows_possible_initializer();
+                return finish(
+                    has_parameters_ || result_.may_be_variable      ? Declaration::Kind::function
+                    : result_.declarators.empty() || is_class_head_ ? Declaration::Kind::other
+                                                                    : Declaration::Kind::variable);
             }
             if (source_.is(at_, "{") && opens_function_body()) {
                 end_declarator();
@@ -86,6 +84,13 @@ private:
         return has_parameters_ && !in_initializer_ && !initializes_member && !is_requirement;
     }
 
+    /// Whether what was taken for parameters ends here, and might be a value as well.
+    [[nodiscard]] bool follows_possible_initializer() const {
+        return has_parameters_ && source_[result_.parameters].partner == at_ - 1 &&
+               (name_ != nowhere || !result_.declarators.empty()) &&
+               may_be_expression(source_, result_.parameters);
+    }
+
     void end_declarator() {
         if (name_ != nowhere) {
             result_.declarators.push_back({name_, is_array_});
@@ -97,6 +102,10 @@ private:
     void step() {
         if (source_.is(at_, "<") && source_.is_word(at_ - 1)) {
             at_ = source_.skip_angles(at_);
+        } else if (source_.is(at_, ",") && follows_possible_initializer()) {
+            result_.may_be_variable = true;
+            has_parameters_ = false;
+            end_declarator();
         } else if (source_.is(at_, ",") && !has_parameters_ && !is_class_head_) {
             end_declarator();
         } else if (in_initializer_) {

@@ -117,7 +117,7 @@ TEST(SimulatedLibraries, EachMistakeIsFoundAtItsLine) {
             << words[0] << " should be " << words[2] << " at line " << line << ", but gave:\n"
             << render_findings(results.findings);
     }
-    EXPECT_EQ(mistakes, 20);
+    EXPECT_EQ(mistakes, 24);
 }
 
 TEST(SimulatedLibraries, TheHeadersThatTheBuildWritesServeAProgram) {

@@ -235,7 +235,6 @@ struct cudaDeviceProp {
     int unifiedAddressing;
     int memoryBusWidth;
     int l2CacheSize;
-    int persistingL2CacheMaxSize;
     int accessPolicyMaxWindowSize;
     int streamPrioritiesSupported;
     int managedMemory;

@@ -2,6 +2,7 @@
 // "NAME is KIND" marks the line where the simulator must report it.
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
+#include <cuda_pipeline.h>
 #include <thrust/device_malloc.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
@@ -13,6 +14,7 @@
 
 #include <cub/cub.cuh>
 #include <cuda/atomic>
+#include <cuda/barrier>
 #include <functional>
 #include <map>
 #include <string>
@@ -62,6 +64,30 @@ __global__ void use_without_waiting(int* items) {
     cg::memcpy_async(cg::this_thread_block(), tile, items, sizeof tile); printf("%.0d", tile[threadIdx.x]);  // no-wait is race
 }
 
+__global__ void use_before_it_arrives(int* items) {
+    __shared__ int tile[count];
+    __pipeline_memcpy_async(&tile[threadIdx.x], &items[threadIdx.x], sizeof(int));
+    __pipeline_commit();
+    __pipeline_wait_prior(1);
+    items[threadIdx.x] = tile[threadIdx.x];  // pending-copy is uninitialized
+}
+
+__global__ void arrive_without_waiting(int* items) {
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    if (threadIdx.x == 0) { init(&barrier, count); }
+    __syncthreads();
+    if (threadIdx.x == count - 1) { items[0] = 1; } (void)barrier.arrive(); if (threadIdx.x == 0) { items[1] = items[0]; }  // only-arrived is race
+}
+
+__global__ void sync_another_tile(int* items) {
+    const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+    items[threadIdx.x] = 1; tile.sync(); printf("%.0d", items[threadIdx.x ^ 64] / count);  // other-tile is race
+}
+
+__global__ void by_reference(const int& item, int* items) {
+    items[0] = item;  // host-reference is wrong-memory
+}
+
 __global__ void mix_atomic_and_plain(int* items) {
     const cuda::atomic_ref<int> counter(items[0]);
     if (threadIdx.x == 40) { items[0] = 0; } else { ++counter; }  // plain-write is race
@@ -99,6 +125,10 @@ int main(int /*count*/, char** arguments) {
         {"part-of-block", [&] { reduce_in_part<<<1, count>>>(raw); }},
         {"short-tile", [&] { load_whole_tile<<<1, count>>>(raw); }},
         {"no-wait", [&] { use_without_waiting<<<1, count>>>(raw); }},
+        {"pending-copy", [&] { use_before_it_arrives<<<1, count>>>(raw); host[0] = items[0]; }},
+        {"only-arrived", [&] { arrive_without_waiting<<<1, count>>>(raw); }},
+        {"other-tile", [&] { sync_another_tile<<<1, count>>>(raw); }},
+        {"host-reference", [&] { by_reference<<<1, 1>>>(host[0], raw); }},
         {"plain-write", [&] { mix_atomic_and_plain<<<1, 64>>>(raw); }},
         {"functor", [&] { thrust::for_each(items.begin(), items.end(), CountInto{spare}); }},
         {"host-text", [&] { thrust::stable_sort(items.begin(), items.end(), ByText{host.data()}); }},
