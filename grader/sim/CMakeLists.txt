@@ -71,7 +71,8 @@ if(STRAND_INSTRUCTOR)
 endif()
 
 strand_test(sim_test
-    SOURCES command_test.cpp compiler/compiler_test.cpp results_test.cpp simulator_test.cpp
+    SOURCES command_test.cpp compiler/compiler_test.cpp compiler/differential_test.cpp
+        results_test.cpp simulator_test.cpp
     LIBRARIES strand_sim strand_sim_compiler)
 strand_test(sim_library_test SOURCES library/library_test.cpp LIBRARIES strand_sim)
 set_source_files_properties(library/library_test.cpp PROPERTIES

@@ -152,9 +152,10 @@ private:
             source_.is(last + 1, "...") || !unit_.guesses.make(source_, first, sureness)) {
             return;
         }
-        source_.insert_after(last,
-                             assigns ? " ::strand::sim::Shift() = "
-                                     : " ::strand::sim::Shift() " + source_.spelling(first, last));
+        source_.insert_after(
+            last, assigns ? " ::strand::sim::Shift() = "
+                          : fmt::format(" ::strand::sim::Promote() {0} ::strand::sim::Shift() {0} ",
+                                        source_.spelling(first, last)));
     }
 
     void rewrite_address(Position at) {

@@ -49,7 +49,7 @@ private:
     Completed compilation_;
 };
 
-/// NAME.out is what NAME.cu printed on an H100, compiled by CUDA 13.0.
+/// NAME.out is what NAME.cu printed on an H100 or H200, compiled by CUDA 13.0.
 void expect_the_cards_output(const std::string& name, const fs::path& runtime = built_runtime) {
     const Program program(library / "programs" / (name + ".cu"), runtime);
     ASSERT_TRUE(program.compilation().succeeded()) << program.compilation().output;
@@ -68,6 +68,10 @@ TEST(SimulatedLibraries, CollectivesMatchTheCard) {
 
 TEST(SimulatedLibraries, CubDeviceCallsMatchTheCard) {
     expect_the_cards_output("cub_device");
+}
+
+TEST(SimulatedLibraries, HalvesBarriersLargeTilesAndPtxMatchTheCard) {
+    expect_the_cards_output("extensions");
 }
 
 TEST(SimulatedLibraries, ThrustMatchesTheCard) {

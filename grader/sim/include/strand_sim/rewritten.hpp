@@ -195,16 +195,27 @@ private:
 };
 
 template <class Value>
-concept Shiftable =
-    std::is_integral_v<Value> || (std::is_enum_v<Value> && requires(Value value) { +value; });
+concept HasOwnShift = requires(Value value) { operator<<(value, 1); } ||
+                      requires(Value value) { operator>>(value, 1); };
+
+template <class Value>
+concept Shiftable = std::is_integral_v<Value> || (std::is_enum_v<Value> && !HasOwnShift<Value> &&
+                                                  requires(Value value) { +value; });
+
+/// A shift by this promotes an integer. A template could not, as it does not see a bit-field's
+/// width.
+struct Promote {
+    STRAND_SIM_INLINE constexpr operator int() const { return 0; }
+};
 
 template <class Count>
 struct ShiftCount {
     Count value;
 };
 
-/// `a << b` becomes `a << Shift() << b`, and `a <<= b` becomes `a <<= Shift() = b`. A GPU shifts
-/// all bits out where the count is the width or more; a CPU would take the count modulo the width.
+/// `a << b` becomes `a << Promote() << Shift() << b`, and `a <<= b` becomes `a <<= Shift() = b`. A
+/// GPU shifts all bits out where the count is the width or more; a CPU would take the count modulo
+/// the width.
 struct Shift {
     template <Shiftable Count>
     STRAND_SIM_INLINE constexpr ShiftCount<Count> operator=(Count count) const {
@@ -252,16 +263,17 @@ STRAND_SIM_INLINE constexpr auto operator>>(Value value, Shift /*tag*/) {
 }
 
 // Any other type keeps its own shifts.
-template <class Value>
-    requires(!Shiftable<std::remove_cvref_t<Value>>)
-STRAND_SIM_INLINE constexpr Value&& operator<<(Value&& value, Shift /*tag*/) {
-    return static_cast<Value&&>(value);
-}
-template <class Value>
-    requires(!Shiftable<std::remove_cvref_t<Value>>)
-STRAND_SIM_INLINE constexpr Value&& operator>>(Value&& value, Shift /*tag*/) {
-    return static_cast<Value&&>(value);
-}
+#define STRAND_SIM_PASS_BY(shift, Tag)                                                \
+    template <class Value>                                                            \
+        requires(!Shiftable<std::remove_cvref_t<Value>>)                              \
+    STRAND_SIM_INLINE constexpr Value&& operator shift(Value && value, Tag /*tag*/) { \
+        return static_cast<Value&&>(value);                                           \
+    }
+STRAND_SIM_PASS_BY(<<, Promote)
+STRAND_SIM_PASS_BY(>>, Promote)
+STRAND_SIM_PASS_BY(<<, Shift)
+STRAND_SIM_PASS_BY(>>, Shift)
+#undef STRAND_SIM_PASS_BY
 
 #define STRAND_SIM_SHIFT_AND_ASSIGN(shift, assign)                                      \
     template <class Value, class Count>                                                 \
