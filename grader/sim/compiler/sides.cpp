@@ -298,11 +298,13 @@ std::string Sides::error_in(const Message& warning) const {
     const std::string names = entity == Entity::host_variable && !mentions(quoted, "<")
                                   ? fmt::format(" {} ", quoted.substr(quoted.rfind(':') + 1))
                                   : std::string(mark);
+    // A line may well read a constant that it also assigns to.
+    const bool is_constant = entity == Entity::constant || entity == Entity::constant_array;
     std::string_view why;
     for (const Position at : uses_on(warning.place, names, is_operator)) {
         // An operator has no token of its own, and position 0 is one that means nothing.
         why = misuse(source_, is_operator ? nowhere : at, runs_[at], entity);
-        if (why.empty()) {
+        if (why.empty() != is_constant) {
             break;
         }
     }
