@@ -20,7 +20,7 @@ std::string as_statement(const std::string& call, Position name, bool in_functio
 
 /// The `{` of the innermost block or namespace around a token; `nowhere` at file scope.
 Position scope_around(const Source& source, Position at) {
-    while (--at != nowhere && !source.is(at, "{")) {
+    for (--at; at != nowhere && !source.is(at, "{"); --at) {
         at = source[at].partner == nowhere ? at : std::min(at, source[at].partner);
     }
     return at;
