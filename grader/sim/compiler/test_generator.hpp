@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a long alternative takes several lines
 namespace strand::sim::testing {
 
 /// Expands `@RULE@` by one of the rule's alternatives. `@=RULE@` keeps its choice for the rest of
@@ -301,3 +302,4 @@ inline std::vector<std::string> generate_doubtful_cases(std::uint32_t seed, int 
 }
 
 }  // namespace strand::sim::testing
+// NOLINTEND(bugprone-suspicious-missing-comma)
