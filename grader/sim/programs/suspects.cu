@@ -176,7 +176,7 @@ __global__ void use_tile(const Item* items, int count, Item key, int* out, Use u
     __syncthreads();
     int found = 0;
     for (int i = 0; i < 32; ++i) {
-        // equals_key, equals_constant, equals_letter, in_range, is_large: uninitialized
+        // is_key, is_constant, is_field, is_letter, in_range, is_large: uninitialized
         const Item item = tile[i];  // masked_tail: note
         found += use(item, i < count, key);
     }
@@ -196,15 +196,20 @@ void masked_tail() {
     });
 }
 
-void equals_key() {
+void is_key() {
     with_tile(0x123456789aL, [] __device__(long item, bool, long key) { return item == key; });
 }
 
-void equals_constant() {
+void is_constant() {
     with_tile(0, [] __device__(int item, bool, int) { return item == 123456; });
 }
 
-void equals_letter() {
+void is_field() {
+    with_tile(0x12345,
+              [] __device__(int item, bool, int key) { return (item >> 4 & 0xfffff) == key; });
+}
+
+void is_letter() {
     with_tile('N', [] __device__(char item, bool, char key) { return item == key; });
 }
 
@@ -343,9 +348,10 @@ int main(int count, char** arguments) {
          {"scan_of_totals", scan_totals<3>},
          {"scan_past_totals", scan_totals<4>},
          SCENARIO(masked_tail),
-         SCENARIO(equals_key),
-         SCENARIO(equals_constant),
-         SCENARIO(equals_letter),
+         SCENARIO(is_key),
+         SCENARIO(is_constant),
+         SCENARIO(is_field),
+         SCENARIO(is_letter),
          SCENARIO(in_range),
          SCENARIO(is_large),
          SCENARIO(one_of_two),

@@ -16,6 +16,28 @@ bool may_be_unwritten(const Region& region, const Access& access) {
     return found;
 }
 
+void check_read(Region& region, AccessSite& site, const Access& access) {
+    const bool is_shared = region.space == Space::shared;
+    runtime.counters.kernel_bytes_read += is_shared ? 0 : access.bytes;
+    if (may_be_unwritten(region, access)) [[unlikely]] {
+        if (is_shared && !std::exchange(region.has_read_hole, true)) {
+            runtime.sites.forget_regions();
+        }
+        check_initialized(region, site, access);
+    }
+}
+
+void note_write(const Region& region, const Access& access) {
+    now.writes += access.strength >= Strength::block_atomic ? 0 : 1;
+    if (region.space == Space::shared) {
+        return;
+    }
+    runtime.counters.kernel_bytes_written += access.bytes;
+    if (is_in_trial()) {
+        note_trial_store(region, access.address, access.bytes);
+    }
+}
+
 /// Marks written bytes, and looks for races, in each word of an access.
 void update_shadow(Region& region, AccessSite& site, const Access& access) {
     Record record{runtime.timeline.time,
@@ -73,20 +95,10 @@ void check_kernel_access(const Access& access) {
         settle_writes();
     }
     if (!access.is_write || access.also_reads) {
-        runtime.counters.kernel_bytes_read += is_shared ? 0 : access.bytes;
-        if (may_be_unwritten(*region, access)) [[unlikely]] {
-            if (is_shared && !std::exchange(region->has_read_hole, true)) {
-                runtime.sites.forget_regions();
-            }
-            check_initialized(*region, site, access);
-        }
+        check_read(*region, site, access);
     }
     if (access.is_write) {
-        runtime.counters.kernel_bytes_written += is_shared ? 0 : access.bytes;
-        now.writes += is_atomic ? 0 : 1;
-        if (is_in_trial() && !is_shared) {
-            note_trial_store(*region, access.address, access.bytes);
-        }
+        note_write(*region, access);
     }
     update_shadow(*region, site, access);
     if (access.is_write && access.strength != Strength::plain) {

@@ -1,6 +1,7 @@
 #include "grader/sim/runtime/guesses.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace strand::sim {
 namespace {
@@ -62,12 +63,31 @@ std::uint32_t Guesses::give_random(const Piece& piece) {
         // Far from a carry into the upper half, by which it is known again.
         value = (value & 0xffff7fff) + most_added;
     }
-    given_[(piece.bytes == 4 ? value >> 16 : value) % given_.size()] = {piece.place, value,
-                                                                        piece.bytes};
+    last_ = {piece.place, value, piece.bytes};
+    operands_since_last_ = 0;
+    given_[piece.bytes == 4 ? value >> 16 : value % given_.size()] = last_;
     return value;
 }
 
+/// For `(value >> shift & mask) == key`. Narrow fields would match by chance, and other fills
+/// reach all their values.
+void Guesses::note_comparison_of_field(std::uint32_t operand, std::uint32_t other) {
+    constexpr int narrowest = 8;
+    const int width = std::max<int>(narrowest, std::bit_width(operand | other));
+    const std::uint32_t mask = ~std::uint32_t{0} >> (32 - width);
+    for (int shift = 0; shift + width <= 8 * static_cast<int>(last_.bytes); ++shift) {
+        if ((last_.value >> shift & mask) == operand) {
+            want(last_, (last_.value & ~(mask << shift)) | other << shift);
+        }
+    }
+}
+
 void Guesses::note_comparison(std::uint32_t operand, std::uint32_t other) {
+    constexpr unsigned most_operands_after_read = 8;
+    if (operands_since_last_ < most_operands_after_read) {
+        ++operands_since_last_;
+        note_comparison_of_field(operand, other);
+    }
     if (const Given& given = given_[operand >> 16];
         given.bytes == 4 && operand - given.value + most_added < 2 * most_added) {
         want(given, given.value + (other - operand));

@@ -39,7 +39,8 @@ public:
     };
     std::uint32_t make_up(Fill fill, const Piece& piece);
 
-    /// If `operand` is a random value, give or take a little, notes what would make it `other`.
+    /// If `operand` is a random value, give or take a little, or some bits of one, notes what would
+    /// make it `other`.
     void note_comparison(std::uint32_t operand, std::uint32_t other);
 
     /// False if a trial with this fill would try nothing new.
@@ -58,11 +59,14 @@ private:
     };
 
     std::uint32_t give_random(const Piece& piece);
+    void note_comparison_of_field(std::uint32_t operand, std::uint32_t other);
     void want(const Given& given, std::uint32_t value);
 
     std::array<Given, 1 << 16> given_;    ///< By a value's upper half, or all of a narrow one.
     std::array<Wanted, 1 << 16> wanted_;  ///< By place.
     unsigned most_wanted_;
+    Given last_;
+    unsigned operands_since_last_;
 };
 
 inline std::uint64_t scrambled(std::uint64_t bits) {

@@ -99,7 +99,7 @@ void begin_stale_look(AccessSite& site, Address address, bool is_volatile) {
     Thread& thread = *now.thread;
     const auto found = runtime.idioms.exchanges.find(address);
     // A volatile read never goes back to an older value, so only a thread's first is stale.
-    const bool may_be_stale = thread.stale_look != address && !(is_volatile && thread.polls > 1);
+    const bool may_be_stale = thread.stale_look != address && (!is_volatile || thread.polls <= 1);
     thread.stale_look = 0;
     // The first such look is true. That shows an exchange which follows from any value, such as of
     // the old one plus 1.

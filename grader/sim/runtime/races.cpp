@@ -111,16 +111,18 @@ void judge_volatile_pair(const Conflict& conflict) {
     const auto& [region, word, earlier, later, value] = conflict;
     const auto [weaker, stronger] = conflict.strengths();
     auto& unsettled = runtime.timeline.unsettled;
+    // Every atomic so far comes before that ticket, and any later one will race with this access.
+    if (earlier.strength >= Strength::block_atomic && earlier.is_write &&
+        weaker == Strength::plain && !is_between_streams(conflict) &&
+        follows_last_ticket(conflict.address(), later.is_write)) {
+        return;
+    }
     if (stronger == Strength::is_volatile && weaker == stronger) {
         judge_volatile_pair(conflict);
     } else if (weaker != Strength::plain) {
         if (weaker == Strength::block_atomic && !is_within_block(conflict)) {
             report_race(conflict);
         }
-    } else if (earlier.strength >= Strength::block_atomic && earlier.is_write &&
-               !is_between_streams(conflict) &&
-               follows_last_ticket(conflict.address(), later.is_write)) {
-        // Every atomic so far comes before that ticket, and any later one will race with this.
     } else if (earlier.is_write && later.is_write && stronger < Strength::block_atomic) {
         for_each_lane(conflict.bytes(),
                       [&](unsigned i) { conflict.value[i] = conflict.data()[i]; });
