@@ -27,7 +27,7 @@ foreach(part engine runtime)
     target_compile_options(strand_sim_${part} PRIVATE
         -g0 -fno-pie -fno-strict-aliasing -fno-gnu-unique -ftls-model=local-exec)
 endforeach()
-target_compile_options(strand_sim_engine PRIVATE -O2)
+target_compile_options(strand_sim_engine PRIVATE -O2 -falign-functions=64)
 
 # The runtime as one object that keeps its copies of the standard library's templates to itself.
 # The linker could otherwise give it a program's instrumented copies, and it would check itself.

@@ -32,9 +32,9 @@ void count_struct(AccessSite& site, const Region& region, const Access& access);
 [[gnu::always_inline]] inline void count_access(AccessSite& site, Address address, unsigned bytes,
                                                 bool is_shared, bool is_write,
                                                 std::uint64_t piece = 0) {
-    Tally& tally = site.tallies[(is_shared ? 2 : 0) + (is_write ? 1 : 0)];
+    Tally& tally = site.tallies[channel_of(is_shared, is_write)];
     ++tally.accesses;
-    if (!now.counts_costs) {
+    if (!now.counts_costs) [[likely]] {  // In a launch that takes long.
         return;
     }
     const std::uint64_t path = now.thread->path + (piece << piece_shift);
@@ -53,7 +53,6 @@ void count_struct(AccessSite& site, const Region& region, const Access& access);
 
 /// What every access to global or shared memory adds to the running totals.
 [[gnu::always_inline]] inline void note_work(Address address) {
-    constexpr std::uint64_t steps_per_access = 8;
     now.steps += steps_per_access;
     now.trail += address;
 }

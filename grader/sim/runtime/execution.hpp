@@ -15,6 +15,8 @@ namespace strand::sim {
 enum class Mode { host, kernel, unchecked };
 inline constinit thread_local Mode mode = Mode::host;
 
+inline constexpr std::uint64_t steps_per_access = 8;
+
 /// What every check needs at hand, while a kernel runs.
 struct Execution {
     Processor* processor = nullptr;

@@ -37,7 +37,11 @@ template <std::size_t Bytes, bool IsWrite, bool IsShared>
         site.last_reader = now.reader;
         runtime.counters.kernel_bytes_read += IsShared ? 0 : Bytes;
     }
-    note_work(address);
+    if constexpr (IsShared && !IsWrite) {
+        now.trail += address;  // The steps of these, the commonest, are taken from their tallies.
+    } else {
+        note_work(address);
+    }
     count_access(site, address, Bytes, IsShared, IsWrite);
 }
 
@@ -50,8 +54,7 @@ template <std::size_t Bytes>
     if (element >= site.tile_elements) [[unlikely]] {
         return false;
     }
-    const std::size_t first =
-        Bytes < 4 ? element / (4 / std::min<std::size_t>(Bytes, 4)) : element * (Bytes / 4);
+    const std::size_t first = Bytes < 4 ? (address - site.begin) / 4 : element * (Bytes / 4);
     const unsigned mask = mask_in_word<Bytes>(address);
 #pragma GCC unroll 4
     for (std::size_t word = 0; word < (Bytes + 3) / 4; ++word) {

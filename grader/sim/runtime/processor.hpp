@@ -24,6 +24,7 @@ struct alignas(64) Processor {
     std::uint64_t last_switch_step = 0;
     std::uint64_t last_exit_step = 0;
     std::uint64_t known_exits = 0;
+    std::uint64_t known_shared_reads = 0;
     unsigned char* dynamic_shared = nullptr;  ///< Null for the first, which has the program's.
 };
 

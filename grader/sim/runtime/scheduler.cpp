@@ -63,12 +63,13 @@ void begin_lowest_ready_warp(Block& block) {
     // A block's stacks do not fit in the first cache.
     if (warp.ready != 0) [[likely]] {
         const Address stack = address_of(warp.threads[std::countr_zero(warp.ready)].fiber.context);
+        __builtin_prefetch(bytes_at(address_of(&thread) + 3 * sizeof(Thread)));
         __builtin_prefetch(bytes_at(stack));
         __builtin_prefetch(bytes_at(stack + 64));
     }
     now.thread = &thread;
     thread_index = thread.index;
-    if (runtime.checks) {
+    if (runtime.checks) [[likely]] {
         now.counts_costs = now.counts_warp_costs;
         now.reader = {std::max(thread.clock.epoch, now.block->epoch), thread.rank};
         now.has_switched = true;
@@ -253,13 +254,18 @@ void give_turn(Block& block) {
 }
 
 [[gnu::noinline]] void look_for_endless_loop() {
+    Processor& processor = *now.processor;
+    std::uint64_t shared_reads = 0;
+    for (const AccessSite* site : runtime.sites.in_launch()) {
+        shared_reads += site->tallies[channel_of(true, false)].accesses;
+    }
+    now.steps += steps_per_access *
+                 (shared_reads - std::exchange(processor.known_shared_reads, shared_reads));
+    now.next_look = now.steps + iterations_between_pauses;
     if (!runtime.checks) {
-        now.next_look = now.steps + iterations_between_pauses;
         give_way();
         return;
     }
-    Processor& processor = *now.processor;
-    now.next_look = now.steps + runtime.patience / 64;
     if (std::exchange(now.has_switched, false)) {
         processor.last_switch_step = now.steps;
     }
@@ -374,6 +380,7 @@ void take_part(Processor& processor, unsigned sharers) {
     }
     now.processor = &processor;
     now.has_marked_threads = false;
+    processor.known_shared_reads = 0;
     now.next_look = processor.last_switch_step = processor.last_exit_step = now.steps;
     block_extent = runtime.launch.shape.block;
     grid_extent = runtime.launch.shape.grid;
@@ -472,7 +479,7 @@ std::uint64_t enter_loop() noexcept {
 }
 
 void next_iteration(std::uint64_t path) noexcept {
-    if (mode == Mode::kernel) {
+    if (mode == Mode::kernel) [[likely]] {
         now.thread->path = path;
         ++now.thread->iterations;
         if (++now.steps > now.next_look) [[unlikely]] {

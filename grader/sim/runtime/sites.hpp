@@ -13,6 +13,10 @@
 
 namespace strand::sim {
 
+constexpr unsigned channel_of(bool is_shared, bool is_write) {
+    return (is_shared ? 2 : 0) + (is_write ? 1 : 0);
+}
+
 /// One kind of traffic from one instruction in one launch.
 struct Tally {
     std::uint64_t accesses;
@@ -82,10 +86,10 @@ public:
     std::vector<AccessSite*> take_those_in_launch();
 
 private:
-    AccessSite*& cached(Address caller) { return cache_[caller / 4 % cache_.size()]; }
+    AccessSite*& cached(Address caller) { return cache_[caller % cache_.size()]; }
     AccessSite& find(Address caller);
 
-    std::array<AccessSite*, 8192> cache_{};
+    std::array<AccessSite*, 16384> cache_{};
     std::unordered_map<Address, AccessSite> by_caller_;
     AccessSite unknown_;
     std::vector<AccessSite*> by_number_{&unknown_};
