@@ -65,6 +65,7 @@ mkdir -p "$cache/archives"
 
 if [[ -n ${KEEP-} ]]; then
     root=$(realpath -m "$KEEP")
+    mkdir -p "${root%/*}/"
     if [[ -e $root && ! -d $root/srv/strand ]]; then
         echo "$root exists, and is not a root that this script made. Name another in KEEP." >&2
         exit 2
