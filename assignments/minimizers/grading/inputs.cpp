@@ -119,8 +119,8 @@ public:
         for (const std::string& path : spec.files) {
             std::error_code is_a_pipe;
             const std::uintmax_t size = std::filesystem::file_size(path, is_a_pipe);
-            stored_bytes_ =
-                stored_bytes_ && !is_a_pipe ? std::optional(*stored_bytes_ + size) : std::nullopt;
+            stored_bytes_ += is_a_pipe ? 0 : size;
+            has_pipe_ = has_pipe_ || is_a_pipe;
         }
     }
 
@@ -215,8 +215,8 @@ private:
         next.reads.values.reserve(pieces_->wanted_bytes() / 8 * 9);
         next.reads.offsets.reserve(reads.size() / 8 * 9);
         std::optional<double> share;
-        if (stored_bytes_ > 0) {
-            share = static_cast<double>(stored_bytes_read_) / static_cast<double>(*stored_bytes_);
+        if (!has_pipe_ && stored_bytes_ > 0) {
+            share = static_cast<double>(stored_bytes_read_) / static_cast<double>(stored_bytes_);
         }
         pieces_->add(std::exchange(input_, std::move(next)), share);
     }
@@ -227,7 +227,8 @@ private:
     std::size_t file_ = 0;
     std::string source_of_k_;
     bool has_handed_over_ = false;
-    std::optional<std::uint64_t> stored_bytes_ = 0;  ///< Of all files, unless one is a pipe.
+    bool has_pipe_ = false;
+    std::uint64_t stored_bytes_ = 0;  ///< Of all files.
     std::uint64_t stored_bytes_read_ = 0;
 };
 

@@ -140,6 +140,9 @@ TEST_F(RunsInPieces, WriteWhatOnePieceGives) {
         cat whole whole >twice
         gzip -dc "$reads" | strand_run pthread-kmers --reference tuned --input /dev/stdin \
             --input "$reads" --output - | cmp - twice
+        eight() { cat "$1" "$1" "$1" "$1" "$1" "$1" "$1" "$1"; } # The driver reads it on threads.
+        STRAND_PIECE_BYTES=9999999 strand_run pthread-kmers --reference tuned \
+            --input <(eight "$reads") --output - | cmp - <(eight whole)
         stat -c %a kept)");
     EXPECT_TRUE(result.succeeded()) << result.output;
     EXPECT_THAT(result.output, ::testing::ContainsRegex("18 letters.*440\n$"));
