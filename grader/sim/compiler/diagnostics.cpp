@@ -166,7 +166,6 @@ bool shows_machine_failure(const Message& error) {
            mentions('\n' + error.whole(), "\nvirtual memory exhausted");
 }
 
-constexpr std::string_view own_headers = "/include/cuda_sim/";
 /// g++ quotes a line as `   12 | code`, and points into it with `      | ^~~~`.
 constexpr std::string_view quote_mark = " | ";
 

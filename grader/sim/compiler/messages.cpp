@@ -9,11 +9,20 @@ namespace strand::sim {
 
 std::string Message::outermost_place() const {
     const std::size_t end = context.find(":   required from here");
-    if (end == std::string::npos) {
-        return place;
+    if (end != std::string::npos) {
+        const std::size_t start = context.rfind('\n', end) + 1;
+        return context.substr(start, end - start);
     }
-    const std::size_t start = context.rfind('\n', end) + 1;
-    return context.substr(start, end - start);
+    std::string_view outer = place;
+    for (const std::string_view line : split(context, '\n')) {
+        const bool is_includer =
+            line.starts_with("In file included from ") || trim(line).starts_with("from ");
+        if (is_includer && mentions(outer, own_headers)) {
+            outer = line.substr(line.find("from ") + 5);
+            outer.remove_suffix(1);  // A comma or a colon.
+        }
+    }
+    return std::string(outer);
 }
 
 std::string_view Message::quoted(std::size_t number) const {

@@ -8,6 +8,9 @@
 
 namespace strand::sim {
 
+/// What the paths of the simulator's own headers contain.
+inline constexpr std::string_view own_headers = "/include/cuda_sim/";
+
 struct Message {
     enum class Severity { none, warning, error };
 
@@ -19,7 +22,7 @@ struct Message {
 
     [[nodiscard]] bool is_error() const { return severity == Severity::error; }
     [[nodiscard]] std::string whole() const { return context + lines; }
-    /// `place`, or for a message from within a template the line that it is required from.
+    /// `place`, or the line that requires its template or includes its header of the simulator's.
     [[nodiscard]] std::string outermost_place() const;
     /// The `number`th text in single quotes, without `struct` or the like.
     [[nodiscard]] std::string_view quoted(std::size_t number) const;

@@ -147,7 +147,8 @@ TEST(SimulatedLibraries, TheHeadersThatTheBuildWritesServeAProgram) {
 TEST(SimulatedLibraries, WhatIsMissingIsRefusedByName) {
     const std::pair<const char*, const char*> cases[] = {
         {"#include <cub/device/device_memcpy.cuh>", "device_memcpy.cuh"},
-        {"#include <cuda/pipeline>", "cuda/pipeline"},
+        {"#include <cuda/pipeline>",
+         "refused.cu:1: unsupported: the simulator does not support <cuda/pipeline>"},
         {"#include <cub/cub.cuh>\nauto status = cub::DeviceHistogram::MultiHistogramEven<4, 3>();",
          "support cub::DeviceHistogram::MultiHistogramEven"},
         {"#include <cub/block/block_load.cuh>\ncub::BlockStore<int, 32, 1> store;",
