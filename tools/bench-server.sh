@@ -196,7 +196,7 @@ crowd() {
         sleep 2
         find "/proc/$server/fd" -lname 'socket:*' 2>/dev/null | wc -l >>"$work/sockets" || true
         for page in / /leaderboard /staff /staff/people/2 /reports/1 /versions/1; do
-            fetch 0 $page -f -o /dev/null -w "%{time_total} $page\n" >>"$work/pages"
+            fetch 0 $page -f -o /dev/null -w "%{time_total} $page\n" >>"$work/pages" || echo "$page failed"
         done
     done
     for group in "${groups[@]}"; do

@@ -22,26 +22,34 @@ Value column_of(sqlite3_stmt* statement, int column) {
 
 }  // namespace
 
-Database::Database(const fs::path& file) : file_(file), connection_(nullptr, ::sqlite3_close) {
+Database::Connection::Connection(const fs::path& file)
+    : name(file.string()), handle(nullptr, ::sqlite3_close) {
     constexpr int milliseconds_for_other_commands = 20'000;
-    sqlite3* connection = nullptr;
-    const int status = ::sqlite3_open(file.c_str(), &connection);
-    connection_.reset(connection);
+    sqlite3* opened = nullptr;
+    const int status = ::sqlite3_open(name.c_str(), &opened);
+    handle.reset(opened);
     check(status);
-    check(::sqlite3_busy_timeout(connection, milliseconds_for_other_commands));
+    check(::sqlite3_busy_timeout(opened, milliseconds_for_other_commands));
+    // Sorting must work on a full disk.
+    check(::sqlite3_exec(opened, "PRAGMA temp_store = MEMORY", nullptr, nullptr, nullptr));
 }
 
-void Database::check(int status) const {
+void Database::Connection::check(int status) const {
     if (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE) {
-        throw MachineError(
-            fmt::format("{}: {}.", file_.string(), ::sqlite3_errmsg(connection_.get())));
+        throw MachineError(fmt::format("{}: {}.", name, ::sqlite3_errmsg(handle.get())));
     }
 }
 
+Database::Database(const fs::path& file) : writer_(file), reader_(file) {}
+
 std::vector<Values> Database::query(const std::string& sql, const Values& values) {
-    const std::scoped_lock lock(mutex_);
+    const bool only_reads =
+        sql.starts_with("SELECT") && in_transaction_.load() != std::this_thread::get_id();
+    Connection& connection = only_reads ? reader_ : writer_;
+    const auto check = [&](int status) { connection.check(status); };
+    const std::scoped_lock lock(connection.mutex);
     sqlite3_stmt* statement = nullptr;
-    check(::sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &statement, nullptr));
+    check(::sqlite3_prepare_v2(connection.handle.get(), sql.c_str(), -1, &statement, nullptr));
     const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement,
                                                                       ::sqlite3_finalize);
     int place = 0;
@@ -74,22 +82,25 @@ Value Database::one(const std::string& sql, const Values& values) {
 }
 
 void Database::execute(const std::string& sql) {
-    const std::scoped_lock lock(mutex_);
-    check(::sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+    const std::scoped_lock lock(writer_.mutex);
+    writer_.check(::sqlite3_exec(writer_.handle.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
 void Database::transaction(const std::function<void()>& work) {
-    const std::scoped_lock lock(mutex_);
-    const auto is_open = [&] { return ::sqlite3_get_autocommit(connection_.get()) == 0; };
+    const std::scoped_lock lock(writer_.mutex);
+    const auto is_open = [&] { return ::sqlite3_get_autocommit(writer_.handle.get()) == 0; };
     if (is_open()) {
         work();
         return;
     }
     execute("BEGIN IMMEDIATE");
+    in_transaction_ = std::this_thread::get_id();
     try {
         work();
         execute("COMMIT");
+        in_transaction_ = std::thread::id();
     } catch (...) {
+        in_transaction_ = std::thread::id();
         if (is_open()) {  // On a full disk, SQLite may have rolled back by itself.
             execute("ROLLBACK");
         }

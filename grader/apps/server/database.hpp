@@ -2,6 +2,7 @@
 /// SQLite, for several threads.
 #pragma once
 
+#include <atomic>
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -9,6 +10,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <thread>
 #include <variant>
 #include <vector>
 
@@ -56,6 +58,7 @@ public:
     explicit Database(const fs::path& file);
 
     /// One statement, with `values` in the places of its question marks. Returns its rows.
+    /// Outside a transaction, a SELECT waits for no write, however slow the disk is.
     std::vector<Values> query(const std::string& sql, const Values& values = {});
     /// The first value of its first row; null if it has none.
     Value one(const std::string& sql, const Values& values = {});
@@ -63,15 +66,22 @@ public:
     void execute(const std::string& sql);
 
     /// All of the changes that `work` makes are on the disk when this returns, or else none.
-    /// Other threads wait meanwhile. One within another is a part of that.
+    /// Other writers wait meanwhile. One within another is a part of that.
     void transaction(const std::function<void()>& work);
 
 private:
-    void check(int status) const;
+    struct Connection {
+        explicit Connection(const fs::path& file);
+        void check(int status) const;
 
-    fs::path file_;
-    std::recursive_mutex mutex_;
-    std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
+        std::string name;
+        std::recursive_mutex mutex;
+        std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle;
+    };
+
+    Connection writer_;
+    Connection reader_;
+    std::atomic<std::thread::id> in_transaction_;
 };
 
 }  // namespace strand::server

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <microhttpd.h>
 #include <netdb.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
@@ -22,7 +23,8 @@ namespace strand::server {
 namespace {
 
 constexpr int most_connections = 4096;
-constexpr int http_threads = 4;
+/// One that waits for the disk holds up its share of the connections.
+constexpr int http_threads = 32;
 constexpr double header_seconds = 10;
 constexpr int idle_seconds = 30;
 constexpr double slowest_bytes_per_second = 20e3;
@@ -31,7 +33,8 @@ constexpr std::size_t body_bytes_of_each = 50 * mebibyte;
 
 constexpr std::string_view too_slow =
     "HTTP/1.1 408 Request Timeout\r\nConnection: close\r\nContent-Type: application/json\r\n\r\n"
-    "{\"error\": \"the request came too slowly. Try a better connection.\"}\n";
+    "{\"error\": \"the request came too slowly. Try a better connection.\", \"retry_seconds\": "
+    "1}\n";
 
 bool is_loopback(const sockaddr* address) {
     if (address->sa_family == AF_INET) {
@@ -180,7 +183,9 @@ public:
     void drop_slow_connections() {
         const std::scoped_lock lock(mutex_);
         for (auto& [connection, visit] : visits_) {
-            if (visit.since.seconds() > visit.seconds_allowed) {
+            // Where bytes wait to be read, it is the server that is slow.
+            if (int unread = 0; visit.since.seconds() > visit.seconds_allowed &&
+                                ::ioctl(visit.socket, FIONREAD, &unread) == 0 && unread == 0) {
                 // Both only fail if the peer has gone already.
                 if (!has_tls_) {
                     ::send(visit.socket, too_slow.data(), too_slow.size(),

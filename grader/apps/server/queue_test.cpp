@@ -1,4 +1,6 @@
 // The store and the queue, with no server.
+#include <future>
+
 #include "grader/apps/server/limits.hpp"
 #include "grader/apps/server/test_data.hpp"
 #include "grader/support/testing.hpp"
@@ -100,6 +102,16 @@ TEST_F(Jobs, ShowWhoIsStuckAndWhoLeads) {
     store.set_listed(ann, true);
     EXPECT_THAT(queue.leaders(offer.assignment),
                 ElementsAre(FieldsAre(store.people().at(0).alias, ::testing::DoubleEq(3))));
+}
+
+TEST_F(Jobs, CanBeReadWhileAWriteIsUnderWay) {
+    const auto count = [&] { return queue.count(State::waiting, false); };
+    store.database().transaction([&] {
+        ask(ann, "1");
+        EXPECT_EQ(count(), 1);
+        EXPECT_EQ(std::async(std::launch::async, count).get(), 0);
+    });
+    EXPECT_EQ(count(), 1);
 }
 
 TEST_F(Jobs, KeepNoSecretInTheClear) {

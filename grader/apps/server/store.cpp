@@ -107,8 +107,7 @@ Store::Store(const fs::path& folder)
     }
     // With a write-ahead log, `grade` and a backup read while the server writes.
     database_.execute(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-        "PRAGMA temp_store = MEMORY");
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
 }
 
 void Store::back_up(const fs::path& copy) {
