@@ -121,6 +121,10 @@ TEST(Simulator, UncheckedProgramsPrintTheSameFromSeveralHostThreads) {
     for (const char* name : {"language.cu", "warps.cu", "synchronisation.cu", "memory.cu"}) {
         expect_clean(programs / name, {"--unchecked"}, {"STRAND_SIM_CORES=4"});
     }
+    const Program cases({programs / "cases.cu", programs / "cases_kernel.cu"}, {"--unchecked"});
+    EXPECT_EQ(cases.simulate("long_loops").output, "0\n");
+    EXPECT_EQ(cases.simulate("host_threads").output, "6300 6300\n");
+    EXPECT_EQ(cases.simulate("managed_and_cooperative").output, "40 0 19901\n");
 }
 
 TEST(Simulator, TellsHowFarAProgramHasGot) {

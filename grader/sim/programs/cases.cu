@@ -106,6 +106,26 @@ void guarded_loop() {
     std::printf("%d\n", out.read()[63]);
 }
 
+/// An unchecked lane pauses in a long loop. The others must wait for it, unless it waits for them.
+__global__ void meet_after_long_loops(int* strays, volatile int* flag, unsigned length) {
+    unsigned hash = 0;
+    for (unsigned i = 0; i < length * threadIdx.x; ++i) {
+        hash = hash * 3 + i;
+    }
+    atomicAdd(strays, __activemask() != all_lanes || hash == length ? 1 : 0);
+    while (threadIdx.x == 0 && *flag == 0) {
+    }
+    if (__activemask() != 0) {
+        *flag = 1;
+    }
+}
+
+void long_loops() {
+    const Buffer<int> strays(1);
+    meet_after_long_loops<<<2, 32>>>(strays, Buffer<int>(1), 5000);
+    std::printf("%d\n", strays.read()[0]);
+}
+
 void host_threads() {
     int results[4] = {};
     std::vector<std::thread> threads;
@@ -127,5 +147,5 @@ void host_threads() {
 int main(int count, char** arguments) {
     return run_scenario(count, arguments,
                         {SCENARIO(counters), SCENARIO(devices), SCENARIO(managed_and_cooperative),
-                         SCENARIO(guarded_loop), SCENARIO(host_threads)});
+                         SCENARIO(guarded_loop), SCENARIO(long_loops), SCENARIO(host_threads)});
 }

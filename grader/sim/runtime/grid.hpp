@@ -86,6 +86,8 @@ struct Warp {
     Lanes converging;  ///< In `__activemask()` or `printf`.
     Lanes spinning;
     Thread* threads;
+    Lanes paused = 0;  ///< Those of the spinning ones that may only be in a long loop.
+    unsigned pauses_awaited = 0;
 };
 
 /// The barrier that some of a block's threads wait at.

@@ -460,7 +460,9 @@ bool poll(std::uint64_t what_it_saw, Address caller) {
 
 void give_way() noexcept {
     if (mode == Mode::kernel) {
+        now.warp->paused |= now.thread->bit();
         spin(STRAND_SIM_CALLER);
+        now.warp->paused &= ~now.thread->bit();
     }
 }
 

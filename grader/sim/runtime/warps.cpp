@@ -186,6 +186,12 @@ void release_converged(unsigned warp_number) {
     if (warp.converging == 0 || warp.ready != 0) {
         return;
     }
+    // A lane that has paused will mostly come too, but it may be waiting for these.
+    constexpr unsigned most_pauses_awaited = 1024;
+    if (warp.paused != 0 && ++warp.pauses_awaited < most_pauses_awaited) {
+        return;
+    }
+    warp.pauses_awaited = 0;
     Thread* const threads = &now.block->thread(warp_number, 0);
     const Thread* behind = &threads[std::countr_zero(warp.converging)];
     for_each_lane(warp.converging, [&](unsigned lane) {
