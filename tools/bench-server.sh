@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures a real `strand serve` through the real client. docs/benchmarks/server.md has the figures.
+# Measures a real `strand serve` on this machine. docs/benchmarks/server.md has the figures.
 #
 #     tools/bench-server.sh class STUDENTS SECONDS NAME/RUNG...
 #         Within SECONDS, each student sends one changed copy of a rung, the rungs in turn, at a
@@ -176,19 +176,21 @@ crowd() {
     local waiting=$1 hand_ins=$2 group groups=() student page
     enrol "$waiting"
     start
+    for ((student = 1; student <= hand_ins; ++student)); do
+        upload_of "$(head -c 225000 /dev/urandom | base64 -w 0)" >"$work/hand-in$student"
+    done
     : >"$work/in-line"
     for ((group = 0; group < lines; ++group)); do
         wait_in_line $((group * waiting / lines + 1)) $(((group + 1) * waiting / lines)) &
         groups+=($!)
     done
     until (($(wc -l <"$work/in-line") == lines)); do sleep 0.5; done
-    head -c 300000 /dev/urandom >"$work/pictures"
     for ((student = 1; student <= hand_ins; ++student)); do
         (
             sleep "$((student * 60000 / hand_ins))e-3"
-            { echo "$student" && cat "$work/pictures"; } >"$work/writeup$student.pdf"
-            timed "$work/receipts" as $student submit pthread-kmers --remote \
-                --write-up "$work/writeup$student.pdf" >/dev/null
+            # Not through `strand submit`, whose work is a laptop's and not these cores'.
+            fetch $student /api/hand-ins -f -o /dev/null -w '%{time_total}\n' \
+                --data-binary "@$work/hand-in$student" >>"$work/receipts"
         ) &
         groups+=($!)
     done
