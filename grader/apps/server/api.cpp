@@ -181,7 +181,8 @@ void add_forecast(const Call& call, const Entry& entry, Json& json) {
     double seconds = std::max(1.0, usual - (now() - entry.began));
     double pause = shortest_pause;
     if (entry.state == State::waiting) {
-        const int place = call.queue.place_in_line(entry);
+        // It may have started since it was read.
+        const int place = std::max(1, call.queue.place_in_line(entry));
         const int slots = call.scheduler.slots_for(entry.wish);
         const int before = std::max(0, place + call.queue.count(State::running, false) - slots);
         const double queueing = usual * before / std::max(1, slots);
