@@ -292,5 +292,19 @@ TEST(Plots, SpeakOfImbalanceOnlyAmongThreadsOfOnePhase) {
                 Field(&chart::BarChart::subtitle, HasSubstr("4 threads were started")));
 }
 
+TEST(TransferTable, GivesNoRatioOnAKernelTimeThatIncludesWaiting) {
+    Report report;
+    report.limits = {{"upload, pinned", 1, 100, "bytes"}};
+    const auto last_cells = [&](double kernel_seconds) {
+        Measurement row;
+        row.seconds = 4;
+        row.tracks = {{"upload", 1, 100}, {"kernels", kernel_seconds}};
+        const std::vector<std::string> cells = transfer_table(report, {&row, 1}).at(1);
+        return std::vector(cells.end() - 2, cells.end());
+    };
+    EXPECT_THAT(last_cells(1), ElementsAre("2×", "4×"));
+    EXPECT_THAT(last_cells(3.5), ElementsAre("", ""));
+}
+
 }  // namespace
 }  // namespace strand

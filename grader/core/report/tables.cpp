@@ -156,7 +156,11 @@ Table transfer_table(const Report& report, std::span<const Measurement> rows) {
         const double work =
             row.seconds_apart.empty() ? track_named(row, "kernels").seconds : row.seconds;
         const double whole = row.end_to_end_seconds();
-        if (up > 0) {
+        // Beside copies that overlap it, a traced kernel's time includes its waits.
+        if (up > 0 && row.seconds_apart.empty() && up + work + down > whole) {
+            table.push_back({row.name, row.solution, format_seconds(whole), "overlapped",
+                             format_seconds(up), format_seconds(down), "", ""});
+        } else if (up > 0) {
             table.push_back({row.name, row.solution, format_seconds(whole), format_seconds(work),
                              format_seconds(up), format_seconds(down),
                              three_digits(whole / (up + work + down)) + "×",
