@@ -115,7 +115,7 @@ TEST(OutsidePeer, IsNamedByItsLabelOrItsProgram) {
 TEST_F(BenchCommand, ChecksEveryAnswerOfAPeer) {
     const std::string solve =
         "\"$STRAND\" run cuda-read-id --serial --input \"$STRAND_INPUT\" --set k=$STRAND_SET_K "
-        "--set modulus=$STRAND_SET_MODULUS --output lists && ";
+        "--set modulus=$STRAND_SET_MODULUS --output lists 2>said && ! grep waiting said && ";
     const std::string copy = "cp lists \"$STRAND_OUTPUT\"";
     const Report report = bench_peers(
         {"cuda-read-id", "--only", "half-kept", "--set", "reads=16", "--set", "repeat_to=5000"},

@@ -17,6 +17,8 @@ Arguments variables_for(const CaseSpec& spec, int workers, const fs::path& answe
     const std::vector<std::string>& files = spec.files;
     Arguments variables = {"STRAND_INPUT=" + files.at(0), "STRAND_OUTPUT=" + answer.string(),
                            fmt::format("STRAND_WORKERS={}", workers)};
+    // A peer that calls Strand would otherwise wait for the turn that its own benchmark holds.
+    variables.emplace_back("STRAND_LOCKS=peer");
     for (std::size_t index = 1; index < files.size(); ++index) {
         variables.push_back(fmt::format("STRAND_INPUT_{}={}", index + 1, files[index]));
     }
