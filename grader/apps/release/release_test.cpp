@@ -97,7 +97,7 @@ TEST_F(Release, BundleHasAllThatBuildsAndNothingPrivate) {
     for (const char* stray :
          {"skeletons/pthread-kmers/writeup.md", ".git/config", "assignments/pthread-kmers/notes.md",
           "assignments/pthread-kmers/model.cpp", "assignments/pthread-kmers/test_helpers.hpp"}) {
-        write(fs::path("course") / stray, "for the staff alone\n" + baseline());
+        write(fs::path("course") / stray, "a private remark\n" + baseline());
     }
     expect(0, "course", "strand release --no-timing --out ../bundle/");
 
@@ -107,7 +107,7 @@ TEST_F(Release, BundleHasAllThatBuildsAndNothingPrivate) {
                      "find . -name reference -o -name specimens -o -name '*_test.*' -o -name .git "
                      "-o -name course.toml"),
               "");
-    expect(1, "bundle", std::string("grep -r -e 'for the staff alone' -e run_job -e ") + seed);
+    expect(1, "bundle", std::string("grep -r -e 'a private remark' -e run_job -e ") + seed);
 
     // Every file that the build names is there, and so is every header that those include.
     expect(0, "bundle",
@@ -127,7 +127,7 @@ TEST_F(Release, BundleHasAllThatBuildsAndNothingPrivate) {
            "eval \"$joined -fsyntax-only\"");
     expect(0, "bundle",
            R"(grep -rhoP '^#include "\K(grader|datasets)/[^"]*' grader datasets assignments |)"
-           R"( sed -E 's/(\.html|\.css)\.hpp$/\1/' | sort -u | grep -v configured.hpp |)"
+           R"( sed -E 's/(\.html|\.css|\.sql)\.hpp$/\1/' | sort -u | grep -v configured.hpp |)"
            " xargs ls >/dev/null");
 }
 
