@@ -27,6 +27,8 @@ Arguments mpi_variables(const fs::path& folder) {
         "OMPI_MCA_osc_rdma_backing_directory=" + folder.string(),
         "OMPI_MCA_plm_rsh_agent=false",
         "PRTE_MCA_plm_ssh_agent=false",
+        // The other store wants one address in every process, which a sanitizer may have taken.
+        "PMIX_MCA_gds=hash",
         // A waiting rank must let the others run when ranks outnumber cores.
         "OMPI_MCA_mpi_yield_when_idle=1",
         "OMPI_MCA_odls_base_sigkill_timeout=0",
