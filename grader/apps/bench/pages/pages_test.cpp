@@ -85,12 +85,12 @@ TEST_F(Pages, SetTheWholeJobBesideItsPinnedCopies) {
     report_.limits = {{"upload, pinned", 1, 100, "bytes"}, {"download, pinned", 1, 50, "bytes"}};
     const std::vector<Track> tracks = {
         {"upload", 5, 400, {0, 5}}, {"kernels", 3, 0, {1, 4}}, {"download", 2, 50, {4, 6}}};
-    add("whole", "tuned", 1, 6).tracks = tracks;
+    add("whole", "tuned", 1, 10).tracks = tracks;
     Measurement& apart = add("apart", "tuned", 1, 5);
     apart.tracks = tracks;
     apart.seconds_apart = {{"upload", 5}, {"download", 2}};
     EXPECT_THAT(updated_page(),
-                AllOf(HasSubstr("| `tuned` | 6 s | 3 s | 4 s | 1 s | 0.75× | 1.5× |"),
+                AllOf(HasSubstr("| `tuned` | 10 s | 3 s | 4 s | 1 s | 1.25× | 2.5× |"),
                       HasSubstr("| `tuned` | 12 s | 5 s | 4 s | 1 s | 1.2× | 2.4× |"),
                       HasSubstr("sums-whole-time-line.svg"), Not(HasSubstr("apart-time-line"))));
 }
