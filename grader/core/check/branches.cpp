@@ -20,12 +20,23 @@ struct Tagged {
     std::vector<std::string> places;  ///< By the tag's number.
 };
 
+/// Compilers also end a line at a carriage return that stands alone.
+std::string with_newlines(std::string text) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '\r' && text[at + 1] != '\n') {
+            text[at] = '\n';
+        }
+    }
+    return text;
+}
+
 Tagged with_tags(const Submission& submission) {
     Tagged tagged = {submission, {}};
     for (const auto& [path, text] : submission.files) {
         std::string& copy = tagged.submission.files[path] = "";
         int next_line = 1;
-        for (const std::string_view line : split(text, '\n')) {
+        const std::string lines = with_newlines(text);
+        for (const std::string_view line : split(lines, '\n')) {
             ++next_line;
             copy += fmt::format("{}\n", line);
             if (!trim(line).ends_with('\\')) {
