@@ -7,6 +7,12 @@
 #endif
 #define __THRUST_DEVICE_SYSTEM_NAMESPACE cuda
 
+// They would take the simulator's <cuda_fp16.h> for NVIDIA's, and use its private members. This
+// also keeps them from the headers of bfloat16 and of the narrower floats.
+#ifndef CCCL_DISABLE_FP16_SUPPORT
+#define CCCL_DISABLE_FP16_SUPPORT
+#endif
+
 #pragma push_macro("__CUDACC__")
 #pragma push_macro("__CUDA_ARCH__")
 #pragma push_macro("__CUDA__")
