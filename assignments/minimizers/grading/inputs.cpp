@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <utility>
 
 #include "datasets/generators.hpp"
 #include "datasets/sequence_reader.hpp"
+#include "grader/harness/wire.hpp"
 #include "grader/support/errors.hpp"
+#include "grader/support/files.hpp"
 #include "grader/support/text.hpp"
 
 namespace strand::minimizers {
@@ -110,17 +114,35 @@ Input with_reads(const Input& input, Cut cut) {
     return smaller;
 }
 
+/// Pieces that wait on the disk.
+class Backlog {
+public:
+    void add(const Input& piece) { wire::send(file_.get(), piece); }
+
+    /// Call it once.
+    void take_all(const std::function<void(Input)>& take) {
+        checked(::lseek(file_.get(), 0, SEEK_SET), "read the pieces again");
+        while (std::optional<Input> piece = wire::try_receive<Input>(file_.get())) {
+            take(std::move(*piece));
+        }
+    }
+
+private:
+    // The file loses its name at once, so nothing is left if the judge is killed.
+    Descriptor file_ = open_file(TemporaryDirectory().path() / "pieces", O_RDWR | O_CREAT);
+};
+
 /// Reads a user's files into one input, or into pieces.
 class Import {
 public:
     Import(const CaseSpec& spec, Pieces<Input>* pieces) : spec_(spec), pieces_(pieces) {
         input_.parameters = read_parameters(spec.settings, Parameters().k);
         input_.workers = spec.workers;
-        for (const std::string& path : spec.files) {
+        for (std::size_t file = 0; file < spec.files.size(); ++file) {
             std::error_code is_a_pipe;
-            const std::uintmax_t size = std::filesystem::file_size(path, is_a_pipe);
+            const std::uintmax_t size = std::filesystem::file_size(spec.files[file], is_a_pipe);
             stored_bytes_ += is_a_pipe ? 0 : size;
-            has_pipe_ = has_pipe_ || is_a_pipe;
+            last_pipe_ = is_a_pipe ? file : last_pipe_;
         }
     }
 
@@ -162,6 +184,11 @@ private:
     datasets::SequenceFile read_file(const std::string& path) {
         datasets::SequenceReader reader(path, options());
         const std::optional<std::string> clash = adopt_k(reader.k(), path);
+        if (backlog_ && !awaits_k()) {
+            std::exchange(backlog_, nullptr)->take_all([this](Input piece) {
+                send(std::move(piece), std::nullopt);
+            });
+        }
         const std::size_t full_bytes =
             pieces_ != nullptr ? std::min(pieces_->wanted_bytes(), max_bases / 2) : SIZE_MAX;
         const std::uint64_t before = stored_bytes_read_;
@@ -191,8 +218,13 @@ private:
         return std::nullopt;
     }
 
-    /// Before the first piece goes. A pipe cannot be looked into ahead of its turn.
-    void settle_k() {
+    /// A pipe cannot be looked into ahead of its turn: its writer may first fill those before it.
+    [[nodiscard]] bool awaits_k() const {
+        return source_of_k_.empty() && !spec_.settings.has("k") && last_pipe_ > file_;
+    }
+
+    /// Before the first piece goes.
+    void look_ahead_for_k() {
         for (const std::string& path : std::span(spec_.files).subspan(file_ + 1)) {
             try {
                 if (std::error_code absent;
@@ -203,22 +235,35 @@ private:
                 break;  // It is refused in its turn.
             }
         }
-        source_of_k_ = source_of_k_.empty() ? "earlier reads are already solved" : source_of_k_;
     }
 
     void hand_over() {
         if (!std::exchange(has_handed_over_, true)) {
-            settle_k();
+            look_ahead_for_k();
         }
         const Reads& reads = input_.reads;
         Input next = {input_.task, input_.parameters, input_.workers, {}, {}};
         next.reads.values.reserve(pieces_->wanted_bytes() / 8 * 9);
         next.reads.offsets.reserve(reads.size() / 8 * 9);
         std::optional<double> share;
-        if (!has_pipe_ && stored_bytes_ > 0) {
+        if (!last_pipe_ && stored_bytes_ > 0) {
             share = static_cast<double>(stored_bytes_read_) / static_cast<double>(stored_bytes_);
         }
-        pieces_->add(std::exchange(input_, std::move(next)), share);
+        Input piece = std::exchange(input_, std::move(next));
+        if (awaits_k()) {
+            if (!backlog_) {
+                backlog_ = std::make_unique<Backlog>();
+            }
+            backlog_->add(piece);
+        } else {
+            send(std::move(piece), share);
+        }
+    }
+
+    void send(Input piece, std::optional<double> share) {
+        source_of_k_ = source_of_k_.empty() ? "earlier reads are already solved" : source_of_k_;
+        piece.parameters = input_.parameters;
+        pieces_->add(std::move(piece), share);
     }
 
     const CaseSpec& spec_;
@@ -227,7 +272,8 @@ private:
     std::size_t file_ = 0;
     std::string source_of_k_;
     bool has_handed_over_ = false;
-    bool has_pipe_ = false;
+    std::optional<std::size_t> last_pipe_;  ///< Its place among the files.
+    std::unique_ptr<Backlog> backlog_;
     std::uint64_t stored_bytes_ = 0;  ///< Of all files.
     std::uint64_t stored_bytes_read_ = 0;
 };

@@ -104,6 +104,33 @@ TEST(Import, CutsPiecesAcrossFilesWithTheKOfALaterOne) {
     EXPECT_THAT(files.warnings, ::testing::ElementsAre(HasSubstr("3 letters")));
 }
 
+TEST(Import, HoldsPiecesBackUntilALaterPipeHasGivenItsK) {
+    using Bases = std::vector<std::vector<base_t>>;
+    for (const auto& [first_line, k] : {std::pair{"4\n", 4U}, {"", 15U}}) {
+        std::vector<Descriptor> pipes;
+        CaseSpec spec;
+        for (const std::string& text : {std::string(">a\nacgtacgt\n>b\nCCCCCCCC\n>c\nGG\n"),
+                                        std::string("A\n"), first_line + std::string("TT\n")}) {
+            std::array<int, 2> ends{};
+            checked(::pipe(ends.data()), "make a pipe");
+            write_all(Descriptor(ends[1]).get(), text.data(), text.size());
+            spec.files.push_back(path_of(pipes.emplace_back(ends[0])));
+        }
+        TinyPieces pieces;
+        std::vector<std::string> warnings;
+        Input last = import_input(spec, warnings, &pieces);
+        pieces.all.push_back(std::move(last));
+        Bases reads;
+        for (const Input& piece : pieces.all) {
+            EXPECT_EQ(piece.parameters.k, k);
+            std::ranges::copy(to_vectors(piece.reads), std::back_inserter(reads));
+        }
+        EXPECT_EQ(pieces.all.size(), 4U);
+        EXPECT_EQ(reads,
+                  (Bases{{0, 1, 2, 3, 0, 1, 2, 3}, {1, 1, 1, 1, 1, 1, 1, 1}, {2, 2}, {0}, {3, 3}}));
+    }
+}
+
 TEST(Import, SettingOverridesTheFilesK) {
     EXPECT_EQ(Files().import({"4\nACGT\n", "99\nACGT\n"}, {{{"k", "2"}}}).parameters.k, 2U);
     EXPECT_EQ(Files().import({"ACGT\n"}).parameters.k, 15U);
