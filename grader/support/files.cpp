@@ -6,12 +6,12 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
+#include <limits>
 #include <random>
-#include <thread>
 
 #include "grader/support/interrupt.hpp"
+#include "grader/support/stopwatch.hpp"
 
 namespace strand {
 namespace {
@@ -263,10 +263,22 @@ bool FileLock::try_lock() {
 }
 
 void FileLock::lock() {
-    while (!try_lock()) {
-        throw_if_interrupted();
-        std::this_thread::sleep_for(std::chrono::milliseconds(25));
+    lock_within(std::numeric_limits<double>::infinity());
+}
+
+bool FileLock::lock_within(double seconds) {
+    // A blocking call could be neither cancelled nor timed. The longer the wait has been, the less
+    // a late start matters.
+    constexpr double shortest_pause = 1e-3;
+    constexpr double longest_pause = 50e-3;
+    constexpr double pause_share = 0.02;
+    for (const Stopwatch watch; !try_lock();) {
+        pause_for(std::clamp(pause_share * watch.seconds(), shortest_pause, longest_pause));
+        if (watch.seconds() > seconds) {
+            return false;
+        }
     }
+    return true;
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {

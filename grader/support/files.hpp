@@ -96,6 +96,8 @@ public:
     bool try_lock();
     /// Waits for the lock. Ctrl-C ends the wait.
     void lock();
+    /// Likewise, but gives up after so long.
+    bool lock_within(double seconds);
 
 private:
     Descriptor file_;

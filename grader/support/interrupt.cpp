@@ -1,9 +1,13 @@
 #include "grader/support/interrupt.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <atomic>
 
 #include "grader/support/errors.hpp"
 #include "grader/support/job.hpp"
+#include "grader/support/stopwatch.hpp"
 
 namespace strand {
 namespace {
@@ -34,6 +38,16 @@ void catch_interrupts() {
 
 void throw_if_interrupted() {
     Job::current().throw_if_stopped();
+}
+
+void pause_for(double seconds) {
+    // A signal ends a nap early, but a cancelled job does not.
+    constexpr double longest_nap = 0.1;
+    const Stopwatch watch;
+    throw_if_interrupted();
+    for (double left = 0; (left = seconds - watch.seconds()) > 0; throw_if_interrupted()) {
+        ::usleep(static_cast<useconds_t>(1e6 * std::min(left, longest_nap)));
+    }
 }
 
 }  // namespace strand

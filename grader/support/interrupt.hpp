@@ -26,4 +26,7 @@ void catch_interrupts();
 /// Throws if this thread's job has been stopped. Call from every loop that may wait for long.
 void throw_if_interrupted();
 
+/// Sleeps, and throws as throw_if_interrupted() does.
+void pause_for(double seconds);
+
 }  // namespace strand

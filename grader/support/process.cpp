@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -130,6 +131,12 @@ bool is_overfull(const std::filesystem::path& folder) {
     return error == std::errc::permission_denied;
 }
 
+bool needs_samples(const Limits& limits) {
+    const Limits none;
+    return limits.seconds < none.seconds || limits.memory_bytes < none.memory_bytes ||
+           limits.tasks < none.tasks || !limits.scratch.empty();
+}
+
 }  // namespace
 
 Process::Process(const Command& command, const Limits& limits)
@@ -142,13 +149,17 @@ Process::Process(const Command& command, const Limits& limits)
     SpawnPlan plan;
     redirect(plan, command, write_end.get());
     pid_ = spawn(plan, command, POSIX_SPAWN_SETPGROUP);
+    // Where this fails, the end is only noticed at the next look.
+    end_ = Descriptor(static_cast<int>(::syscall(SYS_pidfd_open, pid_, 0)));
 }
 
 bool Process::watch(int descriptor, short events) {
     throw_if_interrupted();
-    std::array<pollfd, 2> watched = {{{descriptor, events, 0}, {pipe_.get(), POLLIN, 0}}};
-    // Short enough to notice a stopped job. A closed pipe usually means that the end is near.
-    const int milliseconds = !running() ? 0 : pipe_ ? 20 : 2;
+    std::array<pollfd, 3> watched = {
+        {{descriptor, events, 0}, {pipe_.get(), POLLIN, 0}, {end_.get(), POLLIN, 0}}};
+    // Hundreds of commands may wait at once, so one wakes only for its limits, or to notice that
+    // its job was cancelled.
+    const int milliseconds = !running() ? 0 : needs_samples(limits_) ? 20 : 100;
     if (::poll(watched.data(), watched.size(), milliseconds) < 0 && errno != EINTR) {
         throw MachineError("cannot wait for a process: " + error_text());
     }
@@ -172,17 +183,24 @@ void Process::wait() {
     }
 }
 
+void Process::ask_to_stop() const {
+    if (running()) {
+        ::kill(-pid_, SIGTERM);
+    }
+}
+
 void Process::stop() {
     if (!running()) {
         return;
     }
     // The leader stays unreaped until its group is dead, so that its id cannot be reused.
-    ::kill(-pid_, SIGTERM);
+    ask_to_stop();
     for (const Stopwatch grace; !has_exited() && grace.seconds() < seconds_of_grace;) {
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     ::kill(-pid_, SIGKILL);
     status_ = reap(pid_);
+    end_ = {};
     // The pipe closes once the last descendant has died too.
     for (const Stopwatch grace; pipe_ && grace.seconds() < seconds_of_grace;) {
         if (!collect_output() && pipe_) {
@@ -215,7 +233,7 @@ bool Process::collect_output() {
 void Process::enforce_limits() {
     if (since_sample_.seconds() >= seconds_between_samples) {
         const double cpu_before = usage_.cpu_seconds;
-        usage_ = measure_tree(pid_);
+        usage_ = needs_samples(limits_) ? measure_tree(pid_) : Usage();
         if (usage_.runnable_tasks > 0) {
             const double passed = std::min(since_sample_.seconds(), since_reset_.seconds());
             seconds_starved_ += passed - std::clamp(usage_.cpu_seconds - cpu_before, 0.0, passed);

@@ -79,6 +79,8 @@ public:
     bool watch(int descriptor = -1, short events = 0);
     /// Watches until the process has ended.
     void wait();
+    /// Tells the process to end, and does not wait for that.
+    void ask_to_stop() const;
     /// Ends the process now.
     void stop();
     /// Starts the time limit, and the count of output, afresh under new limits.
@@ -88,6 +90,7 @@ public:
     /// Once ended: the exit code, or 128 plus the number of the fatal signal.
     [[nodiscard]] int status() const { return status_.value_or(0); }
     [[nodiscard]] Exceeded exceeded() const { return exceeded_; }
+    /// It is measured only under a limit on time, memory, tasks or files.
     [[nodiscard]] const Usage& usage() const { return usage_; }
     /// Standard output and error as they came; only head and tail if they run to megabytes.
     [[nodiscard]] std::string output() const { return output_.text(); }
@@ -99,6 +102,7 @@ private:
 
     pid_t pid_ = -1;
     Descriptor pipe_;
+    Descriptor end_;  ///< Readable once the process has ended.
     Limits limits_;
     Stopwatch since_reset_;
     Stopwatch since_sample_;

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <array>
 #include <cctype>
@@ -201,6 +202,21 @@ TEST(Process, GivesStatusAndOutput) {
     EXPECT_EQ(result.status, 7);
     EXPECT_EQ(result.output, "hello\n/\n");
     EXPECT_EQ(run(shell("kill -KILL $$")).status, 128 + SIGKILL);
+}
+
+TEST(Process, SleepsWhileItWaits) {
+    const auto wake_ups = [] {
+        rusage usage = {};
+        checked(::getrusage(RUSAGE_THREAD, &usage), "count the wake-ups");
+        return static_cast<double>(usage.ru_nvcsw);
+    };
+    Process process(
+        {.arguments = {"sleep", "0.5"}, .captures_stdout = false, .captures_stderr = false});
+    const Stopwatch watch;
+    const double before = wake_ups();
+    process.wait();
+    EXPECT_LT(wake_ups() - before, 20 + 20 * watch.seconds());
+    EXPECT_EQ(process.usage().tasks, 0U);
 }
 
 TEST(Process, BlamesTheMachineForAMissingProgram) {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <list>
 #include <set>
-#include <thread>
 
 #include "grader/apps/classroom/grading_folder.hpp"
 #include "grader/core/report/terminal.hpp"
+#include "grader/support/interrupt.hpp"
 #include "grader/support/progress.hpp"
 #include "grader/support/sha256.hpp"
 
@@ -89,7 +89,7 @@ void perform_on_gpus(Task task, const std::vector<std::string>& gpus) {
         }
         progress(
             fmt::format("{} of {} checked", count_results(folder, task.jobs), task.jobs.size()));
-        std::this_thread::sleep_for(std::chrono::milliseconds(500));
+        pause_for(0.5);
     }
 }
 

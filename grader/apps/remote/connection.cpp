@@ -77,8 +77,7 @@ fs::path Connection::request(const std::string& path, const std::string& body, d
             throw MachineError(why);
         }
         progress("the server does not answer; trying again");
-        ::sleep(1);
-        throw_if_interrupted();
+        pause_for(1);
     }
 }
 

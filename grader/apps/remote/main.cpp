@@ -127,10 +127,7 @@ Json await_end(Connection& connection, Json job) {
     try {
         while (is_unfinished(job)) {
             show_standing(job);
-            for (const Stopwatch watch; watch.seconds() < job.at("ask_again_seconds");) {
-                ::usleep(50'000);
-                throw_if_interrupted();
-            }
+            pause_for(job.at("ask_again_seconds"));
             job = read_answer(connection.request(path, "", waiting_patience));
         }
     } catch (const Interrupted&) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sys/stat.h>
 
 #include <fstream>
 #include <map>
@@ -47,16 +48,20 @@ std::optional<FileLock> set_cores_aside() {
     const fs::path file = machine_lock_file(timing_cores_lock);
     FileLock lock(file);
     // Every command holds it for a moment as it starts.
-    for (const Stopwatch watch; !lock.try_lock(); ::usleep(1000)) {
-        if (watch.seconds() > 1) {
-            return std::nullopt;
-        }
+    if (!lock.lock_within(1)) {
+        return std::nullopt;
     }
     std::error_code not_the_owner;
     fs::permissions(file, fs::perms{0666}, not_the_owner);  // For a later server of another user.
     const std::string list = fmt::to_string(fmt::join(upper_half(allowed), ","));
     write_all(open_file(file, O_WRONLY | O_TRUNC | O_NOFOLLOW).get(), list.data(), list.size());
     return lock;
+}
+
+void keep_cores_aside() {
+    // At worst it is cleared away, as it would be without this.
+    ::utimensat(AT_FDCWD, machine_lock_file(timing_cores_lock).c_str(), nullptr,
+                AT_SYMLINK_NOFOLLOW);
 }
 
 }  // namespace strand::server

@@ -12,4 +12,7 @@ namespace strand::server {
 /// the machine is too small for that, or another server has done it.
 std::optional<FileLock> set_cores_aside();
 
+/// Call now and then: systemd clears files out of /tmp that have been unused for ten days.
+void keep_cores_aside();
+
 }  // namespace strand::server

@@ -107,10 +107,13 @@ void describe_offer(const CourseWatch& course, const Store& store) {
     Router router(store, watch, scheduler);
     HttpServer http(options.listening, router);
     note("listening on " + http.url());
-    while (true) {
-        ::sleep(1);  // A signal ends it early.
-        throw_if_interrupted();
+    constexpr std::uint64_t rounds_in_an_hour = 3600;
+    for (std::uint64_t round = 0;; ++round) {
+        pause_for(1);
         http.drop_slow_connections();
+        if (cores && round % rounds_in_an_hour == 0) {
+            keep_cores_aside();
+        }
         try {
             watch.refresh();
         } catch (const std::runtime_error& error) {

@@ -1,7 +1,6 @@
 #include "grader/apps/server/scheduler.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ranges>
@@ -18,12 +17,6 @@ constexpr double longest_job_seconds = 1200;
 constexpr double seconds_between_examinations = 15;
 constexpr double seconds_aside_for_a_node = 600;
 constexpr double seconds_between_looks = 0.1;
-
-void pause_for(double seconds) {
-    for (const Stopwatch watch; watch.seconds() < seconds; throw_if_interrupted()) {
-        std::this_thread::sleep_for(std::chrono::duration<double>(seconds_between_looks));
-    }
-}
 
 /// Tries until it works. A job whose end was not written down would seem to run for ever.
 void insist_on(const std::function<void()>& write) {
@@ -82,24 +75,33 @@ void Scheduler::tend(std::size_t place, int slot) {
             insist_on([&] { queue_.put_all_back(); });
             has_recovered_ = true;
         }
+        // It is kept from one student's job to the next, so that `grade` finds no gap.
+        std::optional<FileLock> right_of_way;
         while (true) {
-            insist_on([&] { step(place, slot); });
+            insist_on([&] { step(place, slot, right_of_way); });
         }
     } catch (const Interrupted&) {
         return;
     }
 }
 
-void Scheduler::step(std::size_t place, int slot) {
+void Scheduler::step(std::size_t place, int slot, std::optional<FileLock>& right_of_way) {
+    std::optional<FileLock> last_claim = std::exchange(right_of_way, std::nullopt);
     const Place known = place_at(place);
-    if (slot == 0 && known.health != Place::Health::sound &&
-        now() > known.examined + seconds_between_examinations) {
-        examine(place);
-    } else if (const std::optional<Entry> entry =
-                   has_recovered_ && known.can_run({})
-                       ? queue_.take(known.name, known.health == Place::Health::sound)
-                       : std::nullopt) {
+    const bool is_due = slot == 0 && known.health != Place::Health::sound &&
+                        now() > known.examined + seconds_between_examinations;
+    const std::optional<Entry> entry =
+        !is_due && has_recovered_ && known.can_run({})
+            ? queue_.take(known.name, known.health == Place::Health::sound)
+            : std::nullopt;
+    if (entry && !entry->is_background && !cluster_) {
+        right_of_way = claim_right_of_way();
+    }
+    last_claim.reset();
+    if (entry) {
         work_on(*entry, place, slot);
+    } else if (is_due) {
+        examine(place);
     } else {
         pause_for(seconds_between_looks);
     }
@@ -261,9 +263,8 @@ Outcome Scheduler::run_on_cluster(const Order& order, int slot, const Lookout& l
         std::erase_if(nodes, [](const auto& node) {
             return now() > node.second.first + seconds_aside_for_a_node;
         });
-        if (!nodes.empty()) {
-            settings.options.push_back(
-                fmt::format("--exclude={}", fmt::join(std::views::keys(nodes), ",")));
+        for (const std::string& node : std::views::keys(nodes)) {
+            slurm::exclude_node(node, settings);
         }
     }
     fs::create_directory(store_.folder() / "work");

@@ -59,7 +59,7 @@ private:
     using Lookout = std::function<void()>;
 
     void tend(std::size_t place, int slot);
-    void step(std::size_t place, int slot);
+    void step(std::size_t place, int slot, std::optional<FileLock>& right_of_way);
     void examine(std::size_t place);
     void record_health(std::size_t place, const Outcome& outcome);
     void work_on(const Entry& entry, std::size_t place, int slot);

@@ -1,9 +1,8 @@
 #include "grader/core/run/turns.hpp"
 
-#include <atomic>
 #include <cmath>
+#include <mutex>
 
-#include "grader/support/interrupt.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/progress.hpp"
 
@@ -13,25 +12,62 @@ namespace {
 // A command that was stopped with Ctrl-Z, or runs for hours, must not halt the whole machine.
 constexpr double patience_with_timings = 300;
 constexpr double patience_with_checks = 60;
+constexpr double patience_with_students = 300;
+
+constexpr const char* right_of_way_lock = "students";
 
 std::optional<cpu_set_t> cores_set_aside;
-std::atomic<double> seconds_held;
-std::atomic<double> seconds_of_passage;
-std::atomic<double> seconds_waited;
+
+/// Keeps the DeviceUse of all this process's threads.
+class DeviceClock {
+public:
+    /// Each is how many more turns are in that state from now on.
+    DeviceUse change(int running, int passing, int waiting) {
+        const std::scoped_lock lock(mutex_);
+        const double passed = std::exchange(since_change_, {}).seconds();
+        if (running_ > 0) {
+            total_.held_seconds += passed;
+        } else if (passing_ > 0) {
+            total_.passage_seconds += passed;
+        } else if (waiting_ > 0) {
+            total_.waited_seconds += passed;
+        }
+        running_ += running;
+        passing_ += passing;
+        waiting_ += waiting;
+        return total_;
+    }
+
+    void count(DeviceTurn::Use use, int more) {
+        const bool is_passage = use == DeviceTurn::Use::passage;
+        change(is_passage ? 0 : more, is_passage ? more : 0, 0);
+    }
+
+private:
+    std::mutex mutex_;
+    Stopwatch since_change_;
+    DeviceUse total_;
+    int running_ = 0;
+    int passing_ = 0;
+    int waiting_ = 0;
+} device_clock;
+
+struct DeviceWait {
+    DeviceWait() { device_clock.change(0, 0, 1); }
+    DeviceWait(const DeviceWait&) = delete;
+    DeviceWait& operator=(const DeviceWait&) = delete;
+    ~DeviceWait() { device_clock.change(0, 0, -1); }
+};
 
 /// Returns false if `watch` has reached `patience` first.
-bool await_lock(FileLock& lock, const Stopwatch& watch = {}, double patience = HUGE_VAL) {
-    constexpr useconds_t between_tries = 2000;
-    for (; !lock.try_lock(); ::usleep(between_tries)) {
-        throw_if_interrupted();
-        if (watch.seconds() > patience) {
-            return false;
-        }
-        if (watch.seconds() > 1) {
-            progress("waiting for another check or timing on this machine");
-        }
+bool await_lock(FileLock& lock, const Stopwatch& watch = {}, double patience = HUGE_VAL,
+                const char* activity = "waiting for another check or timing on this machine") {
+    constexpr double silent_seconds = 1;
+    if (lock.lock_within(silent_seconds - watch.seconds())) {
+        return true;
     }
-    return true;
+    progress(activity);
+    return lock.lock_within(patience - watch.seconds());
 }
 
 FileLock machine_lock(const std::string& name, bool is_shared = false) {
@@ -80,6 +116,20 @@ void keep_off_timing_cores() {
     }
 }
 
+FileLock claim_right_of_way() {
+    FileLock claim = machine_lock(right_of_way_lock, true);
+    claim.lock_within(1);  // Whoever gives way holds it for a moment.
+    return claim;
+}
+
+void give_way() {
+    if (::access(machine_lock_file(right_of_way_lock).c_str(), R_OK) == 0) {
+        FileLock unclaimed = machine_lock(right_of_way_lock);
+        await_lock(unclaimed, {}, patience_with_students,
+                   "waiting while the server checks students' solutions");
+    }
+}
+
 std::optional<FileLock> take_checking_turn() {
     // Where nobody can make a lock, nobody can be timing.
     if (cores_set_aside || ::access("/tmp", W_OK) != 0) {
@@ -113,6 +163,7 @@ void DeviceTurn::take(Use use) {
     if (device_.empty()) {
         return;
     }
+    const DeviceWait wait;
     const Stopwatch watch;
     FileLock gate = machine_lock("device-gate-" + device_);
     await_lock(gate, watch);
@@ -122,20 +173,20 @@ void DeviceTurn::take(Use use) {
     if (use != Use::passage) {
         await_lock(run_.emplace(machine_lock("timing-" + device_)), watch);
     }
-    seconds_waited += watch.seconds();
-    since_taken_ = {};
+    use_ = use;
+    device_clock.count(use, 1);
 }
 
 void DeviceTurn::release() {
-    if (run_ || quiet_) {
-        (run_ ? seconds_held : seconds_of_passage) += since_taken_.seconds();
+    if (const std::optional<Use> use = std::exchange(use_, std::nullopt)) {
+        device_clock.count(*use, -1);
     }
     run_.reset();
     quiet_.reset();
 }
 
 DeviceUse device_use() {
-    return {seconds_held, seconds_of_passage, seconds_waited};
+    return device_clock.change(0, 0, 0);
 }
 
 }  // namespace strand

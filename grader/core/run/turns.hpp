@@ -23,6 +23,11 @@ inline constexpr const char* timing_cores_lock = "cores";
 /// Call it before a second thread starts.
 void keep_off_timing_cores();
 
+/// While one of these lives, somebody is waiting for a server's job on this machine.
+FileLock claim_right_of_way();
+/// For work that nobody waits for: waits until there is no such claim. Call it outside any turn.
+void give_way();
+
 /// For compiling and for untimed runs: waits for the timings that they would disturb, and holds
 /// further ones off while it lives. A thread must not take one turn within another.
 std::optional<FileLock> take_checking_turn();
@@ -70,14 +75,17 @@ private:
     std::string device_;
     std::optional<FileLock> quiet_;
     std::optional<FileLock> run_;
-    Stopwatch since_taken_;
+    std::optional<Use> use_;  ///< Once it has the device.
 };
 
-/// Totals for this process.
+/// Totals for this process. A moment counts once, as the first of these that applies.
 struct DeviceUse {
     double held_seconds = 0;     ///< By runs.
     double passage_seconds = 0;  ///< By processes that started or ended.
     double waited_seconds = 0;
+
+    /// The time in which others could not have made a timed run.
+    [[nodiscard]] double busy_seconds() const { return held_seconds + passage_seconds; }
 };
 
 DeviceUse device_use();

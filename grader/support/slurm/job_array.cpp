@@ -5,9 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <set>
-#include <thread>
 
 #include "grader/support/files.hpp"
 #include "grader/support/interrupt.hpp"
@@ -26,13 +24,6 @@ constexpr double longest_pause = 30;
 constexpr double pause_share = 0.1;
 /// Time enough for a controller to be restarted.
 constexpr double longest_silence = 600;
-
-void pause_for(double seconds) {
-    for (const Stopwatch watch; watch.seconds() < seconds;) {
-        throw_if_interrupted();
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    }
-}
 
 /// The fields of each line that starts with a job's id. Others are warnings, or name a cluster.
 std::vector<std::vector<std::string_view>> job_lines(std::string_view output) {
@@ -64,22 +55,35 @@ bool is_for_ever(std::string_view reason) {
     return std::ranges::any_of(parts, [&](const char* part) { return mentions(reason, part); });
 }
 
-/// The clusters that sbatch sends to, in each way that it can be told of them.
-std::string clusters_of(const std::vector<std::string>& options) {
-    std::string clusters = environment_variable("SBATCH_CLUSTERS").value_or("");
+/// The value of the last option with one of these names, in each way that it can be written.
+std::optional<std::string> last_value(const std::vector<std::string>& options,
+                                      const std::set<std::string>& names) {
+    std::optional<std::string> value;
     for (std::size_t i = 0; i < options.size(); ++i) {
         const std::string& option = options[i];
-        const std::string name = option.substr(0, option.starts_with("--") ? option.find('=') : 2);
-        if (name == "-M" || name == "--cluster" || name == "--clusters") {
-            clusters = option != name           ? option.substr(name == "-M" ? 2 : name.size() + 1)
-                       : i + 1 < options.size() ? options[i + 1]
-                                                : "";
+        const bool is_long = option.starts_with("--");
+        if (const std::string name = option.substr(0, is_long ? option.find('=') : 2);
+            names.contains(name)) {
+            value = option != name           ? option.substr(name.size() + (is_long ? 1 : 0))
+                    : i + 1 < options.size() ? options[i + 1]
+                                             : "";
         }
     }
-    return clusters;
+    return value;
+}
+
+/// The clusters that sbatch sends to.
+std::string clusters_of(const std::vector<std::string>& options) {
+    return last_value(options, {"-M", "--cluster", "--clusters"})
+        .value_or(environment_variable("SBATCH_CLUSTERS").value_or(""));
 }
 
 }  // namespace
+
+void exclude_node(const std::string& node, SlurmSettings& settings) {
+    const std::string others = last_value(settings.options, {"-x", "--exclude"}).value_or("");
+    settings.options.push_back("--exclude=" + others + (others.empty() ? "" : ",") + node);
+}
 
 std::vector<std::string> sbatch_options(const SlurmSettings& settings, const Array& array) {
     std::vector<std::string> options = {

@@ -25,6 +25,9 @@ struct SlurmSettings {
     std::vector<std::string> options = {};  ///< Further arguments of `sbatch`.
 };
 
+/// Keeps jobs off `node`, and still off those that the options exclude.
+void exclude_node(const std::string& node, SlurmSettings& settings);
+
 /// Task i runs `command` with the file i.task of `folder` as its last argument, and writes its
 /// output to i.log there.
 struct Array {

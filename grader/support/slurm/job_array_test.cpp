@@ -53,6 +53,13 @@ TEST_F(Slurm, GivesTheIdOfAJobOnAnotherCluster) {
     EXPECT_EQ(Queue("marks", {}).submit({{"true"}, bin.path(), 1}), "71");
 }
 
+TEST_F(Slurm, ExcludesANodeBesideThoseOfTheOptions) {
+    SlurmSettings settings = {.options = {"-x", "old[1-2]", "--exclusive"}};
+    exclude_node("a", settings);
+    exclude_node("b", settings);
+    EXPECT_EQ(settings.options.back(), "--exclude=old[1-2],a,b");
+}
+
 TEST_F(Slurm, AsksAndCancelsOnTheClusterThatItSentTo) {
     for (const auto& options : std::vector<std::vector<std::string>>{{"--clusters=east"},
                                                                      {"--clusters", "east"},
