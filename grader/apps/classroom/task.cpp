@@ -83,6 +83,7 @@ private:
                 ++done_;
                 return;
             }
+            give_way();
             auto candidate = std::make_unique<Candidate>(
                 workshop_, folder_.kept(workshop_.assignment(), jobs[i].sha256));
             Report report = checker_.check_correctness(*candidate);
@@ -118,6 +119,7 @@ private:
     }
 
     Report time(const Job& job, const Untimed& untimed) {
+        give_way();
         Report report = untimed.report;
         checker_.add_speed(*untimed.candidate, report);
         if (const std::optional<Report> earlier = folder_.result(job.earlier)) {

@@ -19,8 +19,8 @@
 namespace strand::server {
 namespace {
 
-/// The rest of 3 s is for the starts and ends of processes, which keep others' timed runs away.
-constexpr double card_seconds_for_practice = 2.2;
+/// The rest of 3 s is for a last round that overruns, and for the processes to end.
+constexpr double card_seconds_for_practice = 2.6;
 
 fs::path outcome_file(fs::path order_file) {
     return order_file.replace_extension(".outcome");

@@ -84,7 +84,7 @@ void Checker::add_speed(Candidate& candidate, Report& report) {
     guarded(report, speed_stage, [&] {
         measure_speed(
             workshop_, candidate, recipes, options_.own_input ? &*options_.own_input : nullptr,
-            seed, {options_.timing_seconds, options_.device_seconds - device_use().held_seconds},
+            seed, {options_.timing_seconds, options_.device_seconds - device_use().busy_seconds()},
             report);
     });
     mark(report);

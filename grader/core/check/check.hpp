@@ -19,7 +19,8 @@ struct CheckOptions {
     bool own_input_alone = false;
     bool timing = true;
     double timing_seconds = 16;  ///< Leaves room within 20 s for a last round that overruns.
-    /// Repeats also stop when this process has had the device for so long.
+    /// Repeats also stop when this process has had the device for so long, starts and ends
+    /// included.
     double device_seconds = HUGE_VAL;
     /// If marks come from another compiler than the one here, see that it accepts the solution too.
     bool as_marked = false;

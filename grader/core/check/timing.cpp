@@ -19,6 +19,8 @@ constexpr std::size_t fewest_repeats = 5;
 constexpr std::size_t most_repeats = 200;
 constexpr double narrow_interval = 1.06;
 constexpr double noisy_interval = 1.3;
+/// Each case may have the device for so long, however little is left of the budget.
+constexpr double least_device_seconds = 0.15;
 constexpr double shortest_reliable_seconds = 2e-3;
 
 double trusted(const Attempt& attempt) {
@@ -49,13 +51,17 @@ public:
     [[nodiscard]] TimingBudget spent() const {
         const DeviceUse now = device_use();
         return {watch_.seconds() - (now.waited_seconds - start_.waited_seconds),
-                now.held_seconds - start_.held_seconds};
+                now.busy_seconds() - start_.busy_seconds()};
     }
 
 private:
     Stopwatch watch_;
     DeviceUse start_ = device_use();
 };
+
+bool is_on_device(const Build& build) {
+    return !build.devices.empty();
+}
 
 /// The processes of a duel.
 struct Duellists {
@@ -64,7 +70,18 @@ struct Duellists {
         : submission(workshop.open_session(own, worker_count)),
           target(theirs ? std::optional(workshop.open_session(*theirs, worker_count))
                         : std::nullopt),
-          workers(worker_count) {}
+          workers(worker_count) {
+        if (target && is_on_device(submission.build())) {
+            submission.start_with(*target, workshop.limits_for(0, workers, Patience::large));
+        }
+    }
+    Duellists(const Duellists&) = delete;
+    Duellists& operator=(const Duellists&) = delete;
+    ~Duellists() {
+        if (target && is_on_device(submission.build())) {
+            submission.close_with(*target);
+        }
+    }
 
     Session submission;
     std::optional<Session> target;
@@ -93,7 +110,7 @@ public:
             const bool is_warm_up = repeat == 0;
             if (is_warm_up && needs_no_warm_up() &&
                 2 * round.spent().device_seconds > budget.device_seconds) {
-                repeat_target();
+                theirs_.clear();
                 break;
             }
             // One repeat has no interval, so a second may overdraw the device's budget.
@@ -108,6 +125,9 @@ public:
                 own_.clear();
                 theirs_.clear();
             }
+        }
+        if (is_on_device(submission_.build()) && budget.device_seconds < HUGE_VAL) {
+            repeat_target();
         }
         return std::nullopt;
     }
@@ -194,12 +214,16 @@ private:
         return !cut_off_ && trusted(own_.back()) > long_run_seconds;
     }
 
-    /// Replaces the target's warm-up alone.
+    /// A slow solution's few runs are long, so a hiccup hardly shows in them. It does in the
+    /// target's, which must be enough to outvote one.
     void repeat_target() {
+        constexpr std::size_t majority = 3;
         RunOrder order = workshop_.order_for(input_, Patience::large);
         order.timed = true;
-        theirs_.clear();
-        while (theirs_.size() < 2) {
+        const Meter meter;
+        while (
+            theirs_.size() <
+            (meter.spent().device_seconds < least_device_seconds / 3 ? fewest_repeats : majority)) {
             accept_target(order, run_target(order));
         }
     }
@@ -329,14 +353,16 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
     std::size_t left = recipes.size() + (own_input != nullptr ? 1 : 0);
     const auto next_share = [&] {
         const auto shares = static_cast<double>(left--);
-        return TimingBudget{(budget.seconds - meter.spent().seconds) / shares,
-                            (budget.device_seconds - meter.spent().device_seconds) / shares};
+        return TimingBudget{
+            (budget.seconds - meter.spent().seconds) / shares,
+            std::max(least_device_seconds,
+                     (budget.device_seconds - meter.spent().device_seconds) / shares)};
     };
     // Starting a process on a device holds up everyone's timed runs, so those serve several cases.
-    const bool is_on_device = !program.build.devices.empty();
     std::unique_ptr<Duellists> duellists;
     const auto duellists_for = [&](int workers) -> Duellists& {
-        if (!duellists || !is_on_device || duellists->workers != workers) {
+        if (!duellists || !is_on_device(program.build) || duellists->workers != workers) {
+            duellists.reset();
             duellists = std::make_unique<Duellists>(workshop, program, target, workers);
         }
         return *duellists;
@@ -351,8 +377,10 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
             spec.salt = seed_from(fmt::format("{}/{}/{}", seed, recipe.name, repeat));
             return workshop.prepare(harness::Question::generate, spec);
         };
+        // First, so that all cases share the cost of starting.
+        Duellists& started = duellists_for(spec.workers);
         const bool came_through =
-            hold(Duel(workshop, recipe.name, duellists_for(spec.workers), generate), next_share(),
+            hold(Duel(workshop, recipe.name, started, generate), next_share(),
                  assignment.speed_points_for(recipe.weight), assignment.speed, report);
         if (!came_through) {
             return;

@@ -42,21 +42,23 @@ Session Workshop::open_session(const Program& program, int workers, int devices)
     return {builder_, program, launch_for(program.build, workers, devices)};
 }
 
-RunOrder Workshop::order_for(const PreparedInput& input, Patience patience) const {
+Limits Workshop::limits_for(std::size_t input_bytes, int workers, Patience patience) const {
     patience = keeps_limits_ ? std::min(patience, Patience::large) : patience;
     const CaseLimits& limits = assignment_.limits;
-    const std::size_t room = room_per_input_byte * fs::file_size(input.file);
-    RunOrder order = {.input = input.file,
-                      .workers = input.workers,
-                      .limits = {.seconds = limits.seconds * static_cast<int>(patience),
-                                 .memory_bytes = (limits.memory_mib << 20) + room,
-                                 .output_bytes = printed_limit,
-                                 .tasks = task_limit + 8 * static_cast<std::size_t>(input.workers)},
-                      .answer_bytes = (limits.output_mib << 20) + room};
-    if (patience == Patience::unmarked) {
-        order.limits.memory_bytes = usable_memory_bytes() / 10 * 9;
-    }
-    return order;
+    return {.seconds = limits.seconds * static_cast<int>(patience),
+            .memory_bytes = patience == Patience::unmarked
+                                ? usable_memory_bytes() / 10 * 9
+                                : (limits.memory_mib << 20) + room_per_input_byte * input_bytes,
+            .output_bytes = printed_limit,
+            .tasks = task_limit + 8 * static_cast<std::size_t>(workers)};
+}
+
+RunOrder Workshop::order_for(const PreparedInput& input, Patience patience) const {
+    const std::size_t bytes = fs::file_size(input.file);
+    return {.input = input.file,
+            .workers = input.workers,
+            .limits = limits_for(bytes, input.workers, patience),
+            .answer_bytes = (assignment_.limits.output_mib << 20) + room_per_input_byte * bytes};
 }
 
 PreparedInput Workshop::prepare(harness::Question question, const CaseSpec& spec) {

@@ -47,6 +47,7 @@ public:
 
     [[nodiscard]] Launch launch_for(const Build& build, int workers, int devices = 1) const;
     [[nodiscard]] Session open_session(const Program& program, int workers, int devices = 1) const;
+    [[nodiscard]] Limits limits_for(std::size_t input_bytes, int workers, Patience patience) const;
     [[nodiscard]] RunOrder order_for(const PreparedInput& input, Patience patience) const;
 
     /// On a machine that many share, an unmarked run gets no more than a large case does.

@@ -109,15 +109,40 @@ Attempt Session::run(const RunOrder& order) {
 }
 
 void Session::close() noexcept {
+    close_with(*this);
+}
+
+void Session::close_with(Session& other) noexcept {
+    const auto is_running = [](const Session& one) {
+        return one.driver_ && one.driver_->process().running();
+    };
     DeviceTurn turn(builder_.plan(), program_.build);
     try {
-        if (driver_ && driver_->process().running()) {
+        if (is_running(*this) || is_running(other)) {
             turn.take(DeviceTurn::Use::passage);
         }
     } catch (const std::exception&) {
         turn.release();  // After Ctrl-C the process must end all the same.
     }
+    if (&other != this && is_running(other)) {
+        other.driver_->process().ask_to_stop();
+    }
     driver_.reset();
+    other.driver_.reset();
+}
+
+void Session::start_with(Session& other, const Limits& limits) {
+    DeviceTurn turn(builder_.plan(), program_.build);
+    turn.take(DeviceTurn::Use::passage);
+    try {
+        launch(limits);
+        other.launch(limits);
+        await_greeting();
+        other.await_greeting();
+    } catch (const Broken&) {
+        driver_.reset();
+        other.driver_.reset();
+    }
 }
 
 Attempt Session::run_once(const RunOrder& order) {
@@ -127,7 +152,8 @@ Attempt Session::run_once(const RunOrder& order) {
     try {
         if (!driver_) {
             turn.take(DeviceTurn::Use::passage);
-            start(order);
+            launch(order.limits);
+            await_greeting();
         }
         converse(order, turn, attempt);
     } catch (const Broken& reason) {
@@ -166,14 +192,17 @@ Attempt Session::run_once(const RunOrder& order) {
     return attempt;
 }
 
-void Session::start(const RunOrder& order) {
+void Session::launch(const Limits& limits) {
     greeted_ = false;
     driver_ = std::make_unique<DriverProcess>(builder_, program_, launch_);
-    limits_ = order.limits;
+    limits_ = limits;
     // Starting many processes, or a device, takes time that is not the solution's.
     limits_.seconds +=
         launch_.processes > 0 || !program_.build.devices.empty() ? start_up_seconds : 0;
     driver_->begin(limits_, start_up_seconds);
+}
+
+void Session::await_greeting() {
     if (!greet(*driver_, launch_, received_->path() / "message")) {
         throw Broken(Broken::Why::garbled);
     }

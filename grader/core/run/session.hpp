@@ -61,9 +61,16 @@ public:
     /// Ends the process, to free its memory. The last output stays.
     void close() noexcept;
 
+    /// Starts this process and another's side by side, which keeps timed runs off the device only
+    /// once. Only this one is watched at first. If it fails, run() starts each anew and says why.
+    void start_with(Session& other, const Limits& limits);
+    /// Ends both likewise.
+    void close_with(Session& other) noexcept;
+
 private:
     Attempt run_once(const RunOrder& order);
-    void start(const RunOrder& order);
+    void launch(const Limits& limits);
+    void await_greeting();
     void converse(const RunOrder& order, DeviceTurn& turn, Attempt& attempt);
     void receive_output(const RunOrder& order, Attempt& attempt);
     void examine(const RunOrder& order, std::optional<Broken::Why> broken, Attempt& attempt);

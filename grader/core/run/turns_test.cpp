@@ -56,6 +56,45 @@ TEST_F(Turns, KeepChecksAndTimingsApart) {
     EXPECT_FALSE(must_wait(time_device));
 }
 
+TEST_F(Turns, LetStudentsGoFirst) {
+    {
+        const std::array claims = {claim_right_of_way(), claim_right_of_way()};
+        EXPECT_TRUE(must_wait(give_way));
+        EXPECT_FALSE(must_wait([] { take_checking_turn(); }));
+    }
+    EXPECT_FALSE(must_wait(give_way));
+}
+
+TEST_F(Turns, CountAMomentOnTheDeviceOnce) {
+    const Stopwatch watch;
+    const DeviceUse before = device_use();
+    {
+        std::array<DeviceTurn, 3> turns = {
+            {{plan, plan.main()}, {plan, plan.main()}, {plan, plan.main()}}};
+        turns[0].take(Use::passage);
+        turns[1].take(Use::passage);
+        pause_for(0.02);
+        turns[2].take(Use::untimed);
+        pause_for(0.02);
+    }
+    const DeviceUse after = device_use();
+    EXPECT_GE(after.passage_seconds - before.passage_seconds, 0.02);
+    EXPECT_GE(after.held_seconds - before.held_seconds, 0.02);
+    EXPECT_LE(after.busy_seconds() - before.busy_seconds(), watch.seconds());
+}
+
+TEST_F(Turns, RunASlowSolutionOnceAndOutvoteAHiccupOfTheTarget) {
+    // The busiest machine adds up a few numbers in far less than the hiccup takes.
+    const std::string sleeps = "#include <unistd.h>\n";
+    write_file(assignment.rung("baseline"),
+               sleeps + right_solution("static int calls; if (++calls == 2) usleep(800000);"));
+    const Report report =
+        check(sleeps + right_solution("if (count > 100) usleep(150000);"), {.device_seconds = 0});
+    ASSERT_EQ(report.timings.size(), 1U);
+    EXPECT_EQ(report.timings[0].repeats, 1);
+    EXPECT_LT(report.timings[0].reference_seconds, 0.4);
+}
+
 TEST_F(Turns, GiveTheDeviceToOneRunAndKeepStartsFromTimedOnes) {
     for (const Use held : {Use::passage, Use::untimed, Use::timed}) {
         DeviceTurn turn(plan, plan.main());
