@@ -312,18 +312,29 @@ int Queue::count(State state, bool is_background) {
             .integer());
 }
 
-std::vector<Standing> Queue::standings(const std::string& assignment) {
+std::vector<Standing> Queue::standings(const std::string& assignment, int most, RosterPart part) {
+    const std::string each_stage =
+        "SELECT person, stage, count(*) AS checks, min(time) AS since, "
+        "max(version << 32 | number) AS recency FROM jobs INDEXED BY stages "
+        "WHERE assignment = ? AND stage IS NOT NULL AND person IN "
+        "(SELECT number FROM people WHERE NOT is_staff ORDER BY id LIMIT ? OFFSET ?) "
+        "GROUP BY person, stage";
+    // Beside max(), SQLite gives the other columns of the row that has the maximum.
+    const std::string latest = "SELECT *, max(recency) FROM (" + each_stage + ") GROUP BY person";
+    const std::string ranked =
+        "SELECT *, count(*) OVER (PARTITION BY stage) AS students, "
+        "row_number() OVER (PARTITION BY stage ORDER BY checks DESC, since) AS rank FROM (" +
+        latest + ")";
     std::vector<Standing> found;
-    // Each student's rows come together, the one of their latest version first.
-    for (const Values& row : database_.query(
-             "SELECT person, stage, count(*), min(time) FROM jobs INDEXED BY stages "
-             "WHERE assignment = ? AND stage IS NOT NULL AND person IS NOT NULL "
-             "GROUP BY person, stage ORDER BY person, max(version) DESC, max(number) DESC",
-             {assignment})) {
-        if (found.empty() || found.back().person != row[0].integer()) {
-            found.push_back({row[0].integer(), row[1].text(), static_cast<int>(row[2].integer()),
-                             row[3].real()});
-        }
+    for (const Values& row :
+         database_.query("SELECT person, id, name, stage, checks, since, students FROM (" + ranked +
+                             ") JOIN people ON number = person WHERE rank <= ? ORDER BY rank",
+                         {assignment, part.count, part.first, most})) {
+        found.push_back({{row[0].integer(), row[1].text(), row[2].text()},
+                         row[3].text(),
+                         static_cast<int>(row[4].integer()),
+                         row[5].real(),
+                         static_cast<int>(row[6].integer())});
     }
     return found;
 }

@@ -55,10 +55,11 @@ struct Entry {
 
 /// The stage at which a student's latest version stopped.
 struct Standing {
-    Number person = 0;
+    Person student;  ///< With only a number, an id and a name.
     std::string stage;
     int checks = 0;    ///< How many have stopped there.
     double since = 0;  ///< When the first of them was asked for.
+    int students = 0;  ///< How many are at that stage, this one included.
 };
 
 /// A time over the target's, under an alias or a rung's name.
@@ -109,7 +110,9 @@ public:
     std::vector<Entry> entries_in(State state, int most);
     int count(State state, bool is_background);
 
-    std::vector<Standing> standings(const std::string& assignment);
+    /// At each stage, the `most` students of `part` who have had the most checks there, in that
+    /// order.
+    std::vector<Standing> standings(const std::string& assignment, int most, RosterPart part = {});
     /// The best of each student who has joined, the fastest first. None that was flagged counts.
     std::vector<Speed> leaders(const Assignment& assignment);
     std::vector<Speed> rung_speeds(const Assignment& assignment);

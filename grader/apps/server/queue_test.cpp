@@ -96,8 +96,16 @@ TEST_F(Jobs, ShowWhoIsStuckAndWhoLeads) {
     answer(ann, "2", {to_json_text(doubted)});
     answer(ann, "3", outcome_with({}));
     answer(ann, "4", outcome_with({}));
-    EXPECT_THAT(queue.standings("sum"), ElementsAre(FieldsAre(ann, "many", 2, ::testing::_),
-                                                    FieldsAre(bo, speed_stage, 1, ::testing::_)));
+    const auto at = [](Number person, const char* stage, int checks, int students) {
+        return FieldsAre(::testing::Field(&Person::number, person), stage, checks, ::testing::_,
+                         students);
+    };
+    EXPECT_THAT(queue.standings("sum", 9),
+                ::testing::UnorderedElementsAre(at(ann, "many", 2, 1), at(bo, speed_stage, 1, 1)));
+    answer(bo, "2", outcome_with({}));
+    answer(cy, "1", outcome_with({}));
+    EXPECT_THAT(queue.standings("sum", 1), ElementsAre(at(ann, "many", 2, 2)));
+    EXPECT_THAT(queue.standings("sum", 9, {1, 9}), ElementsAre(at(bo, "many", 1, 1)));
     EXPECT_THAT(queue.leaders(offer.assignment), ElementsAre());
     store.set_listed(ann, true);
     EXPECT_THAT(queue.leaders(offer.assignment),

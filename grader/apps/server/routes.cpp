@@ -37,6 +37,7 @@ constexpr auto all_routes = std::to_array<Route>({
     {"POST", "/leaderboard", members, set_listed, form_bytes},
     {"GET", "/staff", staff, show_overview},
     {"POST", "/staff/regrade", staff, regrade, form_bytes},
+    {"GET", "/staff/roster/#", staff, show_roster},
     {"GET", "/staff/people/#", staff, show_person},
     {"POST", "/staff/people/#/replace-token", staff, replace_token, form_bytes},
     {"POST", "/staff/people/#/revoke-token", staff, revoke_token, form_bytes},

@@ -52,6 +52,7 @@ TEST_F(Routes, AnswerNobodyAnotherStudentTheOwnerAndStaff) {
         {"GET /leaderboard", {401, 200, 200, 200}},
         {"POST /leaderboard", {401, 303, 303, 303}, "listed=yes"},
         {"GET /staff", {401, 403, 403, 200}},
+        {"GET /staff/roster/#", {401, 403, 403, 200}},
         {"GET /staff/people/#", {401, 403, 403, 200}},
         {"POST /api/jobs", {401, 200, 200, 200}, upload},
         {"POST /api/hand-ins", {401, 200, 200, 200}, upload},
@@ -189,6 +190,8 @@ TEST_F(Routes, WorkInABrowserAtAPhonesWidthToo) {
     log_in_as(cy);
     browser.click("Staff");
     expect_sound_page(browser, "staff", "Checked by 1 student, and handed in by 1");
+    browser.click("People");
+    expect_sound_page(browser, "people", "Cy (cy), staff");
     browser.click("Ann <b>O'Neil</b> (ann)");
     expect_sound_page(browser, "person", "hand-in 4");
     browser.click("version 3");

@@ -25,6 +25,7 @@ CREATE TABLE versions (
     bytes INTEGER NOT NULL
 );
 CREATE INDEX versions_by_person ON versions (person, assignment);
+CREATE INDEX hand_ins ON versions (assignment, person) WHERE is_hand_in;
 CREATE TABLE contents (
     sha256 TEXT PRIMARY KEY,
     bytes BLOB NOT NULL

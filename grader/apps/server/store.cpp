@@ -135,8 +135,12 @@ std::vector<Person> Store::people_where(const std::string& condition, const Valu
     return found;
 }
 
-std::vector<Person> Store::people() {
-    return people_where("1 ORDER BY id", {});
+std::vector<Person> Store::people(RosterPart part) {
+    return people_where("1 ORDER BY is_staff, id LIMIT ? OFFSET ?", {part.count, part.first});
+}
+
+std::int64_t Store::count_people() {
+    return database_.one("SELECT count(*) FROM people").integer();
 }
 
 std::optional<Person> Store::person(Number number) {
@@ -294,6 +298,15 @@ std::vector<Version> Store::latest_versions(const std::string& assignment, bool 
         "number IN (SELECT max(number) FROM versions WHERE assignment = ? AND is_hand_in >= ? "
         "AND person IN (SELECT number FROM people WHERE NOT is_staff) GROUP BY person)",
         {assignment, hand_ins_only});
+}
+
+std::int64_t Store::count_handed_in(const std::string& assignment) {
+    return database_
+        .one(
+            "SELECT count(DISTINCT person) FROM versions WHERE assignment = ? AND is_hand_in "
+            "AND person NOT IN (SELECT number FROM people WHERE is_staff)",
+            {assignment})
+        .integer();
 }
 
 FileSet Store::files_of(Number version) {

@@ -36,6 +36,12 @@ struct Person {
     std::string alias = {};  ///< Empty unless they are on the leaderboard.
 };
 
+/// A part of the list of everybody, which has the students by their ids, and then the staff.
+struct RosterPart {
+    std::int64_t first = 0;
+    std::int64_t count = INT64_MAX;
+};
+
 /// Files as they arrive.
 struct Upload {
     std::string assignment;
@@ -73,8 +79,8 @@ public:
     /// Makes `copy`, which is new or empty, a data folder with all that is here at one moment.
     void back_up(const fs::path& copy);
 
-    /// In the order of their ids.
-    std::vector<Person> people();
+    std::vector<Person> people(RosterPart part = {});
+    std::int64_t count_people();
     std::optional<Person> person(Number number);
     std::optional<Person> person_with_id(const std::string& id);
     std::optional<Person> person_with_token(const std::string& token);
@@ -103,6 +109,8 @@ public:
     std::vector<Version> versions_of(Number person, bool hand_ins_only, int most);
     /// Each student's latest.
     std::vector<Version> latest_versions(const std::string& assignment, bool hand_ins_only);
+    /// How many students have handed it in.
+    std::int64_t count_handed_in(const std::string& assignment);
     FileSet files_of(Number version);
 
 private:

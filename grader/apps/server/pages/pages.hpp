@@ -18,6 +18,7 @@ Response set_listed(const Call& call);
 // For the staff.
 Response show_overview(const Call& call);
 Response regrade(const Call& call);
+Response show_roster(const Call& call);
 Response show_person(const Call& call);
 Response replace_token(const Call& call);
 Response revoke_token(const Call& call);

@@ -57,7 +57,8 @@ Markup navigation(const Call& call) {
     return server_style() +
            render(
                "<nav><a href=\"/\">My work</a><a href=\"/leaderboard\">Leaderboard</a>"
-               "{{#is_staff}}<a href=\"/staff\">Staff</a>{{/is_staff}}{{{leave.html}}}</nav>\n",
+               "{{#is_staff}}<a href=\"/staff\">Staff</a><a href=\"/staff/roster/1\">People</a>"
+               "{{/is_staff}}{{{leave.html}}}</nav>\n",
                {{"is_staff", call.person.is_staff}, {"leave", button(call, "/logout", "Log out")}});
 }
 

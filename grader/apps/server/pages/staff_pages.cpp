@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "grader/apps/server/log.hpp"
 #include "grader/apps/server/pages/pages.hpp"
@@ -14,8 +15,9 @@ namespace {
 constexpr int most_jobs_listed = 25;
 constexpr int most_failures_listed = 5;
 constexpr int most_versions_listed = 3000;
+constexpr int most_named_at_a_stage = 25;
+constexpr int people_on_a_page = 200;
 
-using People = std::map<Number, Person>;
 using Rows = std::vector<std::vector<Markup>>;
 
 std::string label_of(const Person& person) {
@@ -26,9 +28,9 @@ Markup person_link(const Person& person) {
     return link_to("/staff/people/", person.number, label_of(person));
 }
 
-Markup owner_of(const Entry& entry, const People& people) {
-    const auto owner = people.find(entry.person);
-    return owner != people.end() ? person_link(owner->second) : Markup("the rung " + entry.rung);
+Markup owner_of(const Call& call, const Entry& entry) {
+    const std::optional<Person> owner = call.store.person(entry.person);
+    return owner ? person_link(*owner) : Markup("the rung " + entry.rung);
 }
 
 Markup places_part(const Call& call) {
@@ -70,7 +72,7 @@ Markup places_part(const Call& call) {
            html_notes(remarks);
 }
 
-Markup queue_part(const Call& call, const People& people) {
+Markup queue_part(const Call& call) {
     Rows rows;
     for (const State state : {State::running, State::waiting}) {
         for (const Entry& entry : call.queue.entries_in(state, most_jobs_listed)) {
@@ -78,13 +80,13 @@ Markup queue_part(const Call& call, const People& people) {
             rows.push_back({Markup(runs ? "on " + entry.place : "waiting"),
                             Markup(roughly(now() - (runs ? entry.began : entry.time))),
                             Markup(entry.assignment), Markup(kind_of(entry)),
-                            owner_of(entry, people)});
+                            owner_of(call, entry)});
         }
     }
     Rows failures;
     for (const Entry& entry : call.queue.entries_in(State::failed, most_failures_listed)) {
         failures.push_back({time_cell(call, entry.time), Markup(entry.assignment),
-                            owner_of(entry, people), Markup(excerpt(entry.message, 400))});
+                            owner_of(call, entry), Markup(excerpt(entry.message, 400))});
     }
     const std::string summary = fmt::format(
         "Waiting: {} for students, and {} in the background. A job takes about {}.",
@@ -107,35 +109,40 @@ std::vector<std::pair<std::string, std::string>> stages_of(const Assignment& ass
     return stages;
 }
 
-Markup assignment_part(const Call& call, const Assignment& assignment, const People& people) {
-    std::vector<Standing> standings = call.queue.standings(assignment.name);
-    std::erase_if(standings, [&](const Standing& one) {
-        return !people.contains(one.person) || people.at(one.person).is_staff;
-    });
-    std::ranges::sort(standings, std::greater(), &Standing::checks);
+Markup assignment_part(const Call& call, const Assignment& assignment) {
+    const std::vector<Standing> standings =
+        call.queue.standings(assignment.name, most_named_at_a_stage);
     Rows rows;
+    int students = 0;
     for (const auto& [stage, title] : stages_of(assignment)) {
         Markup names;
         int count = 0;
         for (const Standing& one : standings) {
             if (one.stage == stage) {
-                names += Markup(count++ > 0 ? "; " : "") + person_link(people.at(one.person));
+                count = one.students;
+                names += Markup(names.empty() ? "" : "; ") + person_link(one.student);
                 names += Markup(
                     stage == finished_stage || one.checks == 1
                         ? ""
                         : fmt::format(", {} checks in {}", one.checks, roughly(now() - one.since)));
             }
         }
-        if (count > 0) {
-            rows.push_back({Markup(title), Markup(std::to_string(count)), names});
+        if (count > most_named_at_a_stage) {
+            names +=
+                Markup("; and ") +
+                link_to("/staff/roster/", 1, with_commas(count - most_named_at_a_stage) + " more");
         }
+        if (count > 0) {
+            rows.push_back({Markup(title), Markup(with_commas(count)), names});
+        }
+        students += count;
     }
-    const std::size_t hand_ins = call.store.latest_versions(assignment.name, true).size();
+    const std::int64_t hand_ins = call.store.count_handed_in(assignment.name);
     return render(
                "<h3>{{name}}</h3><p class=\"aside\">Checked by {{checked}}, and handed in by "
                "{{handed}}.</p>\n",
                {{"name", assignment.name},
-                {"checked", counted(standings.size(), "student")},
+                {"checked", counted(students, "student")},
                 {"handed", with_commas(hand_ins)}}) +
            table_of({"stage", "students", "who, with the most checks there first"}, rows) +
            (standings.empty() && hand_ins == 0
@@ -154,20 +161,52 @@ Person subject_person(const Call& call) {
 }  // namespace
 
 Response show_overview(const Call& call) {
-    People people;
-    Markup everyone;
-    for (const Person& person : call.store.people()) {
-        people[person.number] = person;
-        everyone += Markup(everyone.empty() ? "" : "; ") + person_link(person);
-    }
-    Markup body = queue_part(call, people) + places_part(call) + heading("Who is at which stage");
+    Markup body = queue_part(call) + places_part(call) + heading("Who is at which stage");
     for (const Offer& offer : call.syllabus.offers) {
-        body += assignment_part(call, offer.assignment, people);
+        body += assignment_part(call, offer.assignment);
     }
-    body +=
-        render("<h2>People</h2><details><summary>All {{count}}</summary>{{{all.html}}}</details>\n",
-               {{"count", with_commas(people.size())}, {"all", everyone}});
     return page_of(call, "Staff", call.syllabus.settings.name, body);
+}
+
+Response show_roster(const Call& call) {
+    const std::int64_t everybody = call.store.count_people();
+    const std::int64_t pages = (everybody + people_on_a_page - 1) / people_on_a_page;
+    if (call.subject < 1 || call.subject > pages) {
+        throw Refusal(not_found, "the list of people has no page with this number.");
+    }
+    const RosterPart part = {(call.subject - 1) * people_on_a_page, people_on_a_page};
+    const std::vector<Person> people = call.store.people(part);
+    std::vector<std::string> header = {"who"};
+    Rows rows;
+    rows.reserve(people.size());
+    for (const Person& person : people) {
+        rows.push_back({person_link(person) + Markup(person.is_staff ? ", staff" : "") +
+                        Markup(person.has_token ? "" : ", revoked")});
+    }
+    for (const Offer& offer : call.syllabus.offers) {
+        const auto stages = stages_of(offer.assignment);
+        std::map<std::string, std::string> titles(stages.begin(), stages.end());
+        std::map<Number, std::string> reached;
+        for (const Standing& one :
+             call.queue.standings(offer.assignment.name, people_on_a_page, part)) {
+            reached[one.student.number] = titles[one.stage];
+        }
+        header.push_back(offer.assignment.name);
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            rows[row].emplace_back(reached[people[row].number]);
+        }
+    }
+    Markup links;
+    for (std::int64_t page = 1; page <= pages && pages > 1; ++page) {
+        const std::string text = std::to_string(page);
+        links += Markup(" ") +
+                 (page == call.subject ? Markup(text) : link_to("/staff/roster/", page, text));
+    }
+    return page_of(call, "People",
+                   with_commas(everybody) +
+                       " in all, with the stage at which each student's latest version stops",
+                   render("{{#links}}<p>Page{{{links.html}}}</p>\n{{/links}}", {{"links", links}}) +
+                       table_of(header, rows));
 }
 
 Response regrade(const Call& call) {
