@@ -8,9 +8,11 @@
 ///     kernel      NAME  LAUNCHES
 ///     traffic     KERNEL  ADDRESS  CHANNEL  REQUESTS  UNITS  IDEAL-UNITS
 ///     copied      BYTES-TO-DEVICE  BYTES-TO-HOST
+///     trials      STACK
 ///     failure     MESSAGE
 ///
 /// CHANNEL counts through global loads, global stores, shared loads and shared stores.
+/// `trials` is written before the first trials of a program or test case, with their read.
 #pragma once
 
 #include <array>

@@ -127,6 +127,8 @@ public:
                 kernel->costs.*raw.channel += raw.traffic;
                 traffic_.push_back(raw);
             }
+        } else if (type == "trials" && fields.size() == 2) {
+            trials_ = read_stack(fields[1]);
         } else if (type == "failure" && fields.size() == 2) {
             results_.machine_failure = clean(fields[1]);
         } else if (type == "copied" && fields.size() == 3) {
@@ -145,10 +147,23 @@ public:
         locator_.look_up(symbolizer);
         place_findings();
         place_traffic();
+        if (trials_) {
+            results_.cause_of_trials = locator_.locate(*trials_);
+        }
         return std::move(results_);
     }
 
 private:
+    Frames read_stack(std::string_view field) {
+        Frames frames;
+        for (const std::string_view frame : split(field, ' ')) {
+            if (frames.size() < most_frames) {
+                locator_.want(frames.emplace_back(number(frame)));
+            }
+        }
+        return frames;
+    }
+
     void read_finding(const Fields& fields) {
         const bool is_note = fields[0] == "note";
         // Notes must not crowd out a fault.
@@ -159,11 +174,7 @@ private:
         const std::string cure = fields[3].empty() ? "" : '\n' + clean(fields[3]);
         RawFinding raw{{std::string(fields[1]), "", 0, clean(fields[2]) + cure, is_note}, {}};
         for (std::size_t i = 0; i < raw.stacks.size() && 4 + i < fields.size(); ++i) {
-            for (const std::string_view frame : split(fields[4 + i], ' ')) {
-                if (raw.stacks[i].size() < most_frames) {
-                    locator_.want(raw.stacks[i].emplace_back(number(frame)));
-                }
-            }
+            raw.stacks[i] = read_stack(fields[4 + i]);
         }
         findings_.push_back(std::move(raw));
     }
@@ -239,6 +250,7 @@ private:
     Results results_;
     std::vector<RawFinding> findings_;
     std::vector<RawTraffic> traffic_;
+    std::optional<Frames> trials_;
     Locator locator_;
 };
 

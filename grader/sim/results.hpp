@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,8 @@ struct Results {
     std::uint64_t bytes_to_host = 0;
     /// Why the simulator itself gave up, such as for lack of memory. The program could forge it.
     std::string machine_failure = {};
+    /// The first read of an unwritten value for which a launch was run again, in more processes.
+    std::optional<SourceLine> cause_of_trials = {};
 
     /// The first finding that is not a note, or null.
     [[nodiscard]] const Finding* first_fault() const;

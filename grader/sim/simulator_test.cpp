@@ -103,6 +103,9 @@ void expect_marked_faults(const fs::path& source, std::size_t scenario_count,
         EXPECT_EQ(found, expected) << scenario << ":\n" << text;
         EXPECT_THAT(text, ::testing::Not(HasSubstr("unknown line"))) << scenario;
         EXPECT_TRUE(first_kind != "hang" || run.status != 0) << scenario;
+        if (scenario == "masked_tail") {
+            EXPECT_EQ(run.results.cause_of_trials.value_or(SourceLine()).line, first_line);
+        }
         if (cures.contains(scenario)) {
             EXPECT_THAT(text, HasSubstr(cures.at(scenario)));
         }

@@ -233,7 +233,7 @@ bool Process::collect_output() {
 void Process::enforce_limits() {
     if (since_sample_.seconds() >= seconds_between_samples) {
         const double cpu_before = usage_.cpu_seconds;
-        usage_ = needs_samples(limits_) ? measure_tree(pid_) : Usage();
+        usage_ = needs_samples(limits_) ? measure_tree(pid_, limits_.memory_bytes) : Usage();
         if (usage_.runnable_tasks > 0) {
             const double passed = std::min(since_sample_.seconds(), since_reset_.seconds());
             seconds_starved_ += passed - std::clamp(usage_.cpu_seconds - cpu_before, 0.0, passed);

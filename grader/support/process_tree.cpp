@@ -59,6 +59,27 @@ std::size_t resident_bytes(const fs::path& task) {
     return resident_pages * ::sysconf(_SC_PAGESIZE);
 }
 
+/// The same, with each page divided among the processes that share it. Linux walks all of them to
+/// tell, and a process can forbid that.
+std::size_t proportional_bytes(const fs::path& task) {
+    std::ifstream totals(task / "smaps_rollup");
+    for (std::string word; totals >> word;) {
+        if (std::size_t kilobytes = 0; word == "Pss:" && totals >> kilobytes) {
+            return kilobytes << 10;
+        }
+    }
+    return resident_bytes(task);
+}
+
+/// Threads share their memory, but one that has ended, even the first, shows none.
+std::size_t memory_of(const std::vector<fs::path>& tasks, std::size_t (*measure)(const fs::path&)) {
+    std::size_t bytes = 0;
+    for (const fs::path& task : tasks) {
+        bytes = bytes > 0 ? bytes : measure(task);
+    }
+    return bytes;
+}
+
 }  // namespace
 
 int shell_status(int wait_status) {
@@ -76,20 +97,25 @@ std::vector<pid_t> children_of(pid_t parent) {
     return children;
 }
 
-Usage measure_tree(pid_t root) {
+Usage measure_tree(pid_t root, std::size_t most_memory_bytes) {
     Usage usage;
+    std::vector<std::vector<fs::path>> processes;
     for (std::vector<pid_t> pending = {root}; !pending.empty();) {
         const pid_t pid = pending.back();
         pending.pop_back();
-        // Threads share their memory, but one that has ended, even the first, shows none.
-        std::size_t memory_bytes = 0;
-        for (const fs::path& task : tasks_of(pid)) {
+        for (const fs::path& task : processes.emplace_back(tasks_of(pid))) {
             add_task(task, usage);
-            memory_bytes = memory_bytes > 0 ? memory_bytes : resident_bytes(task);
         }
-        usage.memory_bytes += memory_bytes;
+        usage.memory_bytes += memory_of(processes.back(), resident_bytes);
         const std::vector<pid_t> children = children_of(pid);
         pending.insert(pending.end(), children.begin(), children.end());
+    }
+    // The list is made first: a child that came after its parent was measured would count too much.
+    if (usage.memory_bytes > most_memory_bytes) {
+        usage.memory_bytes = 0;
+        for (const std::vector<fs::path>& tasks : processes) {
+            usage.memory_bytes += memory_of(tasks, proportional_bytes);
+        }
     }
     return usage;
 }

@@ -16,7 +16,8 @@ int shell_status(int wait_status);
 /// The living and the unreaped children of a process.
 std::vector<pid_t> children_of(pid_t parent);
 
-/// Sums over `root` and all its descendants.
-Usage measure_tree(pid_t root);
+/// Sums over `root` and all its descendants. Memory that they share, as after a fork, counts for
+/// each of them, unless the sum would then be above `most_memory_bytes`.
+Usage measure_tree(pid_t root, std::size_t most_memory_bytes);
 
 }  // namespace strand

@@ -239,6 +239,15 @@ TEST(Process, EnforcesEachLimit) {
     EXPECT_EQ(run(litter, {.scratch = folder.path()}).exceeded, Exceeded::files);
 }
 
+TEST(Process, IsChargedOnceForMemoryThatItsForksShare) {
+    // The shell holds 8 MB, and each of its subshells is a fork that stays.
+    const Command forks = shell(
+        "text=$(head -c 8000000 /dev/zero | tr '\\0' x); "
+        "for i in $(seq 16); do (sleep 0.3; :) & done; wait");
+    EXPECT_EQ(run(forks, {.memory_bytes = 64 << 20}).exceeded, Exceeded::nothing);
+    EXPECT_EQ(run(forks, {.memory_bytes = 4 << 20}).exceeded, Exceeded::memory);
+}
+
 TEST(Process, IsNotChargedForWaitingForACore) {
     // All share one core, so the one with the limit gets about a quarter of it.
     const Command spin = {

@@ -25,6 +25,23 @@ std::vector<fs::path> with_course(std::vector<fs::path> hidden, const Assignment
     return hidden;
 }
 
+/// What a tool has done that may explain a failure as well as the solution does.
+std::optional<std::string> tools_share_in(const Attempt& attempt) {
+    if (attempt.findings.fault) {
+        return std::nullopt;
+    }
+    switch (attempt.verdict) {
+        case Verdict::wrong_answer:
+        case Verdict::crash:
+            return attempt.findings.gap;
+        case Verdict::limit_exceeded:
+        case Verdict::timeout:
+            return attempt.findings.burden;
+        default:
+            return std::nullopt;
+    }
+}
+
 }  // namespace
 
 Workshop::Workshop(Assignment assignment, Plan plan, std::vector<fs::path> hidden)
@@ -70,10 +87,9 @@ PreparedInput Workshop::prepare(harness::Question question, const CaseSpec& spec
 
 Attempt Workshop::attempt(Session& session, const RunOrder& order) {
     Attempt first = assess(session, order, session.run(order));
-    if (first.findings.gap && !first.findings.fault &&
-        (first.verdict == Verdict::wrong_answer || first.verdict == Verdict::crash)) {
+    if (const std::optional<std::string> excuse = tools_share_in(first)) {
         first.verdict = Verdict::unsupported;
-        first.message = *first.findings.gap + "\nThis may be why the case failed: " + first.message;
+        first.message = *excuse + "\nThis may be why the case failed: " + first.message;
     }
     if (!order.tries_schedules || !first.findings.freedom) {
         return first;

@@ -64,6 +64,8 @@ struct Findings {
     /// Where the tool has computed something else than the real machine would. A wrong answer or a
     /// crash may then be the tool's.
     std::optional<std::string> gap = {};
+    /// Why the tool has needed more time or memory than usual. It may then have passed a limit.
+    std::optional<std::string> burden = {};
 };
 
 enum class Motion {

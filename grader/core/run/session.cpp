@@ -283,6 +283,7 @@ void Session::examine(const RunOrder& order, std::optional<Broken::Why> broken, 
         all.leak = all.leak ? all.leak : found.leak;
         all.freedom = all.freedom ? all.freedom : found.freedom;
         all.gap = all.gap ? all.gap : found.gap;
+        all.burden = all.burden ? all.burden : found.burden;
         all.tally = all.tally ? all.tally : found.tally;
         all.notes.insert(all.notes.end(), found.notes.begin(), found.notes.end());
     }

@@ -96,6 +96,12 @@ void submit_and_exit(const Report& report) {
     exit_now(report.kind == Kind::unsupported ? 3 : 1);
 }
 
+void log_trials() {
+    if (!std::exchange(runtime.log.has_trials, true)) {
+        append_to_log("trials" + as_field(running_stack()) + '\n');
+    }
+}
+
 void forget_findings() {
     runtime.log = {};
 }

@@ -41,6 +41,7 @@ struct Log {
     std::set<std::tuple<Kind, bool, Stack, Stack>> seen;
     std::uint64_t faults = 0;
     std::uint64_t notes = 0;
+    bool has_trials = false;
     const char* directory = std::getenv("STRAND_SIM_LOG");
 };
 
@@ -55,6 +56,9 @@ inline void submit_note(Report report) {
 
 /// Logs a finding after which the program cannot go on, and ends it.
 [[noreturn]] void submit_and_exit(const Report& report);
+
+/// Logs that the running thread's read starts trials, which take time and memory of their own.
+void log_trials();
 
 /// Lets findings that were logged before be logged again.
 void forget_findings();

@@ -192,6 +192,7 @@ std::size_t distance_to_neighbour(const Region& region, Address address, std::si
 
 Verdict hold_trials() {
     settle_writes();
+    log_trials();
     void* const memory = ::mmap(nullptr, sizeof(Trial), PROT_READ | PROT_WRITE,
                                 MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     check_system_call(memory != MAP_FAILED, "map memory to try out unwritten values");

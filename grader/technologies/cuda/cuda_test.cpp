@@ -32,5 +32,12 @@ TEST(Findings, NameAGapOnlyWhereANoteSaysThatAGpuWouldDiffer) {
     EXPECT_EQ(findings_of(results).gap, "a.cu:4: note: divides an integer by zero");
 }
 
+TEST(Findings, NameTrialsAsABurdenThatIsNotTheSolutions) {
+    sim::Results results;
+    EXPECT_FALSE(findings_of(results).burden);
+    results.cause_of_trials = {"", "a.cu", 4};
+    EXPECT_TRUE(findings_of(results).burden.value_or("").starts_with("a.cu:4: a kernel may read"));
+}
+
 }  // namespace
 }  // namespace strand::cuda

@@ -220,6 +220,13 @@ Findings findings_of(const sim::Results& results) {
             findings.leak = {Verdict::memory_error, text};
         }
     }
+    if (const auto& read = results.cause_of_trials) {
+        findings.burden = shorten_paths(fmt::format(
+            "{}:{}: a kernel may read a value here that nothing wrote. The simulator then runs it "
+            "several times over with other values, which takes time and memory that are not the "
+            "solution's. Give the value a first one, and check again.",
+            read->file, read->line));
+    }
     return findings;
 }
 
