@@ -13,8 +13,8 @@ foreach(header IN LISTS headers)
 endforeach()
 
 # The runtime is two units: the engine, in which a simulation spends its time, and all the rest.
-set(engine_sources access atomics barriers costs hooks idioms ordering races scheduler sort_order switch
-    warps)
+set(engine_sources access atomics barriers blocks costs hooks idioms loops ordering races scheduler
+    sort_order switch warps)
 list(TRANSFORM engine_sources REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/runtime/\\0.cpp")
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp)
 list(REMOVE_ITEM runtime_sources ${engine_sources})
@@ -27,7 +27,7 @@ foreach(part engine runtime)
     target_compile_options(strand_sim_${part} PRIVATE
         -g0 -fno-pie -fno-strict-aliasing -fno-gnu-unique -ftls-model=local-exec)
 endforeach()
-target_compile_options(strand_sim_engine PRIVATE -O2 -falign-functions=64)
+target_compile_options(strand_sim_engine PRIVATE -O2 -ftree-vectorize -falign-functions=64)
 
 # The runtime as one object that keeps its copies of the standard library's templates to itself.
 # The linker could otherwise give it a program's instrumented copies, and it would check itself.

@@ -33,7 +33,6 @@ const Arguments flags_for_checks = {
     "-fno-tree-loop-im"};
 
 const Arguments flags_for_speed = {"-O2", "-DSTRAND_SIM_UNCHECKED", "-fno-stack-protector",
-                                   "-ftls-model=local-exec",
                                    // Lanes are in one branch if they call from one address.
                                    "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf",
                                    "-fno-thread-jumps", "-fno-optimize-sibling-calls",
@@ -108,8 +107,9 @@ bool tests_architecture(const std::string& preprocessed) {
 /// A precompiled header is used only with the flags that it was made with.
 Arguments Toolchain::fixed_flags() const {
     Arguments flags = {
-        "-std=gnu++20", "-O1", "-fno-pie", "-pthread", "-DSTRAND_SIMULATOR=1", "-isystem",
-        headers().string(), "-DSTRAND_SIM_ARCH=" + std::to_string(10 * architecture),
+        "-std=gnu++20", "-O1", "-fno-pie", "-ftls-model=local-exec", "-pthread",
+        "-DSTRAND_SIMULATOR=1", "-isystem", headers().string(),
+        "-DSTRAND_SIM_ARCH=" + std::to_string(10 * architecture),
         // Given DWARF 5, the addr2line of binutils 2.40 takes a header's lines for the program's.
         "-gdwarf-4", "-g1",
         // This must stay a call of the very function that redirects.hpp redirects.

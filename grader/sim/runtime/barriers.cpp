@@ -32,7 +32,7 @@ void check_attendance(const Block& block) {
         return;
     }
     const auto gone = std::ranges::find_if(block.threads, [&](const Thread& thread) {
-        return (block.warps[thread.warp()].live & thread.bit()) == 0;
+        return (block.warps[thread.warp()].live & thread.bit) == 0;
     });
     runtime.deferred.early_returns.push_back(
         {Kind::barrier, who + describe_thread(gone->rank, block.number) + " has returned before it",
@@ -67,8 +67,9 @@ void report_split(const Block& block, Address caller) {
     }
 }
 
-[[gnu::noinline]] void arrive_in_general(Thread& thread, Address caller, bool vote, Site site,
-                                         bool is_grid_wide) {
+[[gnu::noinline]] Handover arrive_in_general(Site site, Address caller, bool vote = false,
+                                             bool is_grid_wide = false) {
+    Thread& thread = thread_for("__syncthreads()");
     thread.waits_at = caller;
     Block& block = *now.block;
     Barrier& barrier = block.barrier;
@@ -83,7 +84,7 @@ void report_split(const Block& block, Address caller) {
     if (barrier.waiting == block.live) {
         complete_barrier(block);
     }
-    wait_until_woken();
+    return wait_in_general();
 }
 
 }  // namespace
@@ -102,6 +103,7 @@ void open_barrier(Block& block) {
     }
     block.barrier.waiting = 0;
     block.barrier.yes = 0;
+    block.barrier.site.file = nullptr;
     wake_block();
 }
 
@@ -117,23 +119,23 @@ void release_after_exit(const Thread& exited) {
 void report_deadlock(Block& block) {
     for (Thread& thread : block.threads) {
         const Warp& warp = block.warps[thread.warp()];
-        if ((warp.exchanging & thread.bit()) == 0) {
+        if ((warp.exchanging & thread.bit) == 0) {
             continue;
         }
-        const Arrival& mine = thread.arrival;
+        const Arrivals& arrivals = warp.arrivals;
+        const unsigned mine = thread.lane();
         const Thread* absent = &thread;
-        for_each_lane(mine.mask & warp.live, [&](unsigned lane) {
-            const Thread& other = block.thread(thread.warp(), lane);
-            if ((warp.exchanging & other.bit()) == 0 || other.arrival.mask != mine.mask ||
-                other.arrival.operation != mine.operation) {
-                absent = &other;
+        for_each_lane(arrivals.mask(mine) & warp.live, [&](unsigned lane) {
+            if ((warp.exchanging >> lane & 1) == 0 || arrivals.mask(lane) != arrivals.mask(mine) ||
+                arrivals.operation(lane) != arrivals.operation(mine)) {
+                absent = &warp.threads[lane];
             }
         });
         submit_barrier_fault(
             {Kind::barrier,
              describe_running(thread) +
                  text(" waits here for the lanes of mask 0x%08x, but lane %u waits at {other}",
-                      mine.mask, absent->lane()),
+                      arrivals.mask(mine), absent->lane()),
              "Every lane that the mask names must make the same call with the same mask. Move the "
              "call out of the branch, or get the mask from __ballot_sync() before it.",
              kernel_stack(thread.waits_at),
@@ -152,33 +154,33 @@ void report_missed_grid_barrier(const Block& block) {
          kernel_stack(block.barrier.first->waits_at)});
 }
 
-void barrier(Site site) {
-    Thread& thread = thread_for("__syncthreads()");
-    Barrier& barrier = now.block->barrier;
-    // Most threads are neither the first to come nor the last.
-    if (barrier.waiting == 0 || barrier.waiting + 1 == now.block->live ||
-        site.line != barrier.site.line || site.file != barrier.site.file) [[unlikely]] {
-        arrive_in_general(thread, STRAND_SIM_CALLER, false, site, false);
-        return;
+Handover arrive_at_barrier(Site site) noexcept {
+    // Most threads are not the first to come, and have a lane behind them.
+    if (mode != Mode::kernel || site.file != now.block->barrier.site.file ||
+        site.line != now.block->barrier.site.line || !is_neighbour_next(*now.thread, *now.warp))
+        [[unlikely]] {
+        return arrive_in_general(site, STRAND_SIM_CALLER);
     }
+    Thread& thread = *now.thread;
+    Warp& warp = *now.warp;
+    ++now.block->barrier.waiting;
     thread.waits_at = STRAND_SIM_CALLER;
-    ++barrier.waiting;
-    wait_until_woken();
+    return wait_for_next_lane(thread, warp);
 }
 
 BarrierVotes barrier(bool vote, Site site) {
-    arrive_in_general(thread_for("__syncthreads()"), STRAND_SIM_CALLER, vote, site, false);
+    hand_over(arrive_in_general(site, STRAND_SIM_CALLER, vote));
     return now.block->votes;
 }
 
 void meet_grid(Site site) {
-    Thread& thread = thread_for("grid.sync()");
+    thread_for("grid.sync()");
     if (!runtime.launch.shape.is_cooperative) {
         abort_kernel(Kind::launch, " waits for the grid in an ordinary launch",
                      "Launch this kernel with cudaLaunchCooperativeKernel().", nullptr,
                      cudaErrorLaunchFailure);
     }
-    arrive_in_general(thread, STRAND_SIM_CALLER, false, site, true);
+    hand_over(arrive_in_general(site, STRAND_SIM_CALLER, false, true));
 }
 
 }  // namespace strand::sim

@@ -234,14 +234,14 @@ void count_unexpected(Tally& tally, std::uint64_t path, Address address, unsigne
     Counting& costs = runtime.costs;
     const Thread& thread = *now.thread;
     Request* request =
-        (costs.lanes & ~thread.bit()) == 0 ? nullptr : find_request(costs, tally, path);
+        (costs.lanes & ~thread.bit) == 0 ? nullptr : find_request(costs, tally, path);
     // If the lane is in it, then a loop that was not rewritten, in a library, has come round again.
-    if (request == nullptr || (request->lanes & thread.bit()) != 0) {
+    if (request == nullptr || (request->lanes & thread.bit) != 0) {
         if (costs.open_requests == most_open_requests) {
             now.counts_costs = false;  // This lane has gone past all that there is room for.
             return;
         }
-        costs.lanes |= thread.bit();
+        costs.lanes |= thread.bit;
         request = &costs.requests[costs.open_requests++];
         request->tally = &tally;
         request->path = path;
@@ -252,7 +252,7 @@ void count_unexpected(Tally& tally, std::uint64_t path, Address address, unsigne
         request->is_part_of_wide = false;
         request[1].tally = nullptr;
     }
-    request->lanes |= thread.bit();
+    request->lanes |= thread.bit;
     request->addresses[thread.lane()] = address;
     costs.expected[thread.lane()] = request + 1;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <strand_sim/fiber.hpp>
 #include <vector>
 
 #include "grader/sim/runtime/findings.hpp"
@@ -25,23 +26,18 @@ inline unsigned char* marks_of_local(Address address) {
 inline constexpr std::size_t most_argument_bytes = std::size_t{64} << 10;
 void* argument_buffer();
 
-/// A suspended flow of control.
-struct Fiber {
-    void* context = nullptr;
-};
-
 class FiberPool {
 public:
     explicit FiberPool(unsigned number);
 
-    /// An idle fiber. A new one starts in `work`, which must never return.
-    Fiber take(void (*work)()) {
+    /// An idle fiber, to be resumed at once. A new one starts in `work`, which must never return.
+    const Fiber& take(void (*work)()) {
         if (idle_.empty()) {
-            return start_one(work);
+            return taken_ = start_one(work);
         }
-        const Fiber fiber = idle_.back();
+        taken_ = idle_.back();
         idle_.pop_back();
-        return fiber;
+        return taken_;
     }
 
     /// The place at which to suspend a fiber that has become idle. It is resumed there.
@@ -60,14 +56,12 @@ private:
     std::vector<Address> stack_tops_;
     std::size_t started_ = 0;
     std::vector<Fiber> idle_;
+    Fiber taken_;
     Address mapped_end_;
     std::size_t most_guarded_;
 };
 
 /// A fiber that will call `work` on an empty stack.
 Fiber make_fiber(Address stack_top, std::size_t stack_bytes, void (*work)());
-
-/// Suspends the running fiber as `from`, and resumes `to`.
-void switch_fiber(Fiber& from, Fiber to) asm("strand_sim_switch_fiber");
 
 }  // namespace strand::sim

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <strand_sim/warp.hpp>
 #include <string>
 #include <vector>
@@ -33,13 +34,23 @@ inline uint3 place_in(dim3 extent, std::uint64_t number) {
     return dim3(number % extent.x, number / extent.x % extent.y, number / extent.x / extent.y);
 }
 
-/// What a thread brought to the warp operation that it waits in.
-struct Arrival {
-    WarpOperation operation;
-    Lanes mask;
-    int operand;
-    int width;
-    std::uint64_t value;  ///< Replaced by the result.
+/// What the lanes of a warp brought to the warp operations that they wait in. As arrays, so that
+/// the CPU can go through several lanes at once.
+struct Arrivals {
+    std::array<WarpCall, 32> calls;
+    std::array<std::uint64_t, 32> values;
+
+    [[nodiscard]] Lanes mask(unsigned lane) const { return calls[lane].mask; }
+    [[nodiscard]] WarpOperation operation(unsigned lane) const {
+        return static_cast<WarpOperation>(calls[lane].details & 0xff);
+    }
+    [[nodiscard]] int operand(unsigned lane) const {
+        return static_cast<int>(calls[lane].details >> 8 & 0xff);
+    }
+    /// Modulo 32.
+    [[nodiscard]] int width(unsigned lane) const {
+        return static_cast<int>(calls[lane].details >> 16);
+    }
 };
 
 /// The times that decide which earlier accesses are ordered before a thread's next one. Those that
@@ -58,27 +69,26 @@ struct ThreadClock {
 
 /// What a switch between threads needs lies in the first line of the cache.
 struct alignas(64) Thread {
-    Fiber fiber;  ///< Without a context until it first waits.
+    Fiber fiber;  ///< Without a context until this thread, or one before it in its place, waits.
     uint3 index;
+    Lanes bit;  ///< Of its lane.
+    Address waits_at;
     unsigned rank;
-    std::uint64_t path;   ///< Stands for the iteration that it is in, of every enclosing loop.
-    std::uint64_t trail;  ///< `Execution::trail` when it last polled.
+    ThreadClock clock;
     unsigned iterations;
     unsigned polls;
-    Address waits_at;
-    ThreadClock clock;
-    Arrival arrival;
     unsigned absent_sources;  ///< Steps of a shuffle tree that read a lane which had exited.
+    std::uint64_t path;       ///< Stands for the iteration that it is in, of every enclosing loop.
+    std::uint64_t trail;      ///< `Execution::trail` when it last polled.
     Address stale_look;       ///< Where it was last shown a value that had been replaced.
     std::array<std::uint64_t, 6> recent_polls;
 
     [[nodiscard]] unsigned lane() const { return rank % 32; }
     [[nodiscard]] unsigned warp() const { return rank / 32; }
-    [[nodiscard]] Lanes bit() const { return Lanes{1} << lane(); }
 };
 
 /// A live lane that is in none of the other sets waits at a barrier, or is running.
-struct Warp {
+struct alignas(64) Warp {
     Lanes existing;
     Lanes live;
     Lanes ready;
@@ -86,8 +96,9 @@ struct Warp {
     Lanes converging;  ///< In `__activemask()` or `printf`.
     Lanes spinning;
     Thread* threads;
-    Lanes paused = 0;  ///< Those of the spinning ones that may only be in a long loop.
-    unsigned pauses_awaited = 0;
+    Lanes paused;  ///< Those of the spinning ones that may only be in a long loop.
+    unsigned pauses_awaited;
+    alignas(64) Arrivals arrivals;
 };
 
 /// The barrier that some of a block's threads wait at.
@@ -95,7 +106,7 @@ struct Barrier {
     unsigned waiting = 0;
     unsigned yes = 0;
     const Thread* first = nullptr;
-    Site site;
+    Site site{nullptr, 0};  ///< Null while none waits.
     bool is_grid_wide = false;
 };
 
@@ -113,11 +124,15 @@ struct Pipeline {
     std::size_t batches = 0;  ///< How many have been committed.
 };
 
+/// A block's stacks do not fit in the first cache, so they are fetched this far ahead.
+inline constexpr unsigned threads_looked_ahead = 3;
+
 struct Block {
     std::uint64_t launch = 0;  ///< The number of the one that its threads were laid out for.
     std::uint64_t number = 0;
     uint3 index{};
-    std::vector<Thread> threads;
+    std::span<Thread> threads;
+    std::vector<Thread> padded_threads;  ///< Those, and `threads_looked_ahead` that never run.
     std::array<Warp, 32> warps{};
     Lanes ready_warps = 0;
     unsigned live = 0;

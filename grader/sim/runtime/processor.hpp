@@ -17,7 +17,6 @@ struct alignas(64) Processor {
 
     FiberPool fibers;
     Fiber host;
-    const void* last_user = nullptr;  ///< Stands for a host thread.
     std::vector<std::unique_ptr<Block>> resident;
     std::vector<std::unique_ptr<Block>> spare;
     // For the search for endless loops: the steps at which a switch and an exit were last noticed.

@@ -16,8 +16,16 @@ namespace strand::sim {
 /// How many threads can be alive at once.
 inline constexpr std::uint64_t most_resident_threads = 65536;
 
-/// Runs runtime.launch to its end, or to abort_kernel().
-void run_grid();
+// Of the threads of the running block (`scheduler.cpp`).
+
+/// Programs see this and its kin as constants, which lets g++ keep them in registers and not check
+/// them.
+extern constinit __thread uint3 thread_index asm("threadIdx");
+
+inline constexpr std::uint64_t steps_per_switch = 32;
+
+/// Returns when none is ready.
+void run_ready_threads();
 
 /// Makes lanes of the running block runnable.
 void wake(unsigned warp, Lanes lanes);
@@ -25,12 +33,73 @@ void wake(unsigned warp, Lanes lanes);
 /// Makes all its live threads runnable. The first warp goes first, whichever is running now.
 void wake_block();
 
-/// Lets other threads run until the running one has been woken.
-void wait_until_woken();
+/// Makes a ready lane of the running warp the running thread.
+[[gnu::always_inline]] inline void take_lane(Warp& warp, Thread& thread, std::uint64_t steps = 0) {
+    warp.ready &= warp.ready - 1;
+    now.thread = &thread;
+    thread_index = thread.index;
+    if (runtime.checks) {
+        now.counts_costs = now.counts_warp_costs;
+        now.reader = {std::max(thread.clock.epoch, now.block->epoch), thread.rank};
+        now.has_switched = true;
+        now.steps += steps;
+    }
+}
+
+/// Whether the lowest ready lane is the one after `thread`, as it mostly is. The CPU can guess the
+/// answer and go on with that lane, whereas it would have to wait for a search.
+[[gnu::always_inline]] inline bool is_neighbour_next(const Thread& thread, const Warp& warp) {
+    return (warp.ready & -warp.ready) == std::uint64_t{thread.bit} * 2;
+}
+
+/// Has the CPU fetch what the threads after this one will need.
+[[gnu::always_inline]] inline void look_ahead(const Thread& thread) {
+    const Address stack = address_of((&thread)[threads_looked_ahead].fiber.context);
+    __builtin_prefetch(bytes_at(stack));
+    __builtin_prefetch(bytes_at(stack + 64));
+    __builtin_prefetch(bytes_at(address_of(&thread) + 2 * threads_looked_ahead * sizeof(Thread)));
+    if (runtime.checks) {
+        __builtin_prefetch(bytes_at(stack + 128));
+        __builtin_prefetch(&(&thread)[threads_looked_ahead].path);
+    }
+}
+
+/// From a fiber to the thread that was just taken, or to the host if there was none.
+Handover leave_for(Fiber& from, const Thread* thread);
+
+/// The handover by which the running thread lets others run until it has been woken.
+Handover wait_in_general();
+
+/// The same, and quicker, if is_neighbour_next().
+[[gnu::always_inline]] inline Handover wait_for_next_lane(Thread& thread, Warp& warp) {
+    if (now.has_unsettled_writes) [[unlikely]] {
+        return wait_in_general();
+    }
+    Thread& next = (&thread)[1];
+    take_lane(warp, next, steps_per_switch);
+    if (next.fiber.context == nullptr) [[unlikely]] {
+        return leave_for(thread.fiber, &next);
+    }
+    look_ahead(next);
+    return {&thread.fiber, &next.fiber};
+}
+
+/// Makes that handover, and returns the thread's message.
+std::uint64_t wait_until_woken();
+
+// Of loops (`loops.cpp`).
 
 /// Notes that the running thread has looked at memory that others may change. If it has seen
 /// the same before, it is spinning, and the others get their turn first. Returns whether it is.
 bool poll(std::uint64_t what_it_saw, Address caller);
+
+/// Ends the program, as all resident blocks wait for a change that none of them makes.
+[[noreturn]] void report_endless_spin(bool blocks_remain);
+
+// Of the grid (`blocks.cpp`).
+
+/// Runs runtime.launch to its end, or to abort_kernel().
+void run_grid();
 
 /// Whether `address` is in `threadIdx` or one of its kin.
 bool is_built_in_variable(Address address);

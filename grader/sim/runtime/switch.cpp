@@ -1,37 +1,16 @@
-// The switch between fibers. A kernel with barriers makes one for every few accesses.
+// What fibers need of the CPU. On x86 the switch itself is in <strand_sim/fiber.hpp>: Boost.Context
+// would also save the rounding mode, which no kernel leaves changed, and take many times as long.
 
 #include "grader/sim/runtime/fibers.hpp"
 
 #ifdef __x86_64__
 
-// Boost.Context also saves the rounding mode, which no kernel leaves changed. On x86 that takes two
-// thirds of a switch.
-asm(R"(
-    .pushsection .text
-    .globl strand_sim_switch_fiber
-    .type strand_sim_switch_fiber, @function
-    .p2align 4
-strand_sim_switch_fiber:
-    push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
-    mov %rsp, (%rdi)
-    mov %rsi, %rsp
-    pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
-    ret
-    .size strand_sim_switch_fiber, . - strand_sim_switch_fiber
-    .popsection
-)");
-
 namespace strand::sim {
 
 Fiber make_fiber(Address stack_top, std::size_t /*stack_bytes*/, void (*work)()) {
-    struct Frame {
-        Address registers[6];
-        void (*resume_at)();
-        Address caller;  ///< 0 ends a backtrace.
-    };
-    auto* const frame = reinterpret_cast<Frame*>(stack_top) - 1;
-    *frame = {{}, work, 0};
-    return {frame};
+    auto* const return_address = reinterpret_cast<Address*>(stack_top) - 1;
+    *return_address = 0;  // It ends a backtrace.
+    return {.context = return_address, .resume_at = work};
 }
 
 }  // namespace strand::sim
@@ -56,11 +35,14 @@ Fiber make_fiber(Address stack_top, std::size_t stack_bytes, void (*work)()) {
 }
 
 // jump_fcontext() is called but never returns, so the CPU would mispredict each return after it.
-void switch_fiber(Fiber& from, Fiber to) {
-    context::ontop_fcontext(to.context, &from, [](context::transfer_t left) {
-        static_cast<Fiber*>(left.data)->context = left.fctx;
-        return left;
-    });
+std::uint64_t hand_over(Handover handover) {
+    if (handover.from != handover.to) {
+        context::ontop_fcontext(handover.to->context, handover.from, [](context::transfer_t left) {
+            static_cast<Fiber*>(left.data)->context = left.fctx;
+            return left;
+        });
+    }
+    return handover.from->message;
 }
 
 }  // namespace strand::sim

@@ -142,8 +142,63 @@ STRAND_SIM_INLINE constexpr void leave_unwritten([[maybe_unused]] Variable& vari
 #endif
 }
 
-/// A Loop for an unchecked program in which no lanes need be matched. No hook sees a wait for a
-/// volatile flag there, so any long loop lets other threads run at times.
+/// A thread's *path* stands for the iteration that it is in, of every enclosing loop.
+struct LoopEntry {
+    std::uint64_t outer_path;
+    std::uint64_t* path;  ///< Where the runtime keeps it.
+};
+
+LoopEntry enter_loop() noexcept;
+void next_iteration(std::uint64_t path) noexcept;
+void count_iterations(unsigned count) noexcept;
+void leave_loop(std::uint64_t outer_path, unsigned uncounted_iterations) noexcept;
+
+inline constexpr unsigned iterations_counted_at_once = 256;
+
+/// The path before a loop's first iteration. Each adds 1.
+STRAND_SIM_INLINE std::uint64_t path_inside(std::uint64_t outer_path) {
+    return (outer_path + 1) * 0xd1342543de82ef95 / iterations_counted_at_once *
+           iterations_counted_at_once;
+}
+
+/// Tells the simulator which iteration a thread is in. Lanes run one after the other, and this is
+/// how those that would run together are matched. It also lets an endless loop be noticed.
+class Loop {
+public:
+    STRAND_SIM_INLINE constexpr Loop() {
+        if (!__builtin_is_constant_evaluated()) {
+            outer_ = enter_loop().outer_path;
+            path_ = path_inside(outer_);
+        }
+    }
+    STRAND_SIM_INLINE constexpr ~Loop() {
+        if (!__builtin_is_constant_evaluated()) {
+            leave_loop(outer_, 0);
+        }
+    }
+    STRAND_SIM_INLINE constexpr void next() {
+        if (!__builtin_is_constant_evaluated()) {
+            next_iteration(++path_);
+        }
+    }
+
+    /// For a loop that can have no object. Its iterations count as one when lanes are matched.
+    STRAND_SIM_INLINE static constexpr void next_unmatched() {
+        if (!__builtin_is_constant_evaluated()) {
+            next_iteration(enter_loop().outer_path);
+        }
+    }
+
+private:
+    std::uint64_t outer_ = 0;
+    std::uint64_t path_ = 0;
+};
+
+// A QuickLoop is for a program that never asks which lanes are furthest behind, as `__activemask()`
+// does. It spares most iterations their call.
+#ifdef STRAND_SIM_UNCHECKED
+
+/// No hook sees a wait for a volatile flag here, so any long loop lets other threads run at times.
 class QuickLoop {
 public:
     STRAND_SIM_INLINE constexpr void next() {
@@ -157,42 +212,39 @@ private:
     unsigned until_pause_ = iterations_between_pauses;
 };
 
-std::uint64_t enter_loop() noexcept;
-void next_iteration(std::uint64_t path) noexcept;
-void leave_loop(std::uint64_t outer_path) noexcept;
+#else
 
-/// Tells the simulator which iteration a thread is in. Lanes run one after the other, and this is
-/// how those that would run together are matched. It also lets an endless loop be noticed.
-class Loop {
+class QuickLoop {
 public:
-    STRAND_SIM_INLINE constexpr Loop() {
+    STRAND_SIM_INLINE constexpr QuickLoop() {
         if (!__builtin_is_constant_evaluated()) {
-            outer_ = enter_loop();
-            path_ = (outer_ + 1) * 0xd1342543de82ef95;
+            entry_ = enter_loop();
+            path_ = path_inside(entry_.outer_path);
         }
     }
-    STRAND_SIM_INLINE constexpr ~Loop() {
+    STRAND_SIM_INLINE constexpr ~QuickLoop() {
         if (!__builtin_is_constant_evaluated()) {
-            leave_loop(outer_);
+            leave_loop(entry_.outer_path, path_ % iterations_counted_at_once);
         }
     }
     STRAND_SIM_INLINE constexpr void next() {
         if (!__builtin_is_constant_evaluated()) {
-            next_iteration(++path_);
-        }
-    }
-
-    /// For a loop that can have no object. Its iterations count as one when lanes are matched.
-    STRAND_SIM_INLINE static constexpr void next_unmatched() {
-        if (!__builtin_is_constant_evaluated()) {
-            next_iteration(enter_loop());
+            // g++ calls no hook for what an asm stores, nor for a comparison of pointers.
+            __asm__ volatile("" : "=r"(*entry_.path) : "0"(++path_));
+            const void* uncounted = nullptr;
+            __asm__("" : "=r"(uncounted) : "0"(path_ % iterations_counted_at_once));
+            if (uncounted == nullptr) [[unlikely]] {
+                count_iterations(iterations_counted_at_once);
+            }
         }
     }
 
 private:
-    std::uint64_t outer_ = 0;
+    LoopEntry entry_{};
     std::uint64_t path_ = 0;
 };
+
+#endif
 
 template <class Value>
 concept HasOwnShift = requires(Value value) { operator<<(value, 1); } ||

@@ -3,11 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <strand_sim/fiber.hpp>
 #include <strand_sim/primitives.hpp>
 
 namespace strand::sim {
 
-enum class WarpOperation {
+enum class WarpOperation : std::uint8_t {
     sync,
     shuffle,
     shuffle_up,
@@ -26,10 +27,23 @@ enum class WarpOperation {
     bit_xor
 };
 
+/// All that a lane asks of its warp, in one register.
+struct WarpCall {
+    unsigned mask;
+    unsigned details;  ///< A byte each for the operation, and for a shuffle's operand and width.
+};
+
+/// Joins the lanes of the mask. The message after the handover is this lane's result.
+Handover arrive_in_warp(WarpCall call, std::uint64_t value) noexcept;
+
 /// Waits for the lanes in `mask` and returns this lane's result. `operand` and `width` are a
 /// shuffle's. `min` and `max` read `value` as signed.
-std::uint64_t warp_operation(WarpOperation operation, unsigned mask, std::uint64_t value,
-                             int operand = 0, int width = 32);
+STRAND_SIM_INLINE std::uint64_t warp_operation(WarpOperation operation, unsigned mask,
+                                               std::uint64_t value, unsigned operand = 0,
+                                               unsigned width = 32) {
+    return hand_over(arrive_in_warp(
+        {mask, static_cast<unsigned>(operation) | operand % 32 << 8 | width % 32 << 16}, value));
+}
 
 /// The lanes that get to `site` together once the rest of the warp has gone as far as it can.
 unsigned converge(Site site);
@@ -40,7 +54,7 @@ struct BarrierVotes {
 };
 
 /// `__syncthreads()`, and the same counting the votes.
-void barrier(Site site);
+Handover arrive_at_barrier(Site site) noexcept;
 BarrierVotes barrier(bool vote, Site site);
 
 /// The unsigned type that is as wide as a value of 1, 2, 4 or 8 bytes.
@@ -64,7 +78,7 @@ STRAND_SIM_INLINE Value from_bits(std::uint64_t bits) {
 }  // namespace strand::sim
 
 STRAND_SIM_INLINE void __syncthreads(strand::sim::Site site = {}) {
-    strand::sim::barrier(site);
+    strand::sim::hand_over(strand::sim::arrive_at_barrier(site));
 }
 STRAND_SIM_INLINE int __syncthreads_count(int predicate, strand::sim::Site site = {}) {
     return strand::sim::barrier(predicate != 0, site).yes;
