@@ -25,10 +25,11 @@ struct CaseSpec {
     int repeat = 0;  ///< Timed cases: each repeat must get different content, and as much work.
     /// Timed cases: mix this into the seed of the content. No earlier repeat's input betrays it.
     std::uint64_t salt = 0;
+    bool one_rank = false;  ///< The workers are the threads of a single rank.
 
     static auto fields(auto& self) {
         return std::tie(self.name, self.settings, self.files, self.seed, self.workers, self.timed,
-                        self.repeat, self.salt);
+                        self.repeat, self.salt, self.one_rank);
     }
 };
 

@@ -207,7 +207,8 @@ private:
             if (std::ranges::count(point.benchmark.skipped_rungs, label) == 0) {
                 runners.push_back(
                     {candidate, label,
-                     workshop_.open_session(candidate->program(workshop_.plan().main()), workers)});
+                     workshop_.open_session(candidate->program(workshop_.plan().main()),
+                                            point.input.processes())});
                 samplings.push_back(&runners.back().runs.sampling);
             }
         }

@@ -24,14 +24,16 @@ int debug(Workshop& workshop, const Submission& submission, const Trial& trial) 
     }
     const auto folder = workshop.workspace().private_folder();
     const fs::path replay = folder->path() / "replay";
-    const harness::CaseHeader header = {.workers = trial.input.workers};
+    const harness::CaseHeader header = {
+        .workers = trial.input.workers,
+        .one_process = static_cast<std::int16_t>(trial.input.one_process)};
     write_file(replay, wire::to_bytes(std::uint64_t{sizeof header}) + wire::to_bytes(header) +
                            read_file(trial.input.file, SIZE_MAX));
     write_files(submission.files, folder->path());
 
     Command command =
         prepare_launch(workshop.plan(), program,
-                       workshop.launch_for(program.build, trial.input.workers, trial.devices),
+                       workshop.launch_for(program.build, trial.input.processes(), trial.devices),
                        folder->path(),
                        Arguments{*gdb, "--quiet"} + program.build.gdb_options + Arguments{"--args"})
             .command;

@@ -18,7 +18,7 @@ constexpr std::size_t target_runs = 5;
 constexpr std::size_t serial_runs = 3;
 
 double time_target(Workshop& workshop, const Program& target, const PreparedInput& input) {
-    Session session = workshop.open_session(target, input.workers);
+    Session session = workshop.open_session(target, input.processes());
     RunOrder order = workshop.order_for(input, Patience::large);
     order.timed = true;
     std::vector<Attempt> attempts;

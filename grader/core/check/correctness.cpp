@@ -56,7 +56,8 @@ void add_example(const Examination& exam, Report& report) {
     const auto& [place, attempt] = most_telling(exam.runs[i]);
     if (const Program program = exam.candidate.program(exam.builds[place]);
         program.verdict == Verdict::pass) {
-        Session session = exam.workshop.open_session(program, trial.input.workers, trial.devices);
+        Session session =
+            exam.workshop.open_session(program, trial.input.processes(), trial.devices);
         failed->example = find_example(exam.workshop, exam.candidate.submission(), session, trial,
                                        exam.order_for(trial, program.build), attempt);
     }

@@ -78,8 +78,8 @@ Examination::Examination(Workshop& shared, Candidate& examined, std::span<const 
 
 void Examination::add_to(Batches& batches, std::size_t place, std::size_t trial) const {
     const Trial& one = trials[trial];
-    batches[{place, workshop.launch_for(builds[place], one.input.workers, one.devices)}].push_back(
-        trial);
+    batches[{place, workshop.launch_for(builds[place], one.input.processes(), one.devices)}]
+        .push_back(trial);
 }
 
 void Examination::for_each(const Batches& batches,

@@ -27,8 +27,8 @@ double best_seconds(Workshop& workshop, const std::string& rung, const InputMake
                     double enough) {
     constexpr int most_runs = 6;
     PreparedInput input = make_input(0);
-    Session session =
-        workshop.open_session(build_rung(workshop, rung, workshop.plan().main()), input.workers);
+    Session session = workshop.open_session(build_rung(workshop, rung, workshop.plan().main()),
+                                            input.processes());
     double best = std::numeric_limits<double>::infinity();
     for (int repeat = 0; repeat < most_runs && best > enough; ++repeat) {
         input = repeat == 0 ? input : make_input(repeat);

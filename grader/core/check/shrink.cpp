@@ -22,13 +22,13 @@ struct SavedCase {
     }
 };
 
-std::string format_for(const Assignment& assignment) {
-    return "strand case, format 1, " + assignment.name;
+std::string format_for(const Assignment& assignment, bool one_process) {
+    return "strand case, format 1, " + assignment.name + (one_process ? ", one process" : "");
 }
 
 fs::path save(const Assignment& assignment, const Trial& trial, const fs::path& input) {
-    const SavedCase saved = {format_for(assignment), trial.input.workers, trial.devices,
-                             read_file(input, SIZE_MAX)};
+    const SavedCase saved = {format_for(assignment, trial.input.one_process), trial.input.workers,
+                             trial.devices, read_file(input, SIZE_MAX)};
     const fs::path folder = cache_directory() / "failures";
     fs::create_directories(folder);
     fs::path file = folder / (sha256(wire::to_bytes(saved)).substr(0, 8) + ".case");
@@ -98,7 +98,8 @@ Trial load_saved_trial(Workshop& workshop, const fs::path& file) {
     } catch (const wire::Malformed&) {
         saved = {};
     }
-    if (saved.format != format_for(workshop.assignment()) || saved.workers < 1) {
+    const bool one_process = saved.format == format_for(workshop.assignment(), true);
+    if (saved.format != format_for(workshop.assignment(), one_process) || saved.workers < 1) {
         throw InputError(
             fmt::format("{} is not a saved case of {}. Run the check again, and use the "
                         "command that it prints.",
@@ -107,7 +108,7 @@ Trial load_saved_trial(Workshop& workshop, const fs::path& file) {
     const auto folder = workshop.workspace().private_folder();
     write_file(folder->path() / "input", saved.input);
     return {.blank = {.name = "replay", .stage = input_stage},
-            .input = {folder, folder->path() / "input", saved.workers},
+            .input = {folder, folder->path() / "input", saved.workers, {}, {}, one_process},
             .devices = saved.devices};
 }
 

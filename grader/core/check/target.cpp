@@ -36,7 +36,7 @@ std::optional<Program> prebuilt_if_it_runs(Workshop& workshop) {
 
     const bool runs = std::ranges::all_of(assignment.timed, [&](const Recipe& recipe) {
         const PreparedInput input = sample_timed_input(workshop, recipe, usable_cores());
-        Session session = workshop.open_session(program, input.workers);
+        Session session = workshop.open_session(program, input.processes());
         RunOrder order = workshop.order_for(input, Patience::large);
         order.timed = true;
         return workshop.attempt(session, order).verdict == Verdict::pass;
@@ -81,7 +81,7 @@ std::optional<Totals> target_totals(const Workshop& workshop, const Trial& trial
             order.wants_tally = true;
             const Attempt attempt = workshop
                                         .open_session(build_target(workshop, *build),
-                                                      trial.input.workers, trial.devices)
+                                                      trial.input.processes(), trial.devices)
                                         .run(order);
             if (attempt.verdict == Verdict::pass && attempt.findings.tally) {
                 return attempt.findings.tally->totals();

@@ -66,13 +66,13 @@ bool is_on_device(const Build& build) {
 /// The processes of a duel.
 struct Duellists {
     Duellists(const Workshop& workshop, const Program& own, const std::optional<Program>& theirs,
-              int worker_count)
-        : submission(workshop.open_session(own, worker_count)),
-          target(theirs ? std::optional(workshop.open_session(*theirs, worker_count))
+              int process_count)
+        : submission(workshop.open_session(own, process_count)),
+          target(theirs ? std::optional(workshop.open_session(*theirs, process_count))
                         : std::nullopt),
-          workers(worker_count) {
+          processes(process_count) {
         if (target && is_on_device(submission.build())) {
-            submission.start_with(*target, workshop.limits_for(0, workers, Patience::large));
+            submission.start_with(*target, workshop.limits_for(0, processes, Patience::large));
         }
     }
     Duellists(const Duellists&) = delete;
@@ -85,7 +85,7 @@ struct Duellists {
 
     Session submission;
     std::optional<Session> target;
-    int workers;
+    int processes;
 };
 
 /// One timed case: the submission and the target take turns on the same inputs.
@@ -360,10 +360,10 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
     };
     // Starting a process on a device holds up everyone's timed runs, so those serve several cases.
     std::unique_ptr<Duellists> duellists;
-    const auto duellists_for = [&](int workers) -> Duellists& {
-        if (!duellists || !is_on_device(program.build) || duellists->workers != workers) {
+    const auto duellists_for = [&](int processes) -> Duellists& {
+        if (!duellists || !is_on_device(program.build) || duellists->processes != processes) {
             duellists.reset();
-            duellists = std::make_unique<Duellists>(workshop, program, target, workers);
+            duellists = std::make_unique<Duellists>(workshop, program, target, processes);
         }
         return *duellists;
     };
@@ -378,7 +378,7 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
             return workshop.prepare(harness::Question::generate, spec);
         };
         // First, so that all cases share the cost of starting.
-        Duellists& started = duellists_for(spec.workers);
+        Duellists& started = duellists_for(spec.one_rank ? 1 : spec.workers);
         const bool came_through =
             hold(Duel(workshop, recipe.name, started, generate), next_share(),
                  assignment.speed_points_for(recipe.weight), assignment.speed, report);
@@ -393,7 +393,7 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
         add_scaling(assignment, scaling, report);
     }
     if (own_input != nullptr && target) {
-        hold(Duel(workshop, "input", duellists_for(own_input->input.workers),
+        hold(Duel(workshop, "input", duellists_for(own_input->input.processes()),
                   [&](int) { return own_input->input; }),
              next_share(), 0, assignment.speed, report);
     }

@@ -51,12 +51,12 @@ Workshop::Workshop(Assignment assignment, Plan plan, std::vector<fs::path> hidde
       builder_(assignment_, plan_, workspace_),
       judge_([this] { return build_judge(assignment_); }) {}
 
-Launch Workshop::launch_for(const Build& build, int workers, int devices) const {
-    return {plan_.launcher ? workers : 0, build.pretends_devices ? devices : 1};
+Launch Workshop::launch_for(const Build& build, int processes, int devices) const {
+    return {plan_.launcher ? processes : 0, build.pretends_devices ? devices : 1};
 }
 
-Session Workshop::open_session(const Program& program, int workers, int devices) const {
-    return {builder_, program, launch_for(program.build, workers, devices)};
+Session Workshop::open_session(const Program& program, int processes, int devices) const {
+    return {builder_, program, launch_for(program.build, processes, devices)};
 }
 
 Limits Workshop::limits_for(std::size_t input_bytes, int workers, Patience patience) const {
@@ -75,14 +75,15 @@ RunOrder Workshop::order_for(const PreparedInput& input, Patience patience) cons
     return {.input = input.file,
             .workers = input.workers,
             .limits = limits_for(bytes, input.workers, patience),
-            .answer_bytes = (assignment_.limits.output_mib << 20) + room_per_input_byte * bytes};
+            .answer_bytes = (assignment_.limits.output_mib << 20) + room_per_input_byte * bytes,
+            .one_process = input.one_process};
 }
 
 PreparedInput Workshop::prepare(harness::Question question, const CaseSpec& spec) {
     const auto folder = workspace_.private_folder();
     const fs::path file = folder->path() / "input";
     harness::JudgeReply reply = judge_.ask({.question = question, .spec = spec, .input = file});
-    return {folder, file, spec.workers, reply.workload, std::move(reply.warnings)};
+    return {folder, file, spec.workers, reply.workload, std::move(reply.warnings), spec.one_rank};
 }
 
 Attempt Workshop::attempt(Session& session, const RunOrder& order) {
@@ -241,7 +242,12 @@ CaseResult build_failure(const Program& program) {
 }
 
 CaseSpec spec_for(const Recipe& recipe, std::uint64_t seed) {
-    return {recipe.name, recipe.settings, recipe.files, seed, recipe.workers};
+    return {.name = recipe.name,
+            .settings = recipe.settings,
+            .files = recipe.files,
+            .seed = seed,
+            .workers = recipe.workers,
+            .one_rank = recipe.one_process};
 }
 
 }  // namespace strand

@@ -24,6 +24,10 @@ struct PreparedInput {
     int workers = 1;
     Workload workload = {};
     std::vector<std::string> warnings = {};
+    bool one_process = false;
+
+    /// How many a launcher starts, if the plan has one.
+    [[nodiscard]] int processes() const { return one_process ? 1 : workers; }
 };
 
 /// How many times the assignment's time limit a run may take.
@@ -45,8 +49,8 @@ public:
     [[nodiscard]] Builder& builder() { return builder_; }
     [[nodiscard]] JudgeClient& judge() { return judge_; }
 
-    [[nodiscard]] Launch launch_for(const Build& build, int workers, int devices = 1) const;
-    [[nodiscard]] Session open_session(const Program& program, int workers, int devices = 1) const;
+    [[nodiscard]] Launch launch_for(const Build& build, int processes, int devices = 1) const;
+    [[nodiscard]] Session open_session(const Program& program, int processes, int devices = 1) const;
     [[nodiscard]] Limits limits_for(std::size_t input_bytes, int workers, Patience patience) const;
     [[nodiscard]] RunOrder order_for(const PreparedInput& input, Patience patience) const;
 

@@ -113,11 +113,12 @@ Settings read_set(const TomlTable& table) {
 /// Reads the tables of one manifest, and sees that no two of a kind share a name.
 class RecipeReader {
 public:
-    explicit RecipeReader(const fs::path& course_root)
-        : samples_(course_root / "datasets" / "samples") {}
+    explicit RecipeReader(const Assignment& assignment)
+        : samples_(assignment.course_root / "datasets" / "samples"),
+          has_ranks_(std::ranges::any_of(assignment.technologies, &Technology::sends_messages)) {}
 
     Recipe read(const TomlTable& table, const std::string& kind, std::vector<std::string> keys) {
-        keys.insert(keys.end(), {"name", "about", "set", "files", "workers"});
+        keys.insert(keys.end(), {"name", "about", "set", "files", "workers", "one_rank"});
         table.allow_only(keys);
         Recipe recipe;
         recipe.name = unique_name(table, kind);
@@ -128,6 +129,10 @@ public:
         }
         if (kind != "bench") {
             recipe.workers = static_cast<int>(table.integer("workers", 1, 1, most_workers));
+        }
+        recipe.one_process = table.flag("one_rank");
+        if (recipe.one_process && !has_ranks_) {
+            table.refuse("one_rank", "is only for an assignment whose workers send messages");
         }
         return recipe;
     }
@@ -142,6 +147,7 @@ public:
 
 private:
     fs::path samples_;
+    bool has_ranks_;
     std::set<std::pair<std::string, std::string>> names_;
 };
 
@@ -349,7 +355,7 @@ Assignment load_assignment(const fs::path& course_root, const std::string& name,
     read_build(file.table("build"), assignment);
     assignment.limits = read_limits(file.table("limits"));
 
-    RecipeReader reader(course_root);
+    RecipeReader reader(assignment);
     read_stages(file, reader, assignment);
     for (const TomlTable& table : file.tables("timed")) {
         assignment.timed.push_back(

@@ -35,6 +35,7 @@ struct Recipe {
     Settings settings;
     std::vector<std::string> files;
     int workers = 1;
+    bool one_process = false;  ///< Its workers are threads, where they would be processes.
 };
 
 template <class Number>

@@ -34,7 +34,9 @@ bool greet(DriverProcess& driver, const Launch& launch, const fs::path& file) {
 
 void send_case(DriverProcess& driver, const RunOrder& order) {
     const harness::CaseHeader header = {order.workers, static_cast<std::int16_t>(order.timed),
-                                        static_cast<std::int16_t>(order.traced), order.schedule};
+                                        static_cast<std::int16_t>(order.traced),
+                                        static_cast<std::int16_t>(order.schedule),
+                                        static_cast<std::int16_t>(order.one_process)};
     const std::string message =
         wire::to_bytes(std::uint64_t{sizeof header}) + wire::to_bytes(header);
     if (order.shared_output.empty()) {

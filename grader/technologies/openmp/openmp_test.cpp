@@ -45,7 +45,7 @@ uses = [{}]
 ladder = ["baseline"]
 limits.seconds = 100
 stage = [{{name = "all", title = "All", points = 1}}]
-case = [{{name = "plain", stage = "all", workers = 3}}, {{name = "counts", stage = "all", workers = 3}}]
+case = [{{name = "plain", stage = "all", workers = 3}}, {{name = "counts", stage = "all", workers = 3, one_rank = {}}}]
 )";
 
 /// Right, in every way that OpenMP has of ordering threads.
@@ -114,7 +114,7 @@ class OpenMp : public ::testing::Test {
 protected:
     Report check(const std::string& body, const std::string& only = "plain") {
         const fs::path folder = "assignments/answer";
-        write_files({{folder / "assignment.toml", fmt::format(manifest, uses)},
+        write_files({{folder / "assignment.toml", fmt::format(manifest, uses, one_rank)},
                      {folder / "api.hpp", "long answer();\n"},
                      {folder / "grading/judge.cpp", judge},
                      {folder / "grading/driver.cpp", driver}},
@@ -139,6 +139,7 @@ protected:
 
     TemporaryDirectory course;
     std::string uses = "'openmp'";
+    bool one_rank = false;
 };
 
 TEST_F(OpenMp, ARightProgramIsNotAccused) {
@@ -179,6 +180,8 @@ TEST_F(OpenMp, UnderMpiEachRankHasATeam) {
         if (omp_get_thread_num() == 1) MPI_Barrier(MPI_COMM_WORLD);
         return 42;)")),
                 AllOf(HasSubstr("rule-broken: "), HasSubstr("main thread")));
+    one_rank = true;
+    EXPECT_THAT(told(check("return 42;", "counts")), HasSubstr("team [0] of [3]"));
 }
 
 TEST_F(OpenMp, WithoutAWorkingArcherNobodyIsAccusedOrCleared) {

@@ -31,7 +31,7 @@ public:
     void begin_case(const harness::CaseHeader& header) override {
         is_timed_ = header.timed != 0;
         int threads = header.workers;
-        if (const char* cores = std::getenv(cores_variable)) {
+        if (const char* cores = std::getenv(cores_variable); cores != nullptr && header.one_process == 0) {
             // It takes two to race, also where the ranks outnumber the cores.
             threads = is_timed_ ? std::max(1, std::stoi(cores) / header.workers) : 2;
         }
