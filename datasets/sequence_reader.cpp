@@ -172,8 +172,9 @@ private:
             return;
         }
         if (!options_.ignore_k) {
-            if (k < 1 || k > max_k) {
-                lines_.fail(fmt::format("k is {:.20}, but it must be from 1 to {}", number, max_k));
+            if (k < 1 || k > options_.largest_k) {
+                lines_.fail(fmt::format("k is {:.20}, but it must be from 1 to {}", number,
+                                        options_.largest_k));
             }
             file_.k = k;
         }

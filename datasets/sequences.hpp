@@ -58,7 +58,7 @@ enum class Alphabet {
 
 enum class Format { fasta, fastq, plain };
 
-/// The largest k that a plain file may give: a k-mer must fit in 32 bits.
+/// The largest k whose k-mers fit in 32 bits.
 inline constexpr int max_k = 16;
 
 /// How to read a file. Reading stops with an error as soon as a limit is passed.
@@ -75,6 +75,8 @@ struct ReadOptions {
     std::uint64_t max_file_bytes = 32'000'000'000;
     /// How much text a thread takes at a time, up to 1 MiB. Only a test has cause to change it.
     std::size_t block_bytes = 1 << 20;
+    /// The limit on a plain file's k.
+    int largest_k = max_k;
 };
 
 /// What a file holds. An empty file is a plain file with no sequences.
@@ -83,7 +85,7 @@ struct SequenceFile {
     /// With `keep_names`, each header's first word; in a plain file, the read's number from 1.
     std::vector<std::string> names;
     Format format = Format::plain;
-    /// The k on a plain file's first line, from 1 to max_k.
+    /// The k on a plain file's first line, from 1 to ReadOptions::largest_k.
     std::optional<int> k;
     /// How many letters were N or another IUPAC ambiguity code (the DNA alphabets only).
     std::uint64_t ambiguous_count = 0;

@@ -135,8 +135,13 @@ double cpu_seconds_of_other_threads() {
 
 class CaseContext final : public Context {
 public:
-    CaseContext(CaseHeader header, double others_at_arrival, Team& team, const Channel& channel)
-        : header_(header), others_at_arrival_(others_at_arrival), team_(team), channel_(channel) {}
+    CaseContext(CaseHeader header, double others_at_arrival, Team& team, Channel& channel,
+                const Steps& steps)
+        : header_(header),
+          others_at_arrival_(others_at_arrival),
+          team_(team),
+          channel_(channel),
+          steps_(steps) {}
 
     [[nodiscard]] int workers() const override { return header_.workers; }
     [[nodiscard]] int rank() const override { return team_.rank(); }
@@ -205,6 +210,20 @@ public:
         }
     }
 
+    /// To the grader, one case ends here and the next begins.
+    void fetch_next_piece() override {
+        channel_.say(Signal::done);
+        wire::send(channel_.descriptor(), Measurements());
+        channel_.send_output(steps_);
+        channel_.say(Signal::finished);
+        if (!channel_.next_case()) {
+            throw MachineError("the grader has gone");
+        }
+        channel_.receive_input(steps_);
+        channel_.say(Signal::ready);
+        channel_.await_go();
+    }
+
     /// All ranks' measurements, on rank 0.
     const Measurements& conclude() {
         if (!measured_) {
@@ -221,7 +240,8 @@ private:
     CaseHeader header_;
     double others_at_arrival_;
     Team& team_;
-    const Channel& channel_;
+    Channel& channel_;
+    const Steps& steps_;
     Measurements measurements_;
     bool measured_ = false;
     bool was_aside_ = false;
@@ -233,7 +253,7 @@ void run_case(const Steps& steps, CaseHeader header, double others_at_arrival, T
     for (Probe* probe : registry().probes) {
         probe->begin_case(header);
     }
-    CaseContext context(header, others_at_arrival, team, channel);
+    CaseContext context(header, others_at_arrival, team, channel, steps);
     steps.run(context);
     const Measurements& measurements = context.conclude();
     if (channel.heard()) {
@@ -309,3 +329,11 @@ int serve(const Steps& steps) {
 }
 
 }  // namespace strand::harness
+
+void strand::keep_freed_memory() {
+    constexpr int thread_heap_bytes = 64 << 20;  // With less padding, threads' heaps are unmapped.
+    // A refusal leaves the times noisier, for the reference too, and is no reason to stop.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+    mallopt(M_TOP_PAD, thread_heap_bytes);
+}

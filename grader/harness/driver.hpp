@@ -47,7 +47,16 @@ public:
 
     /// After measure(): the case has freed its device memory, and what is left is work on the host.
     virtual void leave_device() {}
+
+    /// Under `strand run`, lets one call of the solution work through many pieces: answers the
+    /// piece in hand with an empty output, and replaces the case's input by the next. Call it on
+    /// rank 0, inside measure(), and only where the input says that another piece follows.
+    virtual void fetch_next_piece() {}
 };
+
+/// The first touch of a page can cost more than the work that fills it, and how much more depends
+/// on the machine's mood. After this call the heap keeps what a warm-up has touched.
+void keep_freed_memory();
 
 namespace harness {
 

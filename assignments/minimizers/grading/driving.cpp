@@ -1,25 +1,10 @@
 #include "minimizers/grading/driving.hpp"
 
-#include <malloc.h>
-
 #include <utility>
 
 #include "minimizers/grading/serial.hpp"
 
 namespace strand::minimizers {
-namespace {
-
-/// The first touch of a fresh page costs more than finding the minimizers that fill it, and how
-/// much more depends on the machine's mood. So the heap keeps what the warm-up has touched.
-void keep_freed_memory() {
-    constexpr int thread_heap_bytes = 64 << 20;  // With less padding, threads' heaps are unmapped.
-    // A refusal leaves the times noisier, for the reference too, and is no reason to stop.
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, -1);
-    mallopt(M_TOP_PAD, thread_heap_bytes);
-}
-
-}  // namespace
 
 Output run_task(const Tasks& tasks, Input& input, Context& context) {
     if (context.timed()) {
