@@ -4,9 +4,9 @@ target_link_libraries(strand_judge PUBLIC strand_support)
 
 strand_library(strand_driver driver.cpp fault.cpp)
 
-# The grader compiles the last one itself, for whichever backend it uses.
+# The grader compiles the last two itself, for whichever backend it uses.
 file(GLOB headers CONFIGURE_DEPENDS *.hpp *.cuh)
-strand_stage_headers(strand_driver ${headers} idle_driver.cpp)
+strand_stage_headers(strand_driver ${headers} idle_driver.cpp memory_limit.cpp)
 
 strand_test(harness_test
     SOURCES harness_test.cpp piece_run_test.cpp simple_judge_test.cpp spot_check_test.cpp

@@ -89,8 +89,8 @@ void on_fatal_signal(int signal) {
 }  // namespace
 
 void fail(Fault fault, const std::string& message) {
-    constexpr std::array verdicts = {"wrong-answer", "crash", "deadlock", "memory-error",
-                                     "rule-broken"};
+    constexpr std::array verdicts = {"wrong-answer", "crash",       "deadlock",
+                                     "memory-error", "rule-broken", "limit-exceeded"};
     std::array<void*, deepest_stack> stack{};
     const int depth = ::backtrace(stack.data(), stack.size());
     print_fault(verdicts.at(static_cast<std::size_t>(fault)), std::span(stack).first(depth),

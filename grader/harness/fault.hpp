@@ -6,7 +6,7 @@
 
 namespace strand {
 
-enum class Fault { wrong_answer, crash, deadlock, memory_error, rule_broken };
+enum class Fault { wrong_answer, crash, deadlock, memory_error, rule_broken, limit_exceeded };
 
 /// Ends the process, and has the grader report `message` under the fault's verdict, together with
 /// the line of the submission that led here. Works on any thread and any rank.

@@ -8,6 +8,9 @@
 
 namespace strand::harness {
 
+/// Above 0 while this thread is inside a probe, whose memory is not the solution's.
+inline thread_local int probe_depth = 0;
+
 /// Calls the library's function `name`, which `own` hides.
 template <auto own>
 auto call_next(const char* name, auto... arguments) {

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "grader/core/toolchain/commands.hpp"
 #include "grader/core/toolchain/machine.hpp"
+#include "grader/core/toolchain/trusted.hpp"
 #include "grader/support/locations.hpp"
 #include "grader/support/resources.hpp"
 
@@ -24,6 +27,31 @@ Build address_sanitizer() {
         "ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=1:quarantine_size_mb=16",
         "UBSAN_OPTIONS=print_stacktrace=1"};
     return build;
+}
+
+/// For a driver that sets a MemoryLimit. A sanitizer has an allocator of its own.
+void count_allocations_if_asked(const Assignment& assignment, Plan& plan) {
+    const fs::path harness = runtime_directory() / "include/grader/harness";
+    const auto is_the_header = [](const auto& file) {
+        return file.first.string().ends_with("grader/harness/memory_limit.hpp");
+    };
+    if (std::ranges::none_of(assignment.driver_sources, [&](const fs::path& source) {
+            return std::ranges::any_of(with_includes(source, include_path(assignment)),
+                                       is_the_header);
+        })) {
+        return;
+    }
+    for (Build& build : plan.builds) {
+        if (!build.is_sanitized) {
+            build.probes.push_back(harness / "memory_limit.cpp");
+            build.linker_options += each_of(
+                "malloc;calloc;realloc;aligned_alloc;posix_memalign;free;mmap;munmap", "--wrap=");
+        }
+    }
+    for (const char* prefix : {"__real_malloc", "__real_mmap", "__libc_malloc",
+                               "strand::MemoryLimit", "strand::harness::probe_depth"}) {
+        plan.off_limits.push_back({prefix, "goes around the limit on memory"});
+    }
 }
 
 }  // namespace
@@ -75,6 +103,7 @@ Plan make_plan(const Assignment& assignment, const std::string& backend, bool ru
         const std::string name = technology->names().front();
         technology->shape(plan, {assignment, backend, runs_here, settings.table(name)});
     }
+    count_allocations_if_asked(assignment, plan);
     plan.flags += assignment.flags;
     for (Build& build : plan.builds) {
         // A flag may also say where libraries are, or choose a runtime.

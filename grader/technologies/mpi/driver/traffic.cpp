@@ -128,11 +128,13 @@ double bytes_of(int count, MPI_Datatype type) {
 }  // namespace
 
 WorkPause::WorkPause() {
+    ++probe_depth;
     traffic.work.pause();
 }
 
 WorkPause::~WorkPause() {
     traffic.work.resume();
+    --probe_depth;
 }
 
 void end_work() {

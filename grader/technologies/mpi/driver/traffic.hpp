@@ -6,7 +6,7 @@
 
 namespace strand::harness::mpi {
 
-/// While one lives, the rank's CPU time is not the solution's work. They may nest.
+/// While one lives, the rank's CPU time and memory are not the solution's. They may nest.
 class WorkPause {
 public:
     WorkPause();
