@@ -19,7 +19,8 @@ std::string workers_of(const Recipe& workload, const Assignment& assignment) {
     if (assignment.extension() == ".cu") {
         return workload.workers == 1 ? "one GPU" : counted(workload.workers, "rank") + " with GPUs";
     }
-    const bool has_ranks = !workload.one_process &&
+    const bool has_ranks =
+        !workload.one_process &&
         std::ranges::any_of(assignment.technologies, &Technology::sends_messages);
     return counted(workload.workers, has_ranks ? "rank" : "thread") +
            (workload.workers == 1 ? "" : ", at most one a core");
@@ -57,8 +58,9 @@ std::string speed_section(const Assignment& assignment) {
     for (const Scaling& scaling : assignment.scalings) {
         text += fmt::format(
             "| `{}`{} | | Scaling: your time on `{}`, against the one that you would have if you "
-            "gained as much from `{}` as the reference does |\n",
-            scaling.name, points_for(scaling.weight), scaling.to, scaling.from);
+            "gained as much from `{}` as the reference does{} |\n",
+            scaling.name, points_for(scaling.weight), scaling.to, scaling.from,
+            scaling.strict ? ". This scale ends at the factor between their workers" : "");
     }
     return text;
 }

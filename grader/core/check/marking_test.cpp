@@ -100,6 +100,7 @@ TEST(Marks, ForScalingGoByTheGainAndNeedMarksAtBothEnds) {
         for (const auto& [name, ratio] : {std::pair{"few", on_few}, {"many", on_many}}) {
             Timing& timing = report.timings.emplace_back();
             timing.name = name;
+            timing.workers = timing.name == "few" ? 1 : 2;
             timing.ratio = timing.ratio_low = timing.ratio_high = ratio;
             timing.score = assignment.speed.share_for(ratio);
         }
@@ -110,6 +111,12 @@ TEST(Marks, ForScalingGoByTheGainAndNeedMarksAtBothEnds) {
     EXPECT_DOUBLE_EQ(earned(1.5, 3), 10);
     EXPECT_DOUBLE_EQ(earned(5, 3), 0);
     EXPECT_DOUBLE_EQ(earned(3, 5), 0);
+    EXPECT_DOUBLE_EQ(earned(0.5, 1), 10);
+
+    assignment.scalings[0].strict = true;
+    EXPECT_DOUBLE_EQ(earned(3, 3), 20);
+    EXPECT_DOUBLE_EQ(earned(1.5, 3), 0);
+    EXPECT_DOUBLE_EQ(earned(0.5, 1), 20);
 }
 
 TEST(Ratio, IgnoresAWildTime) {

@@ -52,19 +52,25 @@ void add_scaling(const Assignment& assignment, const Scaling& scaling, Report& r
     if (from == report.timings.end() || to == report.timings.end()) {
         return;
     }
+    SpeedMarks scale = assignment.speed;
+    double least_divisor = 0;
+    if (scaling.strict) {
+        scale.zero_at =
+            std::max(static_cast<double>(to->workers) / from->workers, 1.5 * scale.full_at);
+        least_divisor = 1;  // To beat the target with few workers must not cost marks.
+    }
     Timing timing = *to;
     timing.name = scaling.name;
     timing.counters.clear();
-    timing.reference_seconds *= from->ratio;
-    timing.ratio /= from->ratio;
-    timing.ratio_low /= from->ratio_high;
-    timing.ratio_high /= from->ratio_low;
+    timing.reference_seconds *= std::max(from->ratio, least_divisor);
+    timing.ratio /= std::max(from->ratio, least_divisor);
+    timing.ratio_low /= std::max(from->ratio_high, least_divisor);
+    timing.ratio_high /= std::max(from->ratio_low, least_divisor);
     timing.noisy = from->noisy || to->noisy;
     timing.max_score = assignment.speed_points_for(scaling.weight);
     // Times that earn nothing may have been cut short, and say nothing of scaling.
-    timing.score = from->score > 0 && to->score > 0
-                       ? timing.max_score * assignment.speed.share_for(timing.ratio)
-                       : 0;
+    timing.score =
+        from->score > 0 && to->score > 0 ? timing.max_score * scale.share_for(timing.ratio) : 0;
     report.timings.push_back(std::move(timing));
 }
 

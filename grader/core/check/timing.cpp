@@ -295,6 +295,10 @@ private:
     bool cut_off_ = false;
 };
 
+int workers_asked_by(const Assignment& assignment, const std::string& timed_case) {
+    return std::ranges::find(assignment.timed, timed_case, &Recipe::name)->workers;
+}
+
 /// Returns whether the submission came through.
 bool hold(Duel duel, TimingBudget budget, double points, const SpeedMarks& speed, Report& report) {
     progress(fmt::format("{}: timing {}", report.assignment, duel.name()));
@@ -323,6 +327,13 @@ std::optional<std::string> obstacle_to_timing(const Assignment& assignment, cons
     }
     if (plan.obstacle_to_timing) {
         return plan.obstacle_to_timing;
+    }
+    for (const Scaling& scaling : assignment.scalings) {
+        if (const int needed = 2 * workers_asked_by(assignment, scaling.from);
+            scaling.strict && usable_cores() < needed) {
+            return fmt::format("{} needs {} cores, and this machine has {}", scaling.name, needed,
+                               usable_cores());
+        }
     }
     if (!has_target(assignment)) {
         return "the target rung is not here to compare with";
@@ -391,6 +402,13 @@ void measure_speed(Workshop& workshop, Candidate& candidate, const std::vector<T
     }
     for (const Scaling& scaling : assignment.scalings) {
         add_scaling(assignment, scaling, report);
+        if (scaling.strict && cores < workers_asked_by(assignment, scaling.to) &&
+            std::ranges::count(report.timings, scaling.name, &Timing::name) > 0) {
+            report.notes.push_back(fmt::format(
+                "This machine has {0} cores, so {1} is marked on the gain up to {0} workers. The "
+                "gain up to {2} was not measured.",
+                cores, scaling.name, workers_asked_by(assignment, scaling.to)));
+        }
     }
     if (own_input != nullptr && target) {
         hold(Duel(workshop, "input", duellists_for(own_input->input.processes()),

@@ -211,7 +211,7 @@ Benchmark read_benchmark(const TomlTable& table, RecipeReader& reader,
 }
 
 Scaling read_scaling(const TomlTable& table, RecipeReader& reader, const Assignment& assignment) {
-    table.allow_only({"name", "from", "to", "weight"});
+    table.allow_only({"name", "from", "to", "weight", "strict"});
     for (const char* key : {"from", "to"}) {
         if (std::ranges::count(assignment.timed, table.text(key), &Recipe::name) == 0) {
             table.refuse(key, "must be the name of a [[timed]]");
@@ -220,8 +220,14 @@ Scaling read_scaling(const TomlTable& table, RecipeReader& reader, const Assignm
     if (table.text("from") == table.text("to")) {
         table.refuse("to", "must be another timed case than `from`");
     }
+    const auto workers_of = [&](const char* key) {
+        return std::ranges::find(assignment.timed, table.text(key), &Recipe::name)->workers;
+    };
+    if (table.flag("strict") && workers_of("to") < 2 * workers_of("from")) {
+        table.refuse("strict", "needs at least twice as many workers in `to` as in `from`");
+    }
     return {reader.unique_name(table, "timed"), table.text("from"), table.text("to"),
-            table.positive("weight", 1)};
+            table.positive("weight", 1), table.flag("strict")};
 }
 
 PackagedPeer read_peer(const TomlTable& table, RecipeReader& reader, const Assignment& assignment) {

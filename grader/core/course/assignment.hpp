@@ -65,6 +65,8 @@ struct Scaling {
     std::string from;
     std::string to;
     double weight = 1;
+    /// Its scale ends at the factor between the two cases' workers, so no gain earns nothing.
+    bool strict = false;
 };
 
 struct Sweep {

@@ -110,7 +110,8 @@ std::string speed_marks_text(const Assignment& assignment) {
         text += fmt::format(" {}", one.weight);
     }
     for (const Scaling& one : assignment.scalings) {
-        text += fmt::format(" {:?} {:?} {}", one.from, one.to, one.weight);
+        text += fmt::format(" {:?} {:?} {}{}", one.from, one.to, one.weight,
+                            one.strict ? " strict" : "");
     }
     return text;
 }
