@@ -117,6 +117,12 @@ Peer outside_peer(std::string_view option) {
 }
 
 std::optional<Peer> packaged_peer(const Workshop& workshop, const PackagedPeer& declared) {
+    if (!declared.program.empty()) {
+        return find_program(declared.program)
+                   ? std::optional<Peer>(
+                         {declared.name, {"sh", declared.source}, declared.workloads, true})
+                   : std::nullopt;
+    }
     if (!run({judge_compiler() + Arguments{"-M", "-x", "c++", "-include", declared.header, "-"}})
              .succeeded()) {
         return std::nullopt;

@@ -231,11 +231,12 @@ Scaling read_scaling(const TomlTable& table, RecipeReader& reader, const Assignm
 }
 
 PackagedPeer read_peer(const TomlTable& table, RecipeReader& reader, const Assignment& assignment) {
-    table.allow_only({"name", "source", "header", "libraries", "package", "workloads"});
+    table.allow_only({"name", "source", "header", "program", "libraries", "package", "workloads"});
     PackagedPeer peer;
     peer.name = reader.unique_name(table, "peer");
     peer.source = existing(table, "source", grading_file(assignment, table.text("source")));
-    peer.header = table.text("header");
+    peer.program = table.text("program", "");
+    peer.header = peer.program.empty() ? table.text("header") : "";
     peer.libraries = table.texts("libraries");
     peer.package = table.text("package");
     peer.workloads = table.texts("workloads");

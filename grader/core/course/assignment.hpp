@@ -84,7 +84,7 @@ struct Benchmark : Recipe {
     Settings pure_compute = {};  ///< With these, the driver times no communication.
 };
 
-/// A library that `strand bench` measures where it is installed.
+/// A library or program that `strand bench` measures where it is installed.
 struct PackagedPeer {
     std::string name;
     fs::path source;     ///< Of the adapter, which makes a command of the library.
@@ -92,6 +92,7 @@ struct PackagedPeer {
     std::vector<std::string> libraries;
     std::string package;
     std::vector<std::string> workloads;
+    std::string program = {};  ///< In place of a header. The adapter is then a shell script.
 };
 
 struct CaseLimits {
