@@ -15,5 +15,8 @@ inline constexpr Counter tasks = {"openmp.tasks"};  ///< A whole `taskloop` coun
 inline constexpr Counter locks = {"openmp.locks"};
 /// In regions, of each thread of a team. It includes spinning, and timed runs leave it empty.
 inline constexpr Counter cpu_seconds = {"openmp.cpu_seconds"};
+/// The same without the time at barriers, and so without the tasks that run there. The first
+/// thread's includes its time outside regions.
+inline constexpr Counter work_seconds = {"openmp.work_seconds"};
 
 }  // namespace strand::openmp_counter

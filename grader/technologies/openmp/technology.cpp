@@ -81,8 +81,8 @@ public:
         for (Build& build : plan.builds) {
             build.libraries.push_back(runtime_library("openmp_probe"));
             build.linker_options.emplace_back("--undefined=GOMP_parallel");
-            build.counters.insert(build.counters.end(),
-                                  {regions, offered, largest_team, tasks, locks, cpu_seconds});
+            build.counters.insert(build.counters.end(), {regions, offered, largest_team, tasks,
+                                                         locks, cpu_seconds, work_seconds});
             if (std::ranges::any_of(demands.assignment.technologies, &Technology::sends_messages)) {
                 build.variables.push_back(cores_variable + ("=" + std::to_string(usable_cores())));
             }

@@ -31,7 +31,8 @@ public:
     void begin_case(const harness::CaseHeader& header) override {
         is_timed_ = header.timed != 0;
         int threads = header.workers;
-        if (const char* cores = std::getenv(cores_variable); cores != nullptr && header.one_process == 0) {
+        if (const char* cores = std::getenv(cores_variable);
+            cores != nullptr && header.one_process == 0) {
             // It takes two to race, also where the ranks outnumber the cores.
             threads = is_timed_ ? std::max(1, std::stoi(cores) / header.workers) : 2;
         }
@@ -43,6 +44,8 @@ public:
         offered_ = omp_get_max_threads();
         regions_ = largest_team_ = tasks_ = locks_ = 0;
         std::ranges::fill(cpu_seconds_, 0);
+        std::ranges::fill(waited_seconds_, 0);
+        interval_start_ = harness::cpu_seconds_of_thread();
     }
 
     void end_interval(Counters& counters) override {
@@ -55,6 +58,12 @@ public:
         const long listed = is_timed_ ? 0 : std::min<long>(largest_team_, most_listed);
         counters.values[openmp_counter::cpu_seconds.name] = {cpu_seconds_.begin(),
                                                              cpu_seconds_.begin() + listed};
+        std::vector<double>& work = counters.values[openmp_counter::work_seconds.name];
+        for (long thread = 0; thread < listed; ++thread) {
+            work.push_back((thread == 0 ? harness::cpu_seconds_of_thread() - interval_start_
+                                        : cpu_seconds_[thread].load()) -
+                           waited_seconds_[thread]);
+        }
     }
 
     /// One thread's part of a region.
@@ -67,14 +76,11 @@ public:
                  most < team && !largest_team_.compare_exchange_weak(most, team);) {
             }
         }
-        const bool is_clocked = !is_timed_ && thread < most_listed && omp_get_level() == 1;
-        const double start = is_clocked ? harness::cpu_seconds_of_thread() : 0;
-        body(block);
-        if (is_clocked) {
-            cpu_seconds_[thread] += harness::cpu_seconds_of_thread() - start;
-        }
+        clock(cpu_seconds_, [&] { body(block); });
         add_own_counts();
     }
+
+    void wait(const auto& barrier) { clock(waited_seconds_, barrier); }
 
     void add_own_counts() {
         if (own.tasks + own.locks > 0) {
@@ -85,11 +91,23 @@ public:
 
 private:
     static constexpr int most_listed = 64;
+    using Clocks = std::array<std::atomic<double>, most_listed>;
+
+    void clock(Clocks& clocks, const auto& work) const {
+        const int thread = omp_get_thread_num();
+        const bool is_clocked = !is_timed_ && thread < most_listed && omp_get_level() == 1;
+        const double start = is_clocked ? harness::cpu_seconds_of_thread() : 0;
+        work();
+        if (is_clocked) {
+            clocks[thread] += harness::cpu_seconds_of_thread() - start;
+        }
+    }
 
     bool is_timed_ = false;
     int offered_ = 0;
     std::atomic<long> regions_, largest_team_, tasks_, locks_;
-    std::array<std::atomic<double>, most_listed> cpu_seconds_;
+    double interval_start_ = 0;
+    Clocks cpu_seconds_, waited_seconds_;
 };
 
 harness::Registered<OpenMpProbe> probe;
@@ -131,6 +149,10 @@ void start_task(const char* name, MovedTask moved, auto... rest) {
               unsigned flags) {                                                          \
         start_region<name>(#name, {{}, body, block}, threads, begin, end, step, flags);  \
     }
+#define STRAND_BARRIER(name)                                 \
+    void name() {                                            \
+        probe.wait([] { harness::call_next<name>(#name); }); \
+    }
 #define STRAND_TASK_LOOP(name)                                                                  \
     void name(Body body, void* block, decltype(Task::copy) copy, long size, long alignment,     \
               unsigned flags, unsigned long tasks, int priority, long begin, long end,          \
@@ -164,6 +186,9 @@ STRAND_CHUNKED_LOOP(GOMP_parallel_loop_nonmonotonic_guided)
 STRAND_RUNTIME_LOOP(GOMP_parallel_loop_runtime)
 STRAND_RUNTIME_LOOP(GOMP_parallel_loop_nonmonotonic_runtime)
 STRAND_RUNTIME_LOOP(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
+STRAND_BARRIER(GOMP_barrier)
+STRAND_BARRIER(GOMP_loop_end)
+STRAND_BARRIER(GOMP_sections_end)
 STRAND_TASK_LOOP(GOMP_taskloop)
 STRAND_TASK_LOOP(GOMP_taskloop_ull)
 
