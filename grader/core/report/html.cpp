@@ -118,9 +118,10 @@ std::vector<Fields> workloads_of(const Report& report) {
                               html_table(without_workload(transfer_table(report, rows)));
         const Markup charts =
             draw(plot_speedup(report, rows)) + draw(plot_time_by_workers(report, rows)) +
-            draw(plot_time_by_size(report, rows)) + draw(plot_rate_by_size(report, rows)) +
-            draw(plot_times(report, rows)) + draw(plot_rates(report, rows)) +
-            draw(plot_bounds(report, rows)) + draw(plot_tracks(report, rows));
+            draw(plot_traffic(report, rows)) + draw(plot_time_by_size(report, rows)) +
+            draw(plot_rate_by_size(report, rows)) + draw(plot_times(report, rows)) +
+            draw(plot_rates(report, rows)) + draw(plot_bounds(report, rows)) +
+            draw(plot_tracks(report, rows));
         workloads.push_back({{"name", rows[0].name},
                              {"about", html_prose(rows[0].about)},
                              {"charts", charts},

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "grader/core/report/released_keys.hpp"
 #include "grader/core/report/tables.hpp"
 #include "grader/support/text.hpp"
 
@@ -255,6 +256,19 @@ chart::LineChart plot_speedup(const Report& report, Rows all_rows) {
     plot.x.scale = most > widest_linear_range * fewest ? Scale::log2 : Scale::linear;
     plot.y = {"speed-up", Unit::times, plot.x.scale};
     return plot;
+}
+
+chart::LineChart plot_traffic(const Report& report, Rows all_rows) {
+    std::vector<Measurement> rows = with_largest(all_rows, size_of);
+    std::erase_if(rows, [](const Measurement& row) { return most_received_bytes(row) <= 0; });
+    if (!varies(rows, workers_of)) {
+        return {};
+    }
+    return {.title = "Bytes a rank against ranks",
+            .subtitle = name_and_size(rows[0]) + "The most that one rank receives.",
+            .x = {"ranks", Unit::count},
+            .y = {"received", Unit::bytes},
+            .series = series_by_solution(report, rows, workers_of, most_received_bytes)};
 }
 
 chart::LineChart plot_time_by_size(const Report& report, Rows rows) {

@@ -30,6 +30,7 @@ chart::HeatMatrix plot_messages(const Behaviour& behaviour);
 /// that shows one of them holds the other at its largest.
 /// @{
 chart::LineChart plot_speedup(const Report& report, std::span<const Measurement> rows);
+chart::LineChart plot_traffic(const Report& report, std::span<const Measurement> rows);
 chart::LineChart plot_time_by_workers(const Report& report, std::span<const Measurement> rows);
 chart::LineChart plot_time_by_size(const Report& report, std::span<const Measurement> rows);
 chart::LineChart plot_rate_by_size(const Report& report, std::span<const Measurement> rows);

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,20 @@ inline FlagKind kind_of_released_flag(const std::string& text) {
 inline double device_bytes(const Effort& effort) {
     const auto found = effort.counters.find("cuda.peak_bytes");
     return found == effort.counters.end() || found->second.empty() ? 0 : found->second[0];
+}
+
+/// The most that one worker got from the others; 0 if they exchange no messages.
+inline double most_received_bytes(const Effort& effort) {
+    const auto found = effort.counters.find("mpi.bytes");
+    if (found == effort.counters.end() || effort.workers < 1 ||
+        std::ssize(found->second) != std::ptrdiff_t{effort.workers} * effort.workers) {
+        return 0;
+    }
+    std::vector<double> received(effort.workers);
+    for (std::size_t pair = 0; pair < found->second.size(); ++pair) {
+        received[pair % received.size()] += found->second[pair];
+    }
+    return std::ranges::max(received);
 }
 
 inline std::vector<double> thread_seconds(const Effort& effort) {
