@@ -7,6 +7,6 @@ set_source_files_properties(locations.cpp PROPERTIES
 # Judges link this library too, and need no OpenSSL.
 set_source_files_properties(sha256.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 strand_stage_headers(strand_support
-    csv.hpp descriptor.hpp errors.hpp files.hpp stopwatch.hpp text.hpp)
+    csv.hpp descriptor.hpp errors.hpp files.hpp resources.hpp stopwatch.hpp text.hpp)
 
 strand_test(support_test SOURCES job_test.cpp resources_test.cpp support_test.cpp)
