@@ -20,7 +20,7 @@ flags_for() {
         printf '%s\n' "-I$(cut -d/ -f1-3 <<<"$file")/assignment" \
             -Itools/templates/{common,threads}/assignment{,/grading}
     fi
-    if [[ $file == */openmp/* ]]; then
+    if [[ $file == */openmp/* ]] || grep -qs '^uses.*"openmp"' "assignments/$assignment/assignment.toml"; then
         echo -fopenmp
     fi
     if [[ $file == skeletons/* ]]; then

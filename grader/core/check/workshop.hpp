@@ -50,7 +50,8 @@ public:
     [[nodiscard]] JudgeClient& judge() { return judge_; }
 
     [[nodiscard]] Launch launch_for(const Build& build, int processes, int devices = 1) const;
-    [[nodiscard]] Session open_session(const Program& program, int processes, int devices = 1) const;
+    [[nodiscard]] Session open_session(const Program& program, int processes,
+                                       int devices = 1) const;
     [[nodiscard]] Limits limits_for(std::size_t input_bytes, int workers, Patience patience) const;
     [[nodiscard]] RunOrder order_for(const PreparedInput& input, Patience patience) const;
 

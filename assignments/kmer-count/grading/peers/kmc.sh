@@ -1,0 +1,15 @@
+#!/bin/sh
+# Counts with KMC, in memory. docs/students/benchmarking.md lists the variables.
+# KMC_OPTIONS replaces the options that were fastest here.
+set -eu
+folder=$(mktemp -d -p /dev/shm)
+trap 'rm -rf "$folder"' EXIT
+# shellcheck disable=SC2086  # The options are several words.
+kmc -k"$STRAND_SET_K" -t"$STRAND_WORKERS" -r ${KMC_OPTIONS:--m2} -ci1 -cs4000000000 -hp \
+    "$STRAND_INPUT" "$folder/counts" "$folder" >/dev/null
+if [ "$STRAND_SET_SHOW" = spectrum ]; then
+    kmc_tools -hp -t"$STRAND_WORKERS" transform "$folder/counts" histogram "$folder/bars" -cx1000000
+    awk '$2 > 0 { print $1, $2 }' "$folder/bars" >"$STRAND_OUTPUT"
+else
+    kmc_tools -hp transform "$folder/counts" dump -s "$STRAND_OUTPUT"
+fi
