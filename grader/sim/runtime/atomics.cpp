@@ -57,6 +57,22 @@ void check_atomic(const Access& access) {
     check_kernel_access(access);
 }
 
+/// The running thread's atomic, just after it was done.
+Update update_of(Address place, unsigned bytes, std::uint64_t old, Strength strength) {
+    return {place, bytes, old, load_bits(place, bytes),
+            Record{runtime.timeline.time, now.reader.rank, 0, 0xf, false, strength, 0}};
+}
+
+/// Whether doing it twice differs from doing it once, with an operand that no type takes for 0.
+bool can_count(AtomicOperation operation) {
+    constexpr std::uint64_t operand = 0x3c3c3c3c3c3c3c3c;
+    if (operation == nullptr) {
+        return false;
+    }
+    const std::uint64_t once = operation(0, operand, operand);
+    return operation(once, operand, operand) != once;
+}
+
 }  // namespace
 
 std::uint64_t atomic_update(volatile void* address, unsigned bytes, AtomicOperation operation,
@@ -74,23 +90,30 @@ std::uint64_t atomic_update(volatile void* address, unsigned bytes, AtomicOperat
     if (mode != Mode::kernel) {
         return old;
     }
-    const Update update{place, bytes, old, load_bits(place, bytes),
-                        Record{runtime.timeline.time, now.reader.rank, 0, 0xf, false, strength, 0}};
-    // A CAS, min, max, and, or or exchange changes nothing when it is done twice.
+    const Update update = update_of(place, bytes, old, strength);
+    // A CAS, min, max, and, or or exchange changes nothing when it is done twice. Nor does adding
+    // 0, but that must not excuse the looks before all other additions.
     const bool counts = operation != nullptr && operation(updated, a, b) != updated;
     // Shared memory forgets its readers at each barrier.
-    if (!counts && (!runtime.idioms.looks.empty() || runtime.sites.at(caller).is_shared)) {
+    if (!counts && (!runtime.idioms.looks.empty() || runtime.sites.at(caller).is_shared) &&
+        !can_count(operation)) {
         excuse_looks(update, operation == nullptr, caller);
     }
+    if (operation == nullptr) {
+        check_after_atomic_look(update, caller);
+    }
+    runtime.idioms.atomic_look = {};
     now.writes += update.after != old ? 1 : 0;
     poll(old * 31 + a, caller);
     runtime.idioms.last_count = counts ? update : Update();
-    return old;
+    runtime.idioms.last_exchanger = operation == nullptr ? caller : 0;
+    const bool only_reads = operation != nullptr && a == 0 && b == 0 && update.after == old;
+    return only_reads ? look_atomically(place, bytes, old, caller) : old;
 }
 
 std::uint64_t use_result(std::uint64_t old) noexcept {
     if (mode == Mode::kernel && runtime.checks) {
-        draw_ticket();
+        note_used_result();
     }
     return old;
 }
@@ -99,16 +122,22 @@ std::uint64_t atomic_load(const volatile void* address, unsigned bytes) {
     const Address place = address_of(address);
     check_atomic({place, bytes, false, Strength::atomic, STRAND_SIM_CALLER});
     const std::uint64_t bits = with_atomic(place, bytes, [](auto word) { return word.load(); });
-    if (mode == Mode::kernel) {
-        poll(bits * 31 + place, STRAND_SIM_CALLER);
+    if (mode != Mode::kernel) {
+        return bits;
     }
-    return bits;
+    poll(bits * 31 + place, STRAND_SIM_CALLER);
+    return runtime.checks ? look_atomically(place, bytes, bits, STRAND_SIM_CALLER) : bits;
 }
 
 void atomic_store(volatile void* address, unsigned bytes, std::uint64_t bits) {
-    check_atomic({address_of(address), bytes, true, Strength::atomic, STRAND_SIM_CALLER});
-    with_atomic(address_of(address), bytes, [&](auto word) { return word.exchange(bits); });
-    now.writes += mode == Mode::kernel ? 1 : 0;
+    const Address place = address_of(address);
+    check_atomic({place, bytes, true, Strength::atomic, STRAND_SIM_CALLER});
+    const std::uint64_t old =
+        with_atomic(place, bytes, [&](auto word) { return word.exchange(bits); });
+    if (mode == Mode::kernel && runtime.checks) {
+        ++now.writes;
+        check_after_atomic_look(update_of(place, bytes, old, Strength::atomic), STRAND_SIM_CALLER);
+    }
 }
 
 }  // namespace strand::sim

@@ -38,10 +38,10 @@ void report_lost_update(const Update& update, const Update& lost, const AccessSi
           "atomicMin() or atomicCAS(), which compare and store in one step.",
           kernel_stack(caller), region.origin, kernel_stack(look.caller)},
          region.serial,
-         nullptr});
+         &runtime.sites.at(caller).has_used_result});
 }
 
-void check_exchange(const Update& update, AccessSite& look, Address caller) {
+void check_exchange(const Update& update, AccessSite& look, bool is_look_atomic, Address caller) {
     auto& exchanges = runtime.idioms.exchanges;
     look.precedes_exchange = true;
     look.last_read = 0;  // The exchange that releases a lock does not follow from the look.
@@ -49,12 +49,14 @@ void check_exchange(const Update& update, AccessSite& look, Address caller) {
     if (update.after == update.before) {
         return;
     }
-    // Threads that fence may be taking turns, by a flag that this very look has read.
+    // Threads that fence or read atomically may be taking turns, by this very word. Then only one
+    // that has acted on a stale value shows a fault.
+    const auto is_concurrent = [&](Record earlier) {
+        return was_stale || !(is_look_atomic || is_ordered(earlier) || either_has_fenced(earlier));
+    };
     if (const auto lost = exchanges.find(update.address);
         lost != exchanges.end() && lost->second.after == update.before &&
-        (was_stale ||
-         !(is_ordered(lost->second.record) || either_has_fenced(lost->second.record))) &&
-        is_new_in_launch(Topic::lost_update, caller)) {
+        is_concurrent(lost->second.record) && is_new_in_launch(Topic::lost_update, caller)) {
         report_lost_update(update, lost->second, look, caller);
     }
     if (exchanges.size() == most_exchanges_remembered) {
@@ -91,7 +93,7 @@ void excuse_looks(const Update& update, bool is_exchange, Address caller) {
         }
     }
     if (is_exchange && look != nullptr) {
-        check_exchange(update, *look, caller);
+        check_exchange(update, *look, false, caller);
     }
 }
 
@@ -120,7 +122,28 @@ void end_stale_look() {
     }
 }
 
-void draw_ticket() {
+std::uint64_t look_atomically(Address address, unsigned bytes, std::uint64_t value,
+                              Address caller) {
+    AccessSite& site = runtime.sites.at(caller);
+    runtime.idioms.atomic_look = {address, &site, now.thread};
+    if (!site.precedes_exchange || !now.tracks_races) {
+        return value;
+    }
+    begin_stale_look(site, address, true);
+    return now.thread->stale_look == address ? load_bits(address, bytes) : value;
+}
+
+void check_after_atomic_look(const Update& update, Address caller) {
+    const AtomicLook look = std::exchange(runtime.idioms.atomic_look, {});
+    if (look.address == update.address && look.thread == now.thread && now.tracks_races) {
+        check_exchange(update, *look.site, true, caller);
+    }
+}
+
+void note_used_result() {
+    if (const Address caller = runtime.idioms.last_exchanger; caller != 0) {
+        runtime.sites.at(caller).has_used_result = true;
+    }
     if (const Update& count = runtime.idioms.last_count; count.address != 0) {
         ticket_for(count.address) = count;
     }

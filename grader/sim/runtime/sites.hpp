@@ -54,6 +54,7 @@ struct alignas(64) AccessSite {
     bool precedes_atomic = false;  ///< What it reads is then updated by a CAS, min, max or such.
     bool precedes_exchange = false;
     bool has_seen_exchange = false;  ///< One by another thread.
+    bool has_used_result = false;    ///< It is an exchange whose result is not dropped.
     bool has_spun = false;
     bool has_done_harm = false;          ///< An unwritten value that it read has reached a result.
     unsigned harmless_launches = 0;      ///< In which one has not.
