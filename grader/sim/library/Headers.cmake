@@ -124,18 +124,29 @@ foreach(name IN LISTS originals)
     if(name MATCHES "^thrust/(iterator/)?[^/]*$" AND NOT name MATCHES "version|system_error")
         set(additions "#include <strand_sim/thrust/additions.inc>")
     endif()
+    set(own_part "")
+    if(name STREQUAL "cuda/std/limits")
+        set(own_part "#include <strand_sim/small_limits.hpp>\n")
+    endif()
     write_header(${name} "#ifndef ${guard}
 #define ${guard}
 #include <strand_sim/thrust/enter.inc>
 #include_next <${name}>
 #include <strand_sim/thrust/leave.inc>
-#endif
+${own_part}#endif
 ${additions}")
 endforeach()
 
 # Where libcu++ or a part of it is missing, the standard library serves for cuda::std.
+write_header(cuda/std/limits "#pragma once
+#include <limits>
+namespace cuda::std {
+using namespace ::std;
+template <class T> class numeric_limits : public ::std::numeric_limits<T> {};
+}
+#include <strand_sim/small_limits.hpp>")
 foreach(name array bit bitset cassert cfloat chrono climits cmath complex concepts cstddef cstdint
-        cstdlib cstring functional initializer_list iterator limits memory numbers numeric optional
+        cstdlib cstring functional initializer_list iterator memory numbers numeric optional
         ratio span tuple type_traits utility variant version)
     write_header(cuda/std/${name}
         "#include <${name}>\nnamespace std {}\nnamespace cuda::std { using namespace ::std; }")

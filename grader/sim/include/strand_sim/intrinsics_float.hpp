@@ -41,10 +41,21 @@ namespace strand::sim::detail {
 /// Sets the processor's rounding mode for the length of a scope.
 class RoundingMode {
 public:
-    explicit RoundingMode(int mode) { std::fesetround(mode); }
+    explicit RoundingMode(int mode) { set(mode); }
     RoundingMode(const RoundingMode&) = delete;
     RoundingMode& operator=(const RoundingMode&) = delete;
-    ~RoundingMode() { std::fesetround(FE_TONEAREST); }
+    ~RoundingMode() { set(FE_TONEAREST); }
+
+private:
+    static void set(int mode) {
+#ifdef __x86_64__
+        // fesetround() also sets the x87's mode, and takes several times as long.
+        constexpr unsigned all_exceptions_masked = 0x1f80;
+        __builtin_ia32_ldmxcsr(all_exceptions_masked | mode << 3);
+#else
+        std::fesetround(mode);
+#endif
+    }
 };
 
 /// Hides a value from the optimiser, which would fold or move arithmetic as if it always rounded

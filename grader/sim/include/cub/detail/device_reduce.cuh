@@ -3,7 +3,7 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
+#include <cuda/std/limits>
 
 #include "device_call.cuh"
 
@@ -13,7 +13,7 @@ namespace cub::detail {
 /// the key 1 and the value that any other would beat.
 template <class Pick, class In>
 KeyValuePair<Count, ValueOf<In>> find_extremum(In input, Count first, Count last) {
-    using Limits = ::std::numeric_limits<ValueOf<In>>;
+    using Limits = ::cuda::std::numeric_limits<ValueOf<In>>;
     using Pair = KeyValuePair<Count, ValueOf<In>>;
     if (last <= first) {
         return {1, ::std::is_same_v<Pick, ArgMin> ? Limits::max() : Limits::lowest()};
@@ -75,8 +75,8 @@ struct DeviceReduce {
 
     // The last argument is the initial value.
     STRAND_SIM_REDUCTION(Sum, OutputOf<Out, ValueOf<In>>{})
-    STRAND_SIM_REDUCTION(Min, ::std::numeric_limits<ValueOf<In>>::max())
-    STRAND_SIM_REDUCTION(Max, ::std::numeric_limits<ValueOf<In>>::lowest())
+    STRAND_SIM_REDUCTION(Min, ::cuda::std::numeric_limits<ValueOf<In>>::max())
+    STRAND_SIM_REDUCTION(Max, ::cuda::std::numeric_limits<ValueOf<In>>::lowest())
     STRAND_SIM_EXTREMUM(ArgMin)
     STRAND_SIM_EXTREMUM(ArgMax)
 
@@ -133,8 +133,8 @@ struct DeviceSegmentedReduce {
 
     // The last argument is the initial value.
     STRAND_SIM_REDUCTION(Sum, OutputOf<Out, ValueOf<In>>{})
-    STRAND_SIM_REDUCTION(Min, ::std::numeric_limits<ValueOf<In>>::max())
-    STRAND_SIM_REDUCTION(Max, ::std::numeric_limits<ValueOf<In>>::lowest())
+    STRAND_SIM_REDUCTION(Min, ::cuda::std::numeric_limits<ValueOf<In>>::max())
+    STRAND_SIM_REDUCTION(Max, ::cuda::std::numeric_limits<ValueOf<In>>::lowest())
     STRAND_SIM_EXTREMUM(ArgMin)
     STRAND_SIM_EXTREMUM(ArgMax)
 
