@@ -224,19 +224,22 @@ void blame(int status, const std::vector<Message>& messages, const std::string& 
     if (status > 1 || std::ranges::any_of(messages, shows_machine_failure)) {
         throw MachineError("the compiler failed:\n" + excerpt(shown));
     }
+    std::string too_new;
     for (const Message& error : messages) {
         if (!error.is_error()) {
             continue;
         }
-        if (const std::string message = too_new_for(architecture, error); !message.empty()) {
-            throw CompileError(message);
-        }
-        if (const std::string feature = by_public_name(missing_feature(error)); !feature.empty()) {
+        too_new += too_new_for(architecture, error);
+        if (const std::string feature = by_public_name(missing_feature(error));
+            too_new.empty() && !feature.empty()) {
             const Family* const family =
                 mentions(feature, "Instead") ? nullptr : family_of(feature);
             throw Unsupported(error.outermost_place(), feature,
                               family != nullptr ? family->instead : "");
         }
+    }
+    if (!too_new.empty()) {
+        throw CompileError(too_new);
     }
     // Later errors may only follow from the first.
     const auto first = std::ranges::find_if(messages, &Message::is_error);

@@ -159,6 +159,35 @@ void rewrite_kernel(Translation& unit, const Declaration& kernel) {
     }
 }
 
+/// The `{` of the lambda that begins here, if one does.
+Position body_of_lambda(const Source& source, Position at) {
+    if (!source.is(at, "[") || source.is(at + 1, "[") ||
+        !source.is_any(at - 1, {"=", "(", ",", "return"})) {
+        return nowhere;
+    }
+    while (at < source.end() && !source.is_any(at, {"{", ";", ")"})) {
+        at = source.skip_brackets(at) + 1;
+    }
+    return source.is(at, "{") ? at : nowhere;
+}
+
+void guard_host_functors(Translation& unit, const Declaration& function) {
+    Source& source = unit.source;
+    const auto guard = [&](Position body) {
+        if (body != nowhere && unit.sides[body] == Runs::on_host &&
+            unit.guesses.make(source, body)) {
+            source.insert_after(body, " ::strand::sim::enter_host_functor(); ");
+        }
+    };
+    if (!function.declarators.empty() && source.is(function.declarators[0].name, "operator") &&
+        source.is(function.declarators[0].name + 1, "(")) {
+        guard(function.body);
+    }
+    for (Position at = function.body; at < function.last; ++at) {
+        guard(body_of_lambda(source, at));
+    }
+}
+
 /// Whether device code does anything that depends on which lanes are in the same iteration.
 bool matches_lanes(const Translation& unit) {
     return std::ranges::any_of(unit.outline.qualified, [&](const Declaration& function) {
@@ -195,6 +224,11 @@ std::string rewrite(Translation& unit) {
                 rewrite_statements(unit, declaration);
                 rewrite_static_variables(unit, declaration);
             }
+        }
+    }
+    for (const Declaration& function : unit.outline.top_level) {
+        if (function.body != nowhere) {
+            guard_host_functors(unit, function);
         }
     }
     unit.sides.mark(source, unit.guesses, unit.relaxed_constexpr);

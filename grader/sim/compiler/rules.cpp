@@ -129,6 +129,53 @@ std::string fault_in_kernel(const Source& source, const Declaration& kernel) {
                : "";
 }
 
+/// Whether `name` is declared just once, as a constant of the host's outside all functions.
+bool is_host_constant(const Translation& unit, std::string_view name) {
+    const Source& source = unit.source;
+    int declarations = 0;
+    for (Position at = 1; at < source.end(); ++at) {
+        const bool is_declared = source.is_any(at + 1, {"=", "{"}) ||
+                                 (source.is_word(at - 1) && !source.is(at - 1, "return"));
+        declarations += !source[at].is_system && source.is(at, name) && is_declared ? 1 : 0;
+    }
+    return declarations == 1 &&
+           std::ranges::any_of(unit.outline.top_level, [&](const Declaration& variable) {
+               return variable.kind == Declaration::Kind::variable &&
+                      variable.side(source) == Side::host && variable.is_constant(source) &&
+                      source.is(variable.declarators.front().name, name);
+           });
+}
+
+/// `std::min(tile, n)` takes references, and a constant of the host's has no address on the device.
+/// nvcc minds only where it makes code and cannot work the result out, so this looks at a kernel
+/// that is no template, and at calls that mention one of its parameters.
+std::string fault_in_reference(const Translation& unit, const Declaration& kernel, Position call) {
+    const Source& source = unit.source;
+    if (!source.is_any(call, {"min", "max", "clamp"}) || !source.is(call - 2, "std") ||
+        !source.is(call + 1, "(") || source.is(kernel.first - 1, ">")) {
+        return "";
+    }
+    const auto parameters =
+        read_parameters(source, kernel.parameters, source[kernel.parameters].partner);
+    const Position close = source.skip_brackets(call + 1);
+    bool varies = false;
+    for (Position at = call + 2; at < close && !source.is(at, "sizeof"); ++at) {
+        varies |= std::ranges::any_of(parameters, [&](const Parameter& parameter) {
+            return source.is(parameter.name, source[at].text);
+        });
+    }
+    for (Position at = call + 2; varies && at < close; at = source.skip_brackets(at) + 1) {
+        if (source.is_word(at) && source.is_any(at - 1, {"(", ","}) &&
+            source.is_any(at + 1, {",", ")"}) && is_host_constant(unit, source[at].text)) {
+            return fmt::format(
+                "std::{0} takes a reference to '{1}', a constant of the host's that has no address "
+                "on the device. Use CUDA's own min() and max(), or pass a copy: +{1}",
+                source[call].text, source[at].text);
+        }
+    }
+    return "";
+}
+
 std::string fault_in_variable(const Translation& unit, const Declaration& variable) {
     const auto has = [&](std::string_view word) { return variable.has(unit.source, word); };
     const Runs runs = unit.sides[variable.first];
@@ -167,6 +214,9 @@ void enforce_rules(const Translation& unit) {
             add(declaration.first, fault_in_variable(unit, declaration));
         } else if (declaration.side(source) == Side::kernel) {
             add(declaration.first, fault_in_kernel(source, declaration));
+            for (Position at = declaration.body; at != nowhere && at < declaration.last; ++at) {
+                add(at, fault_in_reference(unit, declaration, at));
+            }
         }
     }
     for (Position at = 1; at < source.end(); ++at) {

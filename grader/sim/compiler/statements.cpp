@@ -81,6 +81,7 @@ private:
         } else if (source_.is_any(at, {"for", "while"}) && source_.is(at + 1, "(") &&
                    !tails_.contains(at)) {
             rewrite_loop(at, source_.skip_brackets(at + 1));
+            rewrite_counter(at + 2);
         } else if (source_.is_any(at, {"asm", "__asm__", "__asm"})) {
             rewrite_ptx(source_, at);
         } else if (source_.is_any(at, {"struct", "class", "union"})) {
@@ -92,6 +93,25 @@ private:
         }
     }
 
+    /// The last token of an attribute that begins here, or else `at`.
+    [[nodiscard]] Position skip_attribute(Position at) const {
+        return source_.is_any(at, {"__attribute__", "alignas"}) ? source_.skip_brackets(at + 1)
+                                                                : at;
+    }
+
+    /// `for (int i; ...)`, which begins here.
+    void rewrite_counter(Position first) {
+        Position name = first;
+        while (source_.is_word(name + 1)) {
+            ++name;
+        }
+        if (name > first && source_.is_word(first) && source_.is(name + 1, ";") &&
+            unit_.guesses.make(source_, name)) {
+            source_.insert_after(name, fmt::format(" = ::strand::sim::unwritten<decltype({})>()",
+                                                   source_[name].text));
+        }
+    }
+
     /// Tells the simulator of each variable that the statement here declares and leaves unwritten.
     void rewrite_local(Position first) {
         const bool is_other_statement = source_.is_any(
@@ -99,7 +119,7 @@ private:
                     "namespace", "struct", "class", "union", "enum"});
         Position at = first;
         for (; source_.is_word(at) || source_.is_any(at, {"::", "*"}); ++at) {
-            at = source_.is(at + 1, "<") ? source_.skip_angles(at + 1) : at;
+            at = source_.is(at + 1, "<") ? source_.skip_angles(at + 1) : skip_attribute(at);
         }
         if (is_other_statement || at < first + 2 || !source_.is_any(at, {";", ",", "[", "="})) {
             return;
@@ -112,8 +132,8 @@ private:
         }
         for (const Declarator& declarator : local.declarators) {
             Position next = declarator.name + 1;
-            while (source_.is(next, "[") && source_[next].partner != nowhere) {
-                next = source_[next].partner + 1;
+            while (source_.is(next, "[") || skip_attribute(next) > next) {
+                next = source_.skip_brackets(skip_attribute(next)) + 1;
             }
             const bool has_type = declarator.name > first && !source_.is(declarator.name - 1, "::");
             if (has_type && !source_.is(first, "*") && source_.is_any(next, {";", ","}) &&

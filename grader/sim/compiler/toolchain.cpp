@@ -218,7 +218,8 @@ void Toolchain::compile_for_host(const fs::path& source, const fs::path& object,
 
 void Toolchain::link(const Arguments& inputs, const fs::path& program) const {
     Arguments arguments = Arguments{"-no-pie", "-pthread", "-o", program} + inputs;
-    arguments.push_back(runtime_directory() / "lib" / "strand_sim_runtime.o");
+    arguments +=
+        {runtime_directory() / "lib" / "strand_sim_runtime.o", "-Wl,--wrap=dlopen", "-ldl"};
     // Where Boost.Context has no static library, it is not in the runtime's object.
     if (const fs::path context = STRAND_SHARED_CONTEXT; !context.empty()) {
         arguments += {context, "-Wl,-rpath," + context.parent_path().string()};

@@ -159,6 +159,15 @@ void report_read_only(const Region& region) {
                  "Kernels can only read constant memory. Make it a __device__ variable.");
 }
 
+void refuse_call_from_device() {
+    if (mode == Mode::kernel) {
+        abort_kernel(Kind::launch, " calls a lambda or an operator() that is for the host only",
+                     "nvcc makes no device code of it. Write `[=] __device__(...)`, or put "
+                     "`__host__ __device__` before the operator.",
+                     nullptr, cudaErrorLaunchFailure);
+    }
+}
+
 void count_struct(AccessSite& site, const Region& region, const Access& access) {
     // g++ does not pass on the alignment, which decides the width of nvcc's loads. It is below 8
     // for a struct of 8 or 16 bytes and below 4 for one of 4, or this would be a plain access.

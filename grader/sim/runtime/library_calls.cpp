@@ -1,4 +1,4 @@
-// The C and C++ library's memory functions, as `redirects.hpp` redirects a program's calls to them.
+// Functions of the C and C++ library, as `redirects.hpp` or the linker redirects a program's calls.
 
 #include <cstdlib>
 #include <cstring>
@@ -96,6 +96,22 @@ void* strand_sim_new(std::size_t bytes) {
 void strand_sim_delete(void* pointer) {
     uses_device_heap() || allocations.holds(address_of(pointer)) ? strand_sim_free(pointer)
                                                                  : ::operator delete(pointer);
+}
+
+void* __real_dlopen(const char* file, int flags);
+
+/// NVIDIA's libraries would be missing here, or else work on a real card behind the simulator's
+/// back.
+void* __wrap_dlopen(const char* file, int flags) {
+    for (const char* library : {"libcuda.", "libcudart.", "libnvrtc."}) {
+        if (file != nullptr && std::strstr(file, library) != nullptr) {
+            unsupported(text("loading %s. Instead, use the runtime API: cudaMalloc(), cudaMemcpy() "
+                             "and kernel<<<blocks, threads>>>()",
+                             file)
+                            .c_str());
+        }
+    }
+    return __real_dlopen(file, flags);
 }
 
 }  // extern "C"

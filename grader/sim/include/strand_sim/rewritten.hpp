@@ -48,6 +48,19 @@ constexpr bool runs_device_body() {
     return !__builtin_is_constant_evaluated() && on_device();
 }
 
+/// Ends the kernel, if one is running.
+void refuse_call_from_device();
+
+/// Begins a lambda or a call operator of the host's. Templates call these, and a library's get no
+/// warning from g++.
+STRAND_SIM_INLINE constexpr void enter_host_functor() {
+#ifndef STRAND_SIM_UNCHECKED
+    if (!__builtin_is_constant_evaluated()) {
+        refuse_call_from_device();
+    }
+#endif
+}
+
 /// Tells a thread that runs off the end of its kernel from one that returns.
 #ifdef STRAND_SIM_UNCHECKED
 STRAND_SIM_INLINE void reach_end_of_kernel() noexcept {}
@@ -140,6 +153,14 @@ STRAND_SIM_INLINE constexpr void leave_unwritten([[maybe_unused]] Variable& vari
         watch_local(__builtin_addressof(variable), sizeof variable);
     }
 #endif
+}
+
+/// The same where no statement can follow.
+template <class Number>
+STRAND_SIM_INLINE constexpr Number unwritten(int line = __builtin_LINE()) {
+    Number number{};
+    leave_unwritten(number, line);
+    return number;
 }
 
 /// A thread's *path* stands for the iteration that it is in, of every enclosing loop.
