@@ -72,11 +72,11 @@ endif()
 
 strand_test(sim_test
     SOURCES command_test.cpp compiler/compiler_test.cpp compiler/differential_test.cpp
-        results_test.cpp simulator_test.cpp
+        library/library_test.cpp results_test.cpp simulator_test.cpp
     LIBRARIES strand_sim strand_sim_compiler)
-strand_test(sim_library_test SOURCES library/library_test.cpp LIBRARIES strand_sim)
-set_source_files_properties(library/library_test.cpp PROPERTIES
-    COMPILE_DEFINITIONS STRAND_CMAKE="${CMAKE_COMMAND}")
+if(STRAND_TESTS)
+    target_compile_definitions(sim_test PRIVATE STRAND_CMAKE="${CMAKE_COMMAND}")
+endif()
 
 include(library/Headers.cmake)
 

@@ -153,20 +153,15 @@ TEST_F(SimCommand, GdbShowsAKernelsVariablesAndItsThread) {
                 AllOf(HasSubstr("[thread (1,0,0) of block (2,0,0)]"), HasSubstr("21 21 0.")));
 }
 
-TEST_F(SimCommand, ExplainsACrashInAKernel) {
-    const Completed done = simulate(
-        "__global__ void k(int n) {\n printf(\"%d\", 7 / n); }\nint main() { k<<<1, 1>>>(0); }");
-    EXPECT_EQ(done.status, 1);
-    EXPECT_THAT(done.output, HasSubstr(".cu:2: note: in kernel `k`, thread 0 of block 0 divides"));
-}
-
-TEST_F(SimCommand, ComputesAlikeOnEveryProcessor) {
-    const Completed done = simulate(R"(
-        __global__ void k(char byte, float x) {
+TEST_F(SimCommand, ComputesAndCrashesAlikeOnEveryProcessor) {
+    const Completed done = simulate(R"(__global__ void k(char byte, float x, int n) {
             printf("%d %g", byte, __fadd_rn(__fmul_rn(x, x), -16785408));
+            printf("%d", 7 / n);
         }
-        int main() { k<<<1, 1>>>(static_cast<char>(200), 4097); cudaDeviceSynchronize(); })");
-    EXPECT_THAT(done.output, ::testing::StartsWith("-56 0"));  // A fused product would leave 1.
+        int main() { k<<<1, 1>>>(static_cast<char>(200), 4097, 0); })");
+    EXPECT_EQ(done.status, 1);
+    EXPECT_THAT(done.output, StartsWith("-56 0"));  // A fused product would leave 1.
+    EXPECT_THAT(done.output, HasSubstr(".cu:3: note: in kernel `k`, thread 0 of block 0 divides"));
 }
 
 TEST_F(SimCommand, BadInputGivesStatusTwoAndLosesNothing) {

@@ -168,7 +168,7 @@ TEST(Simulator, FindsEachRaceBrokenBarrierAndHangAtItsLine) {
 }
 
 TEST(Simulator, TellsWhatIsHarmlessFromWhatOnlyLooksSo) {
-    expect_marked_faults(programs / "suspects.cu", 41,
+    expect_marked_faults(programs / "suspects.cu", 46,
                          {{"falling_exchange", "does not cover the comparison"},
                           {"masked_tail", "no result changed"},
                           {"ignored_assertion", "fails the assertion `value > 0`"}});

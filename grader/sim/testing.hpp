@@ -34,13 +34,15 @@ struct Simulation {
 /// A program compiled for the simulator, each of its files on its own.
 class Program {
 public:
-    explicit Program(const std::vector<fs::path>& sources, const Strings& flags = {}) {
-        Strings link = {compiler, "-o", path()};
+    explicit Program(const std::vector<fs::path>& sources, const Strings& flags = {},
+                     const std::string& simcc = compiler) {
+        const Strings headers =
+            simcc == compiler ? Strings{"--pch", precompiled_headers()} : Strings();
+        Strings link = {simcc, "-o", path()};
         for (const fs::path& source : sources) {
             link.push_back(folder_.path() / (source.stem().string() + ".o"));
-            const Strings compile = {compiler, "--pch",    precompiled_headers(), "-c", source,
-                                     "-o",     link.back()};
-            if (build_ = run({compile + flags}); !build_.succeeded()) {
+            const Strings compile = {simcc, "-c", source, "-o", link.back()};
+            if (build_ = run({compile + headers + flags}); !build_.succeeded()) {
                 return;
             }
         }

@@ -1,5 +1,6 @@
 // What strand-simcc refuses, and whom it blames.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -60,9 +61,12 @@ TEST(Compiler, RefusesHostFunctionsAndVariablesInDeviceCode) {
             p[1] = std::max(p[0], 1);
             std::vector<int> v;
             p[2] = std::numeric_limits<int>::max();
-        })",
+        }
+        constexpr int tile = 4;
+        __global__ void last(int* p) { *p = std::min(tile, *p); })",
                    CompilerStatus::wrong_code,
-                   {":2: error: 'rand'", ":3: error: 'std::max'", ":4: error", ":5: error"});
+                   {":2: error: 'rand'", ":3: error: 'std::max'", ":4: error", ":5: error",
+                    ":8: error: std::min takes a reference to 'tile'"});
 }
 
 TEST(Compiler, AcceptsWhatOnlyLooksLikeHostCode) {
@@ -83,12 +87,12 @@ TEST(Compiler, AcceptsWhatOnlyLooksLikeHostCode) {
             const View copy = view;
             const auto time = [=] { return step; };
             tile[0] = scale(count) + sizeof(sized) + copy.size() + use(time) + time() + std::abs(count);
-            p[0] = std::min(tile[0], square(count));
+            p[0] = std::min(tile[0], square(count)) + std::min(+step, count) + std::min(step, 1);
         })";
     const Completed relaxed = compile(code, {"--expt-relaxed-constexpr"});
     EXPECT_TRUE(relaxed.succeeded()) << relaxed.output;
     EXPECT_THAT(compile(code).output,
-                ::testing::MatchesRegex("[^\n]*:18: error: 'std::min'[^\n]*\n"));
+                ::testing::MatchesRegex("([^\n]*:18: error: 'std::min'[^\n]*\n)+"));
 }
 
 TEST(Compiler, NamesWhatTheSimulatorLacks) {
@@ -172,55 +176,78 @@ TEST(Compiler, LeavesToTypesWhatTokensCannotTell) {
     EXPECT_EQ(render_findings(run.results.findings), "");
 }
 
-TEST(Compiler, ReportsAShiftThatItCannotGiveTheCardsResult) {
+TEST(Compiler, LeavesToTheRunWhatOnlyThatCanTell) {
     const TemporaryDirectory folder;
-    write_file(folder.path() / "bits.cu", R"(struct Bits { unsigned low : 5; };
+    write_file(folder.path() / "late.cu", R"(struct Bits { unsigned low : 5; };
         __global__ void k(int n) { Bits bits{1}; bits.low <<= n; printf("%d %d ", bits.low, 1 << 16 * n); }
-        int main() { k<<<1, 1>>>(2); k<<<1, 1>>>(32); })");
-    const Simulation run = Program({folder.path() / "bits.cu"}).simulate();
-    EXPECT_THAT(run.output, ::testing::StartsWith("4 0 "));
-    ASSERT_EQ(run.results.findings.size(), 1);
-    EXPECT_EQ(run.results.findings[0].kind, "unsupported");
-    EXPECT_EQ(run.results.findings[0].line, 2);
+        struct Twice { int operator()(int x) const { return 2 * x; } };
+        extern "C" void* dlopen(const char*, int); __global__ void show(int& n) { printf("%d", n); }
+        int main(int count, char** words) {
+            const auto add = [=](int x) { return x + 1; };
+            printf("%d ", add(Twice()(1)));
+            if (*words[1] == 's') { k<<<1, 1>>>(2); k<<<1, 1>>>(32); }
+            if (*words[1] == 'f') strand::sim::launch_each("library", 1, Twice());
+            if (*words[1] == 'l') strand::sim::launch_each("library", 1, add);
+            if (*words[1] == 'd' && dlopen("libm.so.6", 1)) dlopen("libcuda.so.1", 1);
+            if (*words[1] == 'r') show<<<1, 1>>>(count);
+        })");
+    const Program program({folder.path() / "late.cu"});
+    ASSERT_TRUE(program.build().succeeded()) << program.build().output;
+    const std::tuple<const char*, const char*, const char*> cases[] = {
+        {"shift", "3 4 0 ", ":2: unsupported"},
+        {"functor", "3 ", ":3: launch"},
+        {"reference", "3 ", ":4: wrong-memory"},
+        {"lambda", "3 ", ":6: launch"},
+        {"driver", "3 ", ":11: unsupported: the simulator does not support loading libcuda.so.1"}};
+    for (const auto& [scenario, output, finding] : cases) {
+        const Simulation run = program.simulate(scenario);
+        EXPECT_THAT(run.output, ::testing::StartsWith(output));
+        EXPECT_EQ(run.results.findings.size(), 1);
+        EXPECT_THAT(render_findings(run.results.findings), HasSubstr(finding));
+    }
 }
 
 TEST(Compiler, RefusesWhatOnlyALaterCardHas) {
-    struct Feature {
-        const char* use;
-        int refused_for;
-        int least;
-    };
-    const Feature features[] = {{"atomicAdd((float2*)p, float2{});", 89, 90},
-                                {"__reduce_add_sync(1, *p);", 75, 80},
-                                {"__match_any_sync(1, *p);", 61, 70},
-                                {"__nanosleep(1);", 61, 70},
-                                {"atomicCAS((unsigned short*)p, 0, 1);", 61, 70},
-                                {"cg::coalesced_threads().match_any(*p);", 61, 70},
-                                {"cg::labeled_partition(cg::coalesced_threads(), *p);", 61, 70},
-                                {"extern void f(const __grid_constant__ int);", 61, 70},
-                                {"__dp4a(*p, 1, 1);", 60, 61},
-                                {"atomicAdd((double*)p, 1.0);", 52, 60},
-                                {"atomicMin_block(p, 1);", 52, 60},
-                                {"cuda::atomic_ref<int>(*p).load();", 52, 60}};
-    const std::string start =
-        "#include <cooperative_groups.h>\n#include <cuda/atomic>\n"
-        "namespace cg = cooperative_groups; __global__ void k(int* p) {\n";
-    std::map<int, std::string> by_least;
-    for (const auto& [use, card, least] : features) {
-        // The precompiled header is another card's, and must not let the function in.
-        const Completed done = compile(start + use + '}', {"--arch=" + std::to_string(card)});
-        EXPECT_EQ(done.status, static_cast<int>(CompilerStatus::wrong_code)) << use;
-        EXPECT_THAT(done.output,
-                    ::testing::ContainsRegex(
-                        "my file.cu:4: error: '.*' needs a card of sm_" + std::to_string(least) +
-                        " or later, and this code is built for sm_" + std::to_string(card)))
-            << use;
-        by_least[least] += use;
+    const std::pair<const char*, int> features[] = {
+        {"atomicAdd((float2*)p, float2{});", 90},
+        {"__reduce_add_sync(1, *p);", 80},
+        {"__match_any_sync(1, *p);", 70},
+        {"__nanosleep(1);", 70},
+        {"atomicCAS((unsigned short*)p, 0, 1);", 70},
+        {"cg::coalesced_threads().match_any(*p);", 70},
+        {"cg::labeled_partition(cg::coalesced_threads(), *p);", 70},
+        {"__dp4a(*p, 1, 1);", 61},
+        {"atomicAdd((double*)p, 1.0);", 60},
+        {"atomicMin_block(p, 1);", 60},
+        {"cuda::atomic_ref<int>(*p).load();", 60}};
+    // Each card has features that it is the last to lack, or the first to have. The precompiled
+    // header is another card's, and must not let them in.
+    const std::map<int, int> next_card = {{52, 60}, {60, 61}, {61, 70}, {70, 0},
+                                          {75, 80}, {80, 0},  {89, 90}, {90, 0}};
+    for (const auto& [card, next] : next_card) {
+        std::string code =
+            "#include <cooperative_groups.h>\n#include <cuda/atomic>\n"
+            "namespace cg = cooperative_groups; __global__ void k(int* p) {\n";
+        std::string errors;
+        for (int line = 4; const auto& [use, least] : features) {
+            code += std::string(least <= std::max(card, next) ? use : "") + '\n';
+            if (least == next) {
+                errors += fmt::format(
+                    "[^\n]*cu:{}: error: '[^\n]*' needs a card of sm_{} or later, and this code is "
+                    "built for sm_{}[^\n]*\n",
+                    line, least, card);
+            }
+            ++line;
+        }
+        const Completed done = compile(code + '}', {"--arch=" + std::to_string(card)});
+        EXPECT_EQ(done.status, static_cast<int>(errors.empty() ? CompilerStatus::success
+                                                               : CompilerStatus::wrong_code));
+        EXPECT_THAT(done.output, ::testing::MatchesRegex(errors)) << card;
     }
-    for (const auto& [least, uses] : by_least) {
-        const Completed done = compile(start + uses + '}', {"--arch=" + std::to_string(least)});
-        EXPECT_TRUE(done.succeeded()) << done.output;
-    }
+    // The preprocessor refuses this one, before any other is seen.
+    const std::string constant = "__global__ void k(const __grid_constant__ int) {}";
+    EXPECT_TRUE(compile(constant, {"--arch=70"}).succeeded());
+    EXPECT_THAT(compile(constant, {"--arch=61"}).output, HasSubstr("needs a card of sm_70"));
     const std::string cluster = "__global__ void __launch_bounds__(64, 1, 2) k() {}";
     EXPECT_TRUE(compile(cluster).succeeded());
     EXPECT_THAT(compile(cluster, {"--arch=89"}).output, HasSubstr("three for a card of sm_90"));

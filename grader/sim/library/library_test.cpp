@@ -2,58 +2,23 @@
 #include <gtest/gtest.h>
 
 #include "grader/sim/compiler/refusal.hpp"
-#include "grader/sim/results.hpp"
-#include "grader/support/files.hpp"
-#include "grader/support/process.hpp"
-#include "grader/support/testing.hpp"
+#include "grader/sim/testing.hpp"
 #include "grader/support/text.hpp"
 
-namespace strand::sim {
+namespace strand::sim::testing {
 namespace {
 
 using ::testing::HasSubstr;
 
-const fs::path library = testing::source_directory() / "grader/sim/library";
+const fs::path library = source_directory() / "grader/sim/library";
 const fs::path built_runtime = STRAND_BINARY_DIR "/runtime";
-
-struct Outcome {
-    std::string output;
-    Results results;
-};
-
-/// A program compiled for the simulator.
-class Program {
-public:
-    explicit Program(const fs::path& source, const fs::path& runtime = built_runtime) {
-        const std::string compiler = runtime / "bin/strand-simcc";
-        const std::string object = folder_.path() / "program.o";
-        compilation_ = run({{compiler, "-c", source, "-o", object}});
-        if (compilation_.succeeded()) {
-            compilation_ = run({{compiler, object, "-o", path()}});
-        }
-    }
-
-    [[nodiscard]] const Completed& compilation() const { return compilation_; }
-
-    [[nodiscard]] Outcome simulate(const std::string& argument = "") const {
-        const TemporaryDirectory logs;
-        const Completed done = run({.arguments = {path(), argument},
-                                    .variables = {"STRAND_SIM_LOG=" + logs.path().string()}});
-        return {done.output, read_log(collect_logs(logs.path()), Symbolizer(path()))};
-    }
-
-private:
-    [[nodiscard]] std::string path() const { return folder_.path() / "program"; }
-
-    TemporaryDirectory folder_;
-    Completed compilation_;
-};
 
 /// NAME.out is what NAME.cu printed on an H100 or H200, compiled by CUDA 13.0.
 void expect_the_cards_output(const std::string& name, const fs::path& runtime = built_runtime) {
-    const Program program(library / "programs" / (name + ".cu"), runtime);
-    ASSERT_TRUE(program.compilation().succeeded()) << program.compilation().output;
-    const Outcome outcome = program.simulate();
+    const Program program({library / "programs" / (name + ".cu")}, {},
+                          runtime / "bin/strand-simcc");
+    ASSERT_TRUE(program.build().succeeded()) << program.build().output;
+    const Simulation outcome = program.simulate();
     EXPECT_EQ(render_findings(outcome.results.findings), "");
     EXPECT_EQ(outcome.output, read_file(library / "programs" / (name + ".out")));
 }
@@ -100,8 +65,8 @@ TEST(SimulatedLibraries, TheToolkitsThrustMatchesTheCard) {
 
 TEST(SimulatedLibraries, EachMistakeIsFoundAtItsLine) {
     const fs::path source = library / "programs/faults.cu";
-    const Program program(source);
-    ASSERT_TRUE(program.compilation().succeeded()) << program.compilation().output;
+    const Program program({source});
+    ASSERT_TRUE(program.build().succeeded()) << program.build().output;
     const std::string text = read_file(source);
     int line = 0;
     int mistakes = 0;
@@ -130,7 +95,8 @@ TEST(SimulatedLibraries, TheHeadersThatTheBuildWritesServeAProgram) {
     for (const char* header :
          {"cuda.h", "cuda_profiler_api.h", "device_atomic_functions.h", "device_functions.h",
           "device_launch_parameters.h", "driver_types.h", "math_functions.h", "vector_functions.h",
-          "cuda/std/atomic", "thrust/host_vector.h", "thrust/system/cuda/vector.h"}) {
+          "cuda_bf16.h", "cuda/std/atomic", "cuda/std/limits", "thrust/host_vector.h",
+          "thrust/system/cuda/vector.h"}) {
         code += std::string("#include <") + header + ">\n";
     }
     write_file(folder.path() / "headers.cu", code + R"(int main() {
@@ -138,10 +104,12 @@ TEST(SimulatedLibraries, TheHeadersThatTheBuildWritesServeAProgram) {
         const thrust::cuda::vector<int> on_device(on_host);
         const cuda::std::atomic<int> sum = thrust::reduce(on_device.begin(), on_device.end());
         printf("%d %d %d", CUDA_VERSION, sum.load(), make_int3(4, 5, 6).z);
+        printf(" %g %g", float(cuda::std::numeric_limits<half>::lowest()),
+               1 / float(cuda::std::numeric_limits<nv_bfloat16>::epsilon()));
     })");
-    const Program program(folder.path() / "headers.cu");
-    ASSERT_TRUE(program.compilation().succeeded()) << program.compilation().output;
-    EXPECT_EQ(program.simulate().output, "13000 10 6");
+    const Program program({folder.path() / "headers.cu"});
+    ASSERT_TRUE(program.build().succeeded()) << program.build().output;
+    EXPECT_EQ(program.simulate().output, "13000 10 6 -65504 128");
 }
 
 TEST(SimulatedLibraries, WhatIsMissingIsRefusedByName) {
@@ -156,7 +124,7 @@ TEST(SimulatedLibraries, WhatIsMissingIsRefusedByName) {
     for (const auto& [code, name] : cases) {
         const TemporaryDirectory folder;
         write_file(folder.path() / "refused.cu", code);
-        const Completed compilation = Program(folder.path() / "refused.cu").compilation();
+        const Completed compilation = Program({folder.path() / "refused.cu"}).build();
         EXPECT_EQ(compilation.status, static_cast<int>(CompilerStatus::unsupported))
             << compilation.output;
         EXPECT_THAT(compilation.output, HasSubstr(name));
@@ -164,4 +132,4 @@ TEST(SimulatedLibraries, WhatIsMissingIsRefusedByName) {
 }
 
 }  // namespace
-}  // namespace strand::sim
+}  // namespace strand::sim::testing

@@ -67,6 +67,29 @@ __global__ void count_by_exchange(int* count) {
     atomicExch(count, *count + 1);  // exchange_counts: race
 }
 
+__global__ void read_then_exchange(int* best) {
+    if (const int mine = 1 + global_index(); mine > atomicAdd(best, 0)) {
+        atomicExch(best, mine);  // atomic_look: race
+    }
+}
+
+__global__ void take_turns(int* turn) {
+    while (atomicAdd(turn, 0) != blockIdx.x) {
+    }
+    atomicExch(turn, blockIdx.x + 1);  // atomic_turns: fine
+}
+
+__global__ void put_back(volatile int* best) {
+    for (int mine = 1 + global_index() * 37 % 101; mine > *best;) {
+        mine = atomicExch(const_cast<int*>(best), mine);  // larger_put_back: fine
+    }
+}
+
+__global__ void reserve_after_look(int* size, int* places) {
+    places[threadIdx.x] = *size;  // some_add_nothing: race
+    atomicAdd(size, threadIdx.x / 2 % 2);
+}
+
 __global__ void look_at_lock(volatile int* lock, int* total) {
     while (*lock != 0 || atomicExch(const_cast<int*>(lock), 1) != 0) {  // watched_lock: fine
     }
@@ -270,7 +293,7 @@ __global__ void use_as_index(const unsigned* index, int* out) {
 }
 
 __global__ void count_locally(int* out, int count, int cleared) {
-    int bins[4];
+    __align__(16) int bins[4];
     for (int i = 0; i < cleared; ++i) {
         bins[i] = 0;
     }
@@ -292,6 +315,12 @@ __global__ void sum_locally(const float* in, float* out, bool clears) {
         sum += in[i];
     }
     *out = sum;
+}
+
+__global__ void count_from_anywhere(int* out) {
+    for (int i; i < 4 && i >= 0; ++i) {  // local_counter: uninitialized
+        out[i] = 1;
+    }
 }
 
 template <bool Clears>
@@ -336,6 +365,10 @@ int main(int count, char** arguments) {
          {"volatile_exchange", exchange<volatile int, 100, -1>},
          {"same_exchange", exchange<int, 1, 0>},
          {"exchange_counts", [] { count_by_exchange<<<1, 2>>>(Ints(1)); }},
+         {"atomic_look", [] { read_then_exchange<<<2, 32>>>(Ints(1)); }},
+         {"atomic_turns", [] { take_turns<<<8, 1>>>(Ints(1)); }},
+         {"larger_put_back", [] { put_back<<<2, 32>>>(Ints(1)); }},
+         {"some_add_nothing", [] { reserve_after_look<<<1, 8>>>(Ints(1), Ints(8)); }},
          {"watched_lock", [] { look_at_lock<<<3, 8>>>(Ints(1), Ints(1)); }},
          {"host_cas_loop", host_looks<true>},
          {"host_look_alone", host_looks<false>},
@@ -365,6 +398,7 @@ int main(int count, char** arguments) {
          {"local_bins_cleared", [] { count_locally<<<1, 32>>>(Ints(32), 8, 4); }},
          {"local_sum", local_sum<false>},
          {"local_sum_cleared", local_sum<true>},
+         {"local_counter", [] { count_from_anywhere<<<1, 1>>>(Ints(4)); }},
          {"ignored_assertion", [] { insist<<<1, 1>>>(0); }},
          {"ignored_trap", [] { insist<<<1, 1>>>(1); }},
          {"static_kept", keep_static<false>},
