@@ -2,6 +2,7 @@
 // the checks do not see.
 
 #include <csignal>
+#include <cstdio>
 
 #include "grader/sim/runtime/deferred.hpp"
 #include "grader/sim/runtime/execution.hpp"
@@ -19,6 +20,7 @@ void handle(int signal, siginfo_t* details, void* /*context*/) {
         submit_deferred();
         flush_device_output();
         if (signal == SIGFPE) {
+            std::fflush(stdout);
             submit_note(report_on_running(
                 Kind::unsupported, " divides an integer by zero",
                 "A GPU carries on with a meaningless result, but a CPU stops. Test the divisor."));
