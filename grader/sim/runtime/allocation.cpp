@@ -28,6 +28,7 @@ void allocate(void** pointer, std::size_t bytes, Space space) {
         bytes > room ? nullptr : allocate_region(bytes, space, current_device_number);
     require(region != nullptr, cudaErrorMemoryAllocation);
     catch_device_crashes();
+    note_chore(Chore::allocation, bytes);
     device.allocated_bytes += device_bytes(*region);
     runtime.devices.allocated_bytes += device_bytes(*region);
     runtime.counters.peak_device_bytes =

@@ -52,6 +52,10 @@ void check_atomic(const Access& access) {
         abort_kernel(Kind::wrong_memory, " uses an atomic on a local variable",
                      "Atomics work only on global and shared memory.");
     }
+    if (observer != nullptr) [[unlikely]] {
+        observer->note_atomic(access);
+        return;
+    }
     runtime.idioms.looks.clear();
     acquire();
     check_kernel_access(access);

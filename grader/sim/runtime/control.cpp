@@ -29,6 +29,7 @@ void end_program(int status, void* /*unused*/) {
     if (runtime.runs_cases) {
         return;
     }
+    end_interval();
     submit_open_questions();
     // A program that gives up need not tidy up.
     if (status == 0) {
@@ -70,6 +71,18 @@ Counters end_case() {
     report_leaks_of_case();
     log_costs();
     return counters();
+}
+
+void begin_interval() {
+    if (const RuntimeLock lock; observer != nullptr) {
+        observer->begin_interval();
+    }
+}
+
+void end_interval() {
+    if (const RuntimeLock lock; observer != nullptr) {
+        observer->end_interval();
+    }
 }
 
 Counters counters() {

@@ -229,6 +229,12 @@ Request* find_request(Counting& costs, const Tally& tally, std::uint64_t path) {
 
 }  // namespace
 
+Traffic traffic_of(const Request& request) {
+    Traffic traffic = {.requests = 1};
+    (request.is_shared ? count_wavefronts : count_sectors)(request, traffic);
+    return traffic;
+}
+
 void count_unexpected(Tally& tally, std::uint64_t path, Address address, unsigned bytes,
                       bool is_shared, bool is_write) {
     Counting& costs = runtime.costs;

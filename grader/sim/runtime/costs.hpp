@@ -65,6 +65,9 @@ struct Counting {
     std::vector<KernelTotals> kernels;
 };
 
+/// What one request takes by itself.
+Traffic traffic_of(const Request& request);
+
 /// Finds or starts the request of an access that was not the expected one.
 void count_unexpected(Tally& tally, std::uint64_t path, Address address, unsigned bytes,
                       bool is_shared, bool is_write);

@@ -32,7 +32,7 @@ cudaDeviceProp properties_of(int device) {
     properties.maxBlocksPerMultiProcessor = 32;
     properties.major = strand_sim_architecture / 10;
     properties.minor = strand_sim_architecture % 10;
-    properties.multiProcessorCount = processor_count;
+    properties.multiProcessorCount = observer != nullptr ? observer->processors() : processor_count;
     properties.pciBusID = device;
     properties.asyncEngineCount = 3;
     properties.memoryBusWidth = 5120;

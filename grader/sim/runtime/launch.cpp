@@ -141,7 +141,13 @@ void run(Launch& launch) {
     begin_launch_time();
     begin_shared_memory();
     runtime.idioms.exchanges.clear();
+    if (observer != nullptr) {
+        observer->begin_launch();
+    }
     run_grid();
+    if (observer != nullptr) {
+        observer->end_launch();
+    }
     if (is_in_trial()) {
         finish_trial();
     }

@@ -12,6 +12,7 @@
 #include "grader/sim/runtime/deferred.hpp"
 #include "grader/sim/runtime/devices.hpp"
 #include "grader/sim/runtime/idioms.hpp"
+#include "grader/sim/runtime/observer.hpp"
 #include "grader/sim/runtime/processor.hpp"
 #include "grader/sim/runtime/progress.hpp"
 #include "grader/sim/runtime/streams.hpp"

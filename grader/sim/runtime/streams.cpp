@@ -144,6 +144,7 @@ void finish(const Progress& progress) {
         }
     }
     update_busy_streams();
+    note_chore(Chore::wait);
     observe_device();
 }
 

@@ -112,6 +112,16 @@ void in_stream(cudaStream_t handle, const char* name, bool host_waits, auto work
     }
 }
 
+Chore chore_of(const Side& to, const Side& from) {
+    if (to.is_on_device() == from.is_on_device()) {
+        return Chore::device_copy;
+    }
+    if (to.region != nullptr && from.region != nullptr) {
+        return Chore::pinned_copy;
+    }
+    return to.is_on_device() ? Chore::pageable_upload : Chore::pageable_download;
+}
+
 void copy_checked(const Side& to, const Side& from, Shape shape, cudaStream_t stream, Wait wait) {
     // A copy into pageable memory is done when the call returns, whatever the call is named.
     wait = to.region == nullptr ? Wait::until_done : wait;
@@ -124,6 +134,7 @@ void copy_checked(const Side& to, const Side& from, Shape shape, cudaStream_t st
             finish_device(side->region->device);
         }
     }
+    note_chore(chore_of(to, from), shape.width * shape.height);
     in_stream(stream, "cudaMemcpyAsync", wait == Wait::until_done, [&] {
         track_side(from, shape, false, wait);
         track_side(to, shape, true, wait);
@@ -162,6 +173,7 @@ cudaError_t fill(void* pointer, std::size_t pitch, int value, Shape shape, cudaS
         check_side(to, shape, "destination", true);
         // cudaMemset() makes the host wait only if the memory is the host's to read.
         const bool host_waits = wait == Wait::until_done && !to.region->is_device_only();
+        note_chore(Chore::fill, shape.width * shape.height);
         in_stream(stream, "cudaMemsetAsync", host_waits, [&] {
             track_side(to, shape, true, wait);
             for (std::size_t row = 0; row < shape.height; ++row) {

@@ -28,4 +28,8 @@ Counters end_case();
 
 Counters counters();
 
+/// Around the part of a case that a profiled program reports on.
+void begin_interval();
+void end_interval();
+
 }  // namespace strand::sim

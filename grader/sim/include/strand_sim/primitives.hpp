@@ -67,6 +67,13 @@ struct LaunchShape {
     bool is_cooperative = false;
 };
 
+/// What a library call costs on a GPU that its stand-in does not show.
+struct LibraryCall {
+    unsigned sorted_bytes = 0;  ///< Of a key and its value, if it is a sort.
+    unsigned radix_bits = 0;    ///< 0 if that sort compares.
+    bool allocates = false;     ///< It would get its temporary memory from cudaMalloc().
+};
+
 /// A kernel with its arguments bound.
 struct BoundKernel {
     const char* name;                      ///< Must outlive the program, as a literal does.
@@ -78,6 +85,7 @@ struct BoundKernel {
     /// and counted in bytes, but has no races, no requests and no limit on its steps.
     bool serial = false;
     std::size_t serial_items = 1;  ///< How many threads it stands for, in the counters.
+    LibraryCall library = {};
 };
 
 /// Runs a kernel to its end, with all checks. An error is left for cudaGetLastError().

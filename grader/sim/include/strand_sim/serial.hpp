@@ -20,9 +20,11 @@ using Accumulator = std::decay_t<std::invoke_result_t<Op&, Initial&, ValueOf<Inp
 
 /// Calls `body()` as a kernel that deals with `count` items. It must capture by value.
 template <class Body>
-void launch_serial(const char* name, Count count, cudaStream_t stream, const Body& body) {
+void launch_serial(const char* name, Count count, cudaStream_t stream, const Body& body,
+                   LibraryCall library = {}) {
     BoundKernel kernel{name, &run_thread<Body>, __builtin_addressof(body), sizeof body};
     kernel.serial = true;
+    kernel.library = library;
     kernel.serial_items = count > 0 ? count : 0;
     if (on_device()) {
         run_thread<Body>(kernel.body);

@@ -31,9 +31,14 @@ public:
 class SimulatorProbe : public DeviceProbe {
 public:
     void begin_case(const CaseHeader& /*header*/) override { sim::begin_case(); }
-    void begin_interval() override { before_ = sim::counters(); }
+
+    void begin_interval() override {
+        before_ = sim::counters();
+        sim::begin_interval();
+    }
 
     void end_interval(Counters& counters) override {
+        sim::end_interval();
         const sim::Counters now = sim::counters();
         const auto add_growth = [&](Counter name, std::uint64_t sim::Counters::* counter) {
             counters.add(name, static_cast<double>(now.*counter - before_.*counter));

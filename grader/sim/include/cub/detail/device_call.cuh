@@ -28,6 +28,7 @@ struct DeviceCall {
     size_t& storage_bytes;
     Count count;
     cudaStream_t stream;
+    strand::sim::LibraryCall library = {};
 
     /// Whether this call will do the work, for a problem that needs `bytes` of copies.
     [[nodiscard]] bool works(size_t bytes) const {
@@ -50,7 +51,8 @@ struct DeviceCall {
                 scratch[0] = 0;
                 scratch[size - 1] = 0;
                 body();
-            });
+            },
+            library);
         return cudaPeekAtLastError();
     }
 

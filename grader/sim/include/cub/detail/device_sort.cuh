@@ -80,6 +80,8 @@ cudaError_t radix_sort(DeviceCall call, Parts segments, By by, SortArray<Key> ke
                        SortArray<Value>... values) {
     const Count count = call.count;
     const size_t bytes = (keys.storage(count) + ... + values.storage(count));
+    call.library.sorted_bytes = (sizeof(Key) + ... + sizeof(Value));
+    call.library.radix_bits = ::max(::min(by.end_bit, int{8 * sizeof(Key)}) - by.begin_bit, 1);
     if (call.works(bytes) && count > 0) {
         keys.finish(count);
         (values.finish(count), ...);
@@ -206,6 +208,7 @@ private:
 
     template <class Less, class Prepare, class... Arrays>
     static cudaError_t sort(DeviceCall call, Less less, Prepare prepare, Arrays... arrays) {
+        call.library.sorted_bytes = copy_bytes<Arrays...>(1);
         return call.run(
             [=, count = call.count]() mutable {
                 prepare();

@@ -93,10 +93,12 @@ template <class D, class Less, class Keys, class... Values>
 void sort_arrays(execution_policy<D>& policy, Count count, Less less, Keys keys, Values... values) {
     if (count > 0) {
         const auto copies = reserve_copies<Keys, Values...>(policy, count);
+        using Key = ValueOf<Keys>;
+        auto by = fastest_order<Key>(less);
         Call(policy, sizeof...(values) == 0 ? "thrust::sort" : "thrust::sort_by_key")
-            .serial(count, [=, by = fastest_order<ValueOf<Keys>>(less)]() mutable {
-                strand::sim::sort_items(count, by, keys, values...);
-            });
+            .sorting((sizeof(Key) + ... + sizeof(ValueOf<Values>)),
+                     std::is_same_v<decltype(by), Less> ? 0 : 8 * sizeof(Key))
+            .serial(count, [=]() mutable { strand::sim::sort_items(count, by, keys, values...); });
     }
 }
 

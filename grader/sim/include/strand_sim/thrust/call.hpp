@@ -20,11 +20,29 @@ using strand::sim::reader;
 using strand::sim::value_at;
 using strand::sim::ValueOf;
 
+/// Whether a GPU's Thrust would call cudaMalloc() for its temporary memory under this policy.
+template <class Derived>
+bool lacks_allocator(execution_policy<Derived>& policy) {
+    if constexpr (requires(Derived own) { own.allocates; }) {
+        return static_cast<Derived&>(policy).allocates;
+    } else {
+        return !requires(Derived own) { own.get_allocator(); };
+    }
+}
+
 template <class Derived>
 class Call {
 public:
     Call(execution_policy<Derived>& policy, const char* name)
-        : name_(static_cast<Derived&>(policy).name_for(name)), stream_(stream_of(policy)) {}
+        : name_(static_cast<Derived&>(policy).name_for(name)),
+          stream_(stream_of(policy)),
+          library_{.allocates = lacks_allocator(policy)} {}
+
+    /// The same call as a sort, which takes its temporary memory itself.
+    Call& sorting(unsigned item_bytes, unsigned radix_bits) {
+        library_ = {item_bytes, radix_bits};
+        return *this;
+    }
 
     /// Calls `body(i)` for each item, each in a thread of its own.
     void each(Count count, auto body) const {
@@ -38,16 +56,17 @@ public:
     auto serial(Count count, auto body) const {
         using Result = decltype(body());
         if constexpr (std::is_void_v<Result>) {
-            strand::sim::launch_serial(name_, count, stream_, body);
+            strand::sim::launch_serial(name_, count, stream_, body, library_);
             finish(Derived::synchronizes);
         } else {
             Vacant<Result> result;
-            strand::sim::launch_serial(name_, count, stream_, [body, to = &result]() mutable {
+            const auto keep_answer = [body, to = &result]() mutable {
                 const Result answer = body();
                 const strand::sim::Unchecked host_stack;
                 ::new (static_cast<void*>(to)) Result(answer);
                 strand::sim::note_result(to, sizeof(Result));
-            });
+            };
+            strand::sim::launch_serial(name_, count, stream_, keep_answer, library_);
             finish(true);
             return result.value;
         }
@@ -62,6 +81,7 @@ private:
 
     const char* name_;
     cudaStream_t stream_;
+    strand::sim::LibraryCall library_;
 };
 
 /// Temporary device memory, from the policy's allocator if it has one.

@@ -151,19 +151,22 @@ Out copy(execution_policy<D>& policy, In first, In last, Out output) {
 template <bool Synchronizes>
 struct Named : OnStream<Named<Synchronizes>, Synchronizes> {
     const char* name;
+    bool allocates;
 
-    explicit Named(const char* algorithm) : name(algorithm) {}
+    Named(const char* algorithm, bool has_no_allocator)
+        : name(algorithm), allocates(has_no_allocator) {}
     [[nodiscard]] const char* name_for(const char* /*algorithm*/) const { return name; }
 };
 
 // Thrust's generic versions of these do the work, and need no memory of their own. This only lets
 // findings and counts name the algorithm that the program called.
-#define STRAND_SIM_NAMED(algorithm)                                                             \
-    template <class D, class... Arguments,                                                      \
-              class = std::enable_if_t<!std::is_same_v<D, Named<D::synchronizes>>>>             \
-    auto algorithm(execution_policy<D>& policy, Arguments... arguments) {                       \
-        const auto named = Named<D::synchronizes>("thrust::" #algorithm).on(stream_of(policy)); \
-        return algorithm(named, arguments...);                                                  \
+#define STRAND_SIM_NAMED(algorithm)                                                               \
+    template <class D, class... Arguments,                                                        \
+              class = std::enable_if_t<!std::is_same_v<D, Named<D::synchronizes>>>>               \
+    auto algorithm(execution_policy<D>& policy, Arguments... arguments) {                         \
+        const auto named = Named<D::synchronizes>("thrust::" #algorithm, lacks_allocator(policy)) \
+                               .on(stream_of(policy));                                            \
+        return algorithm(named, arguments...);                                                    \
     }
 
 STRAND_SIM_NAMED(gather)
