@@ -79,6 +79,7 @@ if(STRAND_TESTS)
 endif()
 
 include(library/Headers.cmake)
+include(profiler/Profiler.cmake)
 
 # With these clang parses a CUDA file through the simulator's headers, for clang-tidy and editors.
 # They put -isystem for runtime/include/cuda_sim first, so that the runtime can be moved.

@@ -205,7 +205,7 @@ bool matches_lanes(const Translation& unit) {
 std::string rewrite(Translation& unit) {
     enforce_rules(unit);
     Source& source = unit.source;
-    unit.has_quick_loops = !matches_lanes(unit);
+    unit.has_quick_loops = !unit.is_profiled && !matches_lanes(unit);
     rewrite_tokens(source);
     Position device_code_end = nowhere;
     for (const Declaration& declaration : unit.outline.qualified) {

@@ -27,6 +27,7 @@ struct Translation {
     Guesses guesses;
     bool relaxed_constexpr;  ///< nvcc's --expt-relaxed-constexpr.
     bool is_unchecked = false;
+    bool is_profiled = false;
     bool has_quick_loops = false;  ///< Set by rewrite().
 };
 

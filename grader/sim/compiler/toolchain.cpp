@@ -195,6 +195,7 @@ void Toolchain::compile(const fs::path& source, const fs::path& object,
     }
     Translation unit(std::move(text), relaxed_constexpr);
     unit.is_unchecked = unchecked;
+    unit.is_profiled = std::ranges::count(flags, "-DSTRAND_SIM_PROFILED") > 0;
     try {
         compile_rewritten(unit, text_file,
                           fixed_flags() + flags + unwanted_warnings + Arguments{"-o", object});

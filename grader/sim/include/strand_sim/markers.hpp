@@ -5,6 +5,10 @@
 
 #include <strand_sim/redirects.hpp>
 
+#ifdef STRAND_SIM_PROFILED
+#include <strand_sim/profiled.hpp>
+#endif
+
 #undef __host__
 #undef __device__
 #undef __global__
