@@ -9,7 +9,7 @@ WHICH := $(if $(wildcard reference/*/tuned.*),--reference tuned)
 # A skeleton's folder may name less than everything to build.
 GOAL :=
 
-.PHONY: bench-record bench-pages
+.PHONY: bench-record bench-pages estimate-timings estimate-fit
 .PHONY: all check test bench lint format clean configure-tests
 .PHONY: docs install package instructor configure-instructor
 .NOTPARALLEL:
@@ -48,6 +48,13 @@ bench-record: all
 bench-pages: all
 	@$(BUILD) strand-bench-pages
 	@build/strand-bench-pages docs/benchmarks
+
+# docs/benchmarks/estimate.md explains these. The first needs a GPU.
+estimate-timings: all
+	@build/runtime/bin/strand-estimate time $(ARGS)
+
+estimate-fit: all
+	@build/runtime/bin/strand-estimate fit $(ARGS)
 
 PREFIX ?= /usr/local
 # `student` leaves out the references, and has each target rung as a program instead.

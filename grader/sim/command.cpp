@@ -29,9 +29,10 @@ constexpr int not_simulated = 3;
 struct Outcome {
     int status = all_well;
     Results results = {};
+    std::optional<Forecast> forecast = {};
 };
 
-std::string to_json(const Results& results) {
+std::string to_json(const Results& results, const std::optional<Forecast>& forecast) {
     Json json = {{"format", 1},
                  {"findings", Json::array()},
                  {"notes", Json::array()},
@@ -52,6 +53,14 @@ std::string to_json(const Results& results) {
     }
     json["bytes_to_device"] = results.bytes_to_device;
     json["bytes_to_host"] = results.bytes_to_host;
+    if (forecast) {
+        Json& estimate = json["estimate"] = {
+            {"device", forecast->device}, {"seconds", forecast->seconds}, {"parts", Json::array()}};
+        for (const auto& [name, place, bound, seconds] : forecast->parts) {
+            estimate["parts"].push_back(
+                {{"name", name}, {"place", place}, {"bound", bound}, {"seconds", seconds}});
+        }
+    }
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
@@ -125,7 +134,8 @@ private:
     /// `for_nvcc` makes nvcc do the same as `arguments` make the simulator's compiler do.
     [[nodiscard]] std::optional<Outcome> step(const Arguments& arguments,
                                               const Arguments& for_nvcc) const {
-        const Completed done = run({Arguments{helper_program("strand-simcc")} + arguments});
+        const char* compiler = options_.profiling ? "strand-simprof" : "strand-simcc";
+        const Completed done = run({Arguments{helper_program(compiler)} + arguments});
         switch (static_cast<CompilerStatus>(done.status)) {
             case CompilerStatus::success:
                 return std::nullopt;
@@ -214,15 +224,16 @@ Outcome simulate(const Options& options) {
         .arguments = debugger + Arguments{program} + options.arguments,
         .variables = Arguments{"STRAND_SIM_LOG=" + scratch.path().string(),
                                "STRAND_SIM_PROGRESS=" + gauge.string()} +
-                     share_of_cores(1),
+                     share_of_cores(1) + options.profiling.value_or(Profiling()).variables,
         .captures_stdout = false,
         .captures_stderr = false,
         // The program is not in the terminal's process group, so cannot read from it.
         .channel = ::isatty(STDIN_FILENO) != 0 ? -1 : STDIN_FILENO};
-    const int status = options.gdb ? run_in_foreground(command)
-                                   : run_with_progress(command, gauge, options.unchecked);
-    Results results =
-        read_log(collect_logs(scratch.path()), Symbolizer(program), LineDetail::include);
+    const int status =
+        options.gdb ? run_in_foreground(command)
+                    : run_with_progress(command, gauge, options.unchecked || options.profiling);
+    const std::string log = collect_logs(scratch.path());
+    Results results = read_log(log, Symbolizer(program), LineDetail::include);
     if (!results.machine_failure.empty()) {
         throw MachineError(results.machine_failure);
     }
@@ -231,7 +242,12 @@ Outcome simulate(const Options& options) {
     } else if (status != 0 && results.first_fault() == nullptr) {
         fmt::print(stderr, "The program ended with status {}.\n", status);
     }
-    return {status_of(results, status), std::move(results)};
+    Outcome outcome = {status_of(results, status), std::move(results)};
+    if (options.profiling && outcome.status == all_well) {
+        outcome.results.kernels.clear();  // The profiler has had their accesses.
+        outcome.forecast = options.profiling->estimate(log, Symbolizer(program));
+    }
+    return outcome;
 }
 
 void check_source(const fs::path& source, const Options& options) {
@@ -312,11 +328,14 @@ int run_command(const Options& options) {
         }
     }
     fmt::print(stderr, "{}", render_findings(outcome.results.findings));
-    if (outcome.status == all_well) {
-        fmt::print(stderr, "{}", render_costs(outcome.results));
+    if (outcome.forecast) {
+        fmt::print(stderr, "{}", outcome.forecast->text);
+    } else if (outcome.status == all_well && !outcome.results.kernels.empty()) {
+        fmt::print(stderr, "{}  For the time that a GPU would take, add --estimate.\n",
+                   render_costs(outcome.results));
     }
     if (json) {
-        json->write(to_json(outcome.results));
+        json->write(to_json(outcome.results, outcome.forecast));
         json->commit();
     }
     return outcome.status;

@@ -3,11 +3,35 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "grader/support/symbolizer.hpp"
+
 namespace strand::sim {
+
+/// A program's time on a GPU, as a model has estimated it.
+struct Forecast {
+    struct Part {
+        std::string name;
+        std::string place;
+        std::string bound;
+        double seconds = 0;
+    };
+
+    std::string text;
+    std::string device;
+    double seconds = 0;
+    std::vector<Part> parts = {};
+};
+
+/// Runs the program under the profiler, and not under the checks.
+struct Profiling {
+    std::vector<std::string> variables;  ///< NAME=VALUE.
+    std::function<Forecast(std::string_view log, const Symbolizer&)> estimate;
+};
 
 struct Options {
     std::vector<std::filesystem::path> sources;
@@ -18,6 +42,7 @@ struct Options {
     std::vector<std::string> macros = {};  ///< NAME or NAME=VALUE.
     bool gdb = false;
     bool unchecked = false;
+    std::optional<Profiling> profiling = {};
 };
 
 /// Whether a file's name is that of CUDA, C++ or C to be compiled.

@@ -22,16 +22,12 @@ std::string_view home_of_lambda(std::string_view name) {
     return name.substr(name.find_last_of("<: ") + 1);
 }
 
-std::string render_table(const Results& results, const Results* reference) {
+std::string render_table(const Results& results) {
     std::vector<Row> rows = {{"", "", "load", "load", "store", "store", "shared", "bank"},
                              {"kernel", "launches", "requests", "sectors", "requests", "sectors",
                               "wavefronts", "conflicts"}};
     for (const KernelCosts& kernel : results.kernels) {
         rows.push_back(kernel_row(kernel.name, kernel));
-    }
-    if (reference != nullptr) {
-        rows.push_back(kernel_row("all of yours", total_of(results.kernels)));
-        rows.push_back(kernel_row("the reference", total_of(reference->kernels)));
     }
     std::vector<std::size_t> widths(rows[0].size());
     for (const Row& row : rows) {
@@ -127,14 +123,12 @@ std::vector<std::string> kernel_row(const std::string& name, const KernelCosts& 
             with_commas(costs.bank_conflicts())};
 }
 
-std::string render_costs(const Results& results, const Results* reference, std::size_t most_lines) {
+std::string render_costs(const Results& results, std::size_t most_lines) {
     if (results.kernels.empty()) {
         return "";
     }
-    std::string text =
-        "Memory traffic in the simulator (counts, not times):\n" +
-        render_table(results, reference) + "  Copied: " + render_copies(results) +
-        (reference != nullptr ? " (the reference: " + render_copies(*reference) + ")" : "") + '\n';
+    std::string text = "Memory traffic in the simulator (counts, not times):\n" +
+                       render_table(results) + "  Copied: " + render_copies(results) + '\n';
     if (std::ranges::any_of(results.kernels, is_uncounted)) {
         text += "  Library calls that show 0 are not counted. On a GPU they may cost the most.\n";
     }

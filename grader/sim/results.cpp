@@ -299,6 +299,20 @@ std::string describe_progress(const fs::path& file) {
            with_commas(position.blocks);
 }
 
+std::vector<SourceLine> own_lines(const std::vector<Frames>& stacks, const Symbolizer& symbolizer) {
+    Locator locator;
+    for (const Frames& frames : stacks) {
+        for (const std::uint64_t address : frames) {
+            locator.want(address);
+        }
+    }
+    locator.look_up(symbolizer);
+    std::vector<SourceLine> lines(stacks.size());
+    std::ranges::transform(stacks, lines.begin(),
+                           [&](const Frames& frames) { return locator.locate(frames); });
+    return lines;
+}
+
 Results read_log(std::string_view log, const Symbolizer& symbolizer, LineDetail detail) {
     LogReader reader;
     for (const std::string_view line : split(log, '\n')) {

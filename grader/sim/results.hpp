@@ -62,6 +62,10 @@ std::string describe_progress(const std::filesystem::path& file);
 Results read_log(std::string_view log, const Symbolizer& symbolizer,
                  LineDetail detail = LineDetail::skip);
 
+/// For each stack of return addresses, the line that the user can mend; 0 if it has none.
+std::vector<SourceLine> own_lines(const std::vector<std::vector<std::uint64_t>>& stacks,
+                                  const Symbolizer& symbolizer);
+
 /// "FILE:LINE: KIND: what happened", with the cure below it. Ends in a newline.
 std::string render_finding(const Finding& finding);
 std::string render_findings(const std::vector<Finding>& findings);
@@ -75,8 +79,7 @@ std::string short_name(std::string kernel);
 std::vector<std::string> kernel_row(const std::string& name, const KernelCosts& kernel);
 
 /// A table of each kernel's counts, the bytes copied, and the `most_lines` most wasteful lines.
-/// With a `reference`, its totals stand beside them. Empty if no kernel ran.
-std::string render_costs(const Results& results, const Results* reference = nullptr,
-                         std::size_t most_lines = 5);
+/// Empty if no kernel ran.
+std::string render_costs(const Results& results, std::size_t most_lines = 5);
 
 }  // namespace strand::sim

@@ -58,21 +58,17 @@ TEST(SimulatorLog, SumsCostsAndLooksUpLinesOnlyWhenAsked) {
         "kernel\tk\t1\ntraffic\tk\t30\t0\t10\t40\t40\ntraffic\tk\t20\t1\t10\t320\t40\ncopied\t5\t6"
         "\n";
     int calls = 0;
-    const Results reference = read_log(log, symbolizer(calls));
+    EXPECT_EQ(read_log(log, symbolizer(calls)).kernels.size(), 1);
     EXPECT_EQ(calls, 0);
     const Results results = read_log(log + log, symbolizer(calls), LineDetail::include);
-    EXPECT_EQ(
-        render_costs(results, &reference),
-        "Memory traffic in the simulator (counts, not times):\n"
-        "                               load     load     store    store      shared       bank\n"
-        "  kernel         launches  requests  sectors  requests  sectors  wavefronts  conflicts\n"
-        "  k                     2        20       80        20      640           0          0\n"
-        "  all of yours          2        20       80        20      640           0          0\n"
-        "  the reference         1        10       40        10      320           0          0\n"
-        "  Copied: 10 bytes to the device, 12 to the host (the reference: 5 bytes to the device, 6 "
-        "to the host)\n"
-        "  api.hpp:7 touches 32 sectors a request where 4 would do (not coalesced, 20 stores "
-        "in `k`)\n");
+    EXPECT_EQ(render_costs(results),
+              "Memory traffic in the simulator (counts, not times):\n"
+              "                        load     load     store    store      shared       bank\n"
+              "  kernel  launches  requests  sectors  requests  sectors  wavefronts  conflicts\n"
+              "  k              2        20       80        20      640           0          0\n"
+              "  Copied: 10 bytes to the device, 12 to the host\n"
+              "  api.hpp:7 touches 32 sectors a request where 4 would do (not coalesced, 20 stores "
+              "in `k`)\n");
 }
 
 TEST(SimulatorLog, SaysThatALibrarysSortIsNotFree) {

@@ -188,7 +188,7 @@ TEST(Simulator, CountsWhatNsightComputeCounted) {
         EXPECT_EQ(counted != Strings(row.begin() + 1, row.end()), known_to_differ.contains(row[0]))
             << row[0] << ": " << ::testing::PrintToString(counted);
     }
-    EXPECT_THAT(render_costs(results, nullptr, 20),
+    EXPECT_THAT(render_costs(results, 20),
                 HasSubstr("touches 32 sectors a request where 4 would do (not coalesced, 104 loads "
                           "in `row_per_thread`)"));
 }

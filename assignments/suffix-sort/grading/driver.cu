@@ -10,8 +10,8 @@ namespace {
 
 /// With the text and the suffix array, this keeps a solution within 32 bytes a letter.
 constexpr std::size_t reserve_bytes_per_letter = 26;
-/// A shorter text gets no reserve. Each temporary array is then an allocation of its own, whose
-/// bounds and initialisation the simulator can check.
+/// Unless it is timed, a shorter text gets no reserve. Each temporary array is then an allocation
+/// of its own, whose bounds and initialisation the simulator can check.
 constexpr std::size_t shortest_text_with_reserve = 40'000;
 
 template <class T>
@@ -69,8 +69,8 @@ Output run_sort(decltype(build_suffix_array)& sort, const Input& input, Scratch&
 
 Output run_case(Input& input, Context& context) {
     const std::size_t size = input.text.size();
-    auto reserve =
-        poisoned<char>(size < shortest_text_with_reserve ? 0 : size * reserve_bytes_per_letter);
+    const bool has_reserve = size >= shortest_text_with_reserve || context.timed();
+    auto reserve = poisoned<char>(has_reserve ? size * reserve_bytes_per_letter : 0);
     Scratch scratch(reserve.span());
     switch (input.task) {
         case Task::pairs:

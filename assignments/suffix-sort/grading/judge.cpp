@@ -55,7 +55,8 @@ public:
     Input generate(const CaseSpec& spec) override {
         const Settings& settings = spec.settings;
         settings.allow_only({"task", "prefix_length", "text", "length", "alphabet", "unit",
-                             "period", "gap", "copies", "substitutions", "scramble"});
+                             "period", "gap", "copies", "substitutions", "scramble",
+                             "longest_repeat"});
         const Task task =
             spec.timed ? sorting_task(settings)
                        : task_named(settings.choice("task", {"fastest", "pairs", "comparison",

@@ -108,6 +108,8 @@ Letters read_text(const std::vector<std::string>& files, std::uint64_t max_lette
 
 Letters TextMaker::make(const CaseSpec& spec) {
     Letters text = original(spec);
+    const auto repeated = spec.settings.integer("longest_repeat", 0, 0, std::ssize(text) / 2);
+    std::copy_n(text.begin(), repeated, text.end() - repeated);
     const Random random(spec.seed ^ spec.salt, "repeat " + std::to_string(spec.repeat));
     if (spec.settings.choice("scramble", {"no", "yes"}) == "yes") {
         scramble(text, random);

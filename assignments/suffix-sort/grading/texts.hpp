@@ -27,6 +27,9 @@ datasets::Letters read_text(const std::vector<std::string>& files, std::uint64_t
 /// | `gapped`    | random, around a run of `gap` N                                              |
 /// | `fibonacci` | ACAACACAAC...                                                                |
 ///
+/// With `longest_repeat`, a text ends in so many of its first letters. That gives a short start of
+/// a genome the rounds of doubling that the whole one needs.
+///
 /// With `scramble = "yes"`, each repeat of a timed case gets other letters with the same repeats.
 class TextMaker {
 public:

@@ -24,10 +24,19 @@ std::vector<Benchmark> chosen_workloads(const Assignment& assignment, const Benc
             chosen.push_back(benchmark);
         }
     }
+    for (const TimedCase& timed : assignment.timed) {
+        if (std::ranges::count(names, timed.name) > 0) {
+            continue;
+        }
+        names.push_back(timed.name);
+        if (std::ranges::count(choice.only, timed.name) > 0) {
+            chosen.push_back({static_cast<const Recipe&>(timed), {timed.workers}, {}, {}});
+        }
+    }
     if (chosen.empty() || chosen.size() < choice.only.size()) {
-        throw InputError(fmt::format("{} has no such workload{}. Its workloads are: {}.",
-                                     assignment.name, wants_sweep ? " with a sweep" : "",
-                                     fmt::join(names, ", ")));
+        throw InputError(fmt::format(
+            "{} has no such workload{}. Its workloads and timed cases are: {}.", assignment.name,
+            wants_sweep ? " with a sweep" : "", fmt::join(names, ", ")));
     }
     return chosen;
 }

@@ -1,14 +1,14 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(strand
-    bench_command.cpp check_command.cpp course_commands.cpp doctor_command.cpp hint_command.cpp
-    main.cpp options.cpp remote_commands.cpp run_command.cpp sim_command.cpp submit_command.cpp
-    update_command.cpp watch_command.cpp)
+    bench_command.cpp check_command.cpp course_commands.cpp doctor_command.cpp estimating.cpp
+    hint_command.cpp main.cpp options.cpp remote_commands.cpp run_command.cpp sim_command.cpp
+    submit_command.cpp update_command.cpp watch_command.cpp)
 target_link_libraries(strand PRIVATE strand_bench strand_hand_in CLI11::CLI11)
 if(STRAND_INSTRUCTOR)
     target_sources(strand PRIVATE authoring_commands.cpp grade_command.cpp handing_out_commands.cpp
         server_commands.cpp totals_command.cpp)
-    add_dependencies(strand strand-remote strand-server)
+    add_dependencies(strand strand-estimate strand-remote strand-server)
     target_link_libraries(strand PRIVATE strand_classroom strand_platforms strand_site strand_verify)
 endif()
 target_compile_definitions(strand PRIVATE STRAND_INSTRUCTOR=$<BOOL:${STRAND_INSTRUCTOR}>)

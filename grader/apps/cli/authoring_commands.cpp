@@ -105,6 +105,16 @@ int verify_command(const VerifyRequest& request) {
 
 }  // namespace
 
+void add_card(CommandLine& line) {
+    int (*const measure)(const std::string&) = [](const std::string& file) {
+        return run_in_foreground(
+            {estimator_for("card", this_course().root()) + Arguments{"out=" + file}});
+    };
+    auto [card, file] =
+        line.add("card", measure, "Measure this machine's GPU, for estimates", "--out card.toml");
+    add_value(card, "--out FILE", file, "Write the card's figures there")->required();
+}
+
 void add_new(CommandLine& line) {
     auto [command, request] = line.add(
         "new", new_command, "Start an assignment from a small working one", "my-lab --uses mpi");

@@ -23,10 +23,13 @@ struct BenchRequest {
     bool remote = false;
 };
 
-/// The simulator has no times to give, so it shows its counts.
-Report count_instead(Workshop& workshop, const Submission& submission, bool shows_source) {
+/// The simulator has no times to give, so it shows its counts on the `profile` cases or on the
+/// user's input, and an estimate for the timed cases.
+Report simulate_instead(Workshop& workshop, const Submission& submission,
+                        const BenchRequest& request, bool shows_source) {
+    const Assignment& assignment = workshop.assignment();
     CheckOptions options = {.timing = false, .correctness = {.shows_source = shows_source}};
-    const std::vector<Case>& cases = workshop.assignment().cases;
+    const std::vector<Case>& cases = assignment.cases;
     const auto most_shared = std::ranges::max_element(
         cases, {}, [](const Case& one) { return one.large ? 0 : one.workers; });
     for (const Case& one : cases) {
@@ -34,7 +37,37 @@ Report count_instead(Workshop& workshop, const Submission& submission, bool show
             options.only.push_back(one.name);
         }
     }
-    return Checker(workshop, options).check(submission);
+    if (!request.input.files.empty()) {
+        options.own_input = import_trial(workshop, request.input.spec(workshop.plan()));
+        print_warnings(options.own_input->input.warnings);
+        options.own_input->profile = options.own_input_alone = true;
+    }
+    const std::vector<std::string> timed = timed_among(assignment, request.only);
+    std::optional<Estimation> estimation;
+    if (can_estimate(workshop) && !options.own_input && timed.empty() == request.only.empty()) {
+        estimation.emplace(assignment, submission, timed);
+    }
+    Report report = Checker(workshop, options).check(submission);
+    if (estimation) {
+        estimation->add_to(report);
+    }
+    report.notes.emplace_back(
+        "No CUDA was timed: that needs a GPU. If your course has a server, `make bench REMOTE=1` "
+        "or --remote gets the times from there.");
+    if (options.own_input) {
+        report.notes.emplace_back(
+            "The counts are those of your input. Only timed cases are estimated.");
+    } else if (!request.input.parameters.empty()) {
+        report.notes.emplace_back(
+            "--set changes only workloads and --input, and none of those ran.");
+    }
+    for (const std::string& name : request.only) {
+        if (std::ranges::count(timed, name) == 0) {
+            report.notes.push_back("No solution ran on the workload " + printable(name) +
+                                   ". The counts are those of the cases that they name.");
+        }
+    }
+    return report;
 }
 
 /// The chosen solution first, then the rungs to compare it with.
@@ -99,15 +132,7 @@ int bench_one(const Assignment& assignment, const BenchRequest& request) {
         report.notes.emplace_back("Only peers were timed: CUDA needs a GPU for that.");
     } else if (is_simulated) {
         // A student for whom a rung stands in did not ask to see an answer.
-        report = count_instead(workshop, submissions[0], !rung_stands_in);
-        report.notes.emplace_back(
-            "No CUDA was timed: that needs a GPU. The simulator's counts show how well the "
-            "kernels use memory. If your course has a server, `make bench REMOTE=1` or --remote "
-            "gets the times from there.");
-        for (const std::string& name : request.only) {
-            report.notes.push_back("No solution ran on the workload " + printable(name) +
-                                   ". The counts are those of the small cases that they name.");
-        }
+        report = simulate_instead(workshop, submissions[0], request, !rung_stands_in);
     }
     run_benchmarks(workshop, is_simulated ? std::vector<Submission>() : submissions, options,
                    report);
@@ -152,7 +177,7 @@ void add_bench(CommandLine& line) {
     request.which.declare_with_rungs(bench);
     request.input.declare_with_cluster(bench);
     request.report_files.declare(bench);
-    add_value(bench, "--only TEXT", request.only, "Measure only this workload");
+    add_value(bench, "--only TEXT", request.only, "Measure only this workload or timed case");
     add_value(bench, "--rung TEXT", request.rungs, "Compare with only this rung");
     add_value(
         bench, "--peer 'NAME: COMMAND'", request.peers,

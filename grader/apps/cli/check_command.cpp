@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "grader/apps/cli/commands.hpp"
+#include "grader/core/check/marks.hpp"
 #include "grader/core/check/shrink.hpp"
 #include "grader/harness/wire.hpp"
 
@@ -94,11 +95,23 @@ int check_command(const CheckRequest& request) {
         options.own_input = import_trial(workshop, request.input.spec(workshop.plan()));
         print_warnings(options.own_input->input.warnings);
     }
-    options.on_correctness = [&](const Report& report) {
+    const std::vector<std::string> timed = timed_among(assignment, request.only);
+    std::optional<Estimation> estimation;
+    if (can_estimate(workshop) && options.timing && !options.own_input_alone &&
+        timed.empty() == request.only.empty()) {
+        estimation.emplace(assignment, submission, timed);
+    }
+    options.on_correctness = [&](Report report) {
+        // The estimate says what the counts mean.
+        report.counts = estimation && is_correct(report) ? "" : report.counts;
         outputs.terminal.print_correctness(report);
         outputs.terminal.print(advice_after(assignment, submission, report));
     };
-    return outputs.finish(Checker(workshop, options).check(submission));
+    Report report = Checker(workshop, options).check(submission);
+    if (estimation) {
+        estimation->add_to(report);
+    }
+    return outputs.finish(report);
 }
 
 void add_check(CommandLine& line) {

@@ -143,6 +143,40 @@ inline constexpr const char* how_to_time =
     " To get them, check without --no-timing on a machine that can measure it, or on your course's "
     "server if it has one: `make check REMOTE=1`, or add --remote.";
 
+/// Whether a program of the runtime can be started without building it first.
+bool is_helper_ready(const std::string& name);
+/// Such a program, which a student's bundle builds when it is first needed. `what` is for people.
+fs::path built_helper(const std::string& name, const std::string& what);
+
+/// The start of a command line for strand-estimate.
+Arguments estimator_for(const std::string& errand, const fs::path& course_root);
+
+/// Whether speed is estimated here, because it cannot be measured.
+bool can_estimate(const Workshop& workshop);
+
+/// The estimate of a solution's speed on some timed cases, or on all if none is named. Make it
+/// before the solution is checked.
+class Estimation {
+public:
+    Estimation(const Assignment& assignment, const Submission& submission,
+               const std::vector<std::string>& cases = {});
+
+    /// Only if the solution is right. A failure becomes a note, and never changes a verdict.
+    void add_to(Report& report);
+
+private:
+    void start();
+
+    TemporaryDirectory folder_;
+    fs::path course_root_;
+    Arguments words_;
+    Descriptor holds_back_;  ///< While it is open, the process does no more than compile.
+    std::optional<Process> process_;
+};
+
+/// Those of `names` that are timed cases.
+std::vector<std::string> timed_among(const Assignment& assignment, std::vector<std::string> names);
+
 /// Declares `--remote`, after the options that cannot go with it.
 CLI::Option* add_remote(CLI::App& command, bool& remote);
 /// Has strand-remote do an errand, with its files in `folder`. Returns its exit status.
@@ -175,6 +209,7 @@ void add_sim(CommandLine& line);
 void add_overview(CommandLine& line);
 
 // What it takes to write, hand out and grade one. A student's bundle does not build these.
+void add_card(CommandLine& line);
 void add_init(CommandLine& line);
 void add_new(CommandLine& line);
 void add_verify(CommandLine& line);

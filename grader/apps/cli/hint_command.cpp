@@ -1,5 +1,5 @@
-// `strand hint`: a stage's hints from assignment.toml, one more each time. Also the advice
-// with which a check leads there.
+// `strand hint`: the hints of assignment.toml for a stage or for speed, one more each time. Also
+// the advice with which a check leads there.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -79,10 +79,10 @@ std::size_t count_request(const Assignment& assignment, const Stage& stage) {
     return due;
 }
 
-int print_hints(const Assignment& assignment, const Stage& stage) {
+int print_hints(const Assignment& assignment, const Stage& stage, const std::string& heading) {
     const std::size_t due = count_request(assignment, stage);
     const Terminal terminal;
-    terminal.print("TODO {}: {}\n\n", &stage - assignment.stages.data() + 1, stage.title);
+    terminal.print(heading + "\n");
     for (std::size_t hint = 0; hint < due; ++hint) {
         terminal.print("  Hint {} of {}: {}\n", hint + 1, stage.hints.size(), stage.hints[hint]);
     }
@@ -90,10 +90,30 @@ int print_hints(const Assignment& assignment, const Stage& stage) {
         terminal.print("\nAsk again for the next.\n");
     } else {
         terminal.print("{} The handout is {}.\n",
-                       due == 0 ? "This stage has no hints." : "\nThat is all.",
+                       due == 0 ? "There are no hints for this." : "\nThat is all.",
                        fs::proximate(assignment.handout()).string());
     }
     return 0;
+}
+
+int print_hints(const Assignment& assignment, const Stage& stage) {
+    return print_hints(
+        assignment, stage,
+        fmt::format("TODO {}: {}\n", &stage - assignment.stages.data() + 1, stage.title));
+}
+
+/// Those that fit what the estimate has found to bound the solution.
+int print_speed_hints(const Assignment& assignment, const Outlook& outlook) {
+    Stage speed = {"speed/" + outlook.bound, "", 0, {}};
+    for (const SpeedHint& hint : assignment.speed.hints) {
+        if (hint.bounds.empty() || std::ranges::count(hint.bounds, outlook.bound) > 0) {
+            speed.hints.push_back(hint.text);
+        }
+    }
+    return print_hints(
+        assignment, speed,
+        fmt::format("Every stage passes. Speed: {}.\n\nBound by: {}\n{}", estimated_marks(outlook),
+                    outlook.bound, wrapped(outlook.advice, "  ")));
 }
 
 int hint_command(const HintRequest& request) {
@@ -103,7 +123,11 @@ int hint_command(const HintRequest& request) {
     }
     const Submission submission = request.which.load(assignment);
     Workshop workshop(assignment, request.which.backend);
-    const Report report =
+    std::optional<Estimation> estimation;
+    if (can_estimate(workshop)) {
+        estimation.emplace(assignment, submission);
+    }
+    Report report =
         Checker(workshop, {.timing = false, .correctness = {.shrink = false, .counts = false}})
             .check(submission);
     if (const Stage* stage = failing_stage(assignment, report)) {
@@ -111,10 +135,19 @@ int hint_command(const HintRequest& request) {
     }
     const Phrasebook commands = commands_for(assignment, submission);
     const CaseResult* failure = report.first_failure();
+    if (estimation && failure == nullptr) {
+        estimation->add_to(report);
+    }
+    if (report.outlook && !report.outlook->advice.empty()) {
+        return print_speed_hints(assignment, *report.outlook);
+    }
     Terminal().print(
         "{}\nFor the hints of a stage, name it: {}{}\n",
         failure == nullptr
-            ? "Every stage passes. The handout says how to make it fast."
+            ? (report.estimates.empty()
+                   ? "Every stage passes. The handout says how to make it fast."
+                   : "Every stage passes, and the estimate finds no one change that would gain "
+                     "much.")
             : fmt::format("The solution gets {}, which no hint is about. `{}` explains it.",
                           name_of(failure->verdict), commands.check),
         commands.hint, quoted_for_shell(assignment.stages.front().name));
@@ -145,7 +178,7 @@ std::string advice_after(const Assignment& assignment, const Submission& submiss
 
 void add_hint(CommandLine& line) {
     auto [hint, request] =
-        line.add("hint", hint_command, "Show one more hint for a stage", "NAME 2");
+        line.add("hint", hint_command, "Show one more hint for a stage, or for speed", "NAME 2");
     request.which.declare(hint);
     hint.add_option("STAGE", request.stage,
                     "Its name or TODO number; by default the first that fails");

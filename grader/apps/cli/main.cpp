@@ -27,15 +27,15 @@ namespace {
 
 void add_instructor_commands(CommandLine& line) {
     if constexpr (STRAND_INSTRUCTOR != 0) {
-        for (const auto add :
-             {add_init, add_new, add_verify, add_release, add_docs, add_grade, add_totals,
-              add_server_commands, add_export, add_autograde, add_skeleton, add_handout}) {
+        for (const auto add : {add_init, add_new, add_verify, add_release, add_docs, add_grade,
+                               add_totals, add_server_commands, add_export, add_autograde,
+                               add_skeleton, add_handout, add_card}) {
             add(line);
         }
     } else {
         for (const char* name :
              {"init", "new", "verify", "release", "docs", "grade", "totals", "export", "autograde",
-              "skeleton", "handout", "enrol", "serve", "token", "backup"}) {
+              "skeleton", "handout", "enrol", "serve", "token", "backup", "card"}) {
             add_unbuilt(line, name);
         }
     }

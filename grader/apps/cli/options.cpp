@@ -5,6 +5,9 @@
 #include "grader/apps/release/student_copy.hpp"
 #include "grader/core/report/html.hpp"
 #include "grader/core/report/json.hpp"
+#include "grader/support/locations.hpp"
+#include "grader/support/progress.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/technologies/mpi/cluster.hpp"
 
 namespace strand::cli {
@@ -25,6 +28,33 @@ void add_no_timing(CLI::App& command, bool& no_timing) {
 void add_allowed_quotes(CLI::App& command, std::vector<std::string>& files) {
     add_value(command, "--allow-quote FILE", files,
               "A file that shows part of an answer on purpose");
+}
+
+bool is_helper_ready(const std::string& name) {
+    // A student's bundle has not built it yet, or has built it before an update.
+    std::error_code ignored;
+    const auto time_of = [&](const fs::path& file) { return fs::last_write_time(file, ignored); };
+    const fs::path runtime = runtime_directory();
+    return STRAND_INSTRUCTOR != 0 || time_of(runtime / "bin" / name) >
+                                         std::max(time_of(runtime / "../strand"),
+                                                  time_of(runtime / "lib/strand_sim_runtime.o"));
+}
+
+fs::path built_helper(const std::string& name, const std::string& what) {
+    if (!is_helper_ready(name)) {
+        progress("building " + what + " (once)");
+        const fs::path tools = source_of_build() / "tools";
+        const fs::path program = runtime_directory() / "bin" / name;
+        const Completed built = run({{tools / "setup.sh", "--run", tools / "build.sh", "-j",
+                                      std::to_string(usable_cores()), name}});
+        if (std::error_code ignored; built.succeeded()) {
+            fs::last_write_time(program, fs::file_time_type::clock::now(), ignored);
+        } else if (!fs::exists(program)) {
+            throw MachineError(name + " does not build. Run `make`.\n" + excerpt(built.output));
+        }
+        progress("");
+    }
+    return helper_program(name);
 }
 
 Course this_course() {

@@ -2,28 +2,15 @@
 #include "grader/apps/cli/commands.hpp"
 #include "grader/core/check/shrink.hpp"
 #include "grader/core/report/json.hpp"
-#include "grader/support/locations.hpp"
-#include "grader/support/progress.hpp"
 
 namespace strand::cli {
 namespace {
 
 Command remote_command(const std::string& errand, const Course& course, const fs::path& folder) {
-    // A student's bundle has not built it yet, or has built it before an update.
-    if (STRAND_INSTRUCTOR == 0) {
-        progress("building the client (once)");
-        const fs::path tools = source_of_build() / "tools";
-        if (const Completed built =
-                run({{tools / "setup.sh", "--run", tools / "build.sh", "strand-remote"}});
-            !built.succeeded() && !fs::exists(runtime_directory() / "bin/strand-remote")) {
-            throw MachineError("strand-remote does not build. Run `make`.\n" +
-                               excerpt(built.output));
-        }
-        progress("");
-    }
-    return {.arguments = {helper_program("strand-remote"), errand, course.root(), folder},
-            .captures_stdout = false,
-            .captures_stderr = false};
+    return {
+        .arguments = {built_helper("strand-remote", "the client"), errand, course.root(), folder},
+        .captures_stdout = false,
+        .captures_stderr = false};
 }
 
 int login_command(const std::string& address) {

@@ -36,8 +36,8 @@ const Names single_files = {".clang-format",
 const Names code_folders = {"cmake", "datasets", "docs/students", "grader"};
 const Names code_extensions = {".cmake", ".cpp", ".css", ".cu",  ".cuh", ".h",  ".hpp",
                                ".html",  ".in",  ".inc", ".inl", ".sql", ".txt"};
-/// These are taken whole: headers such as <cuda/atomic> have no extension, and samples are data.
-const Names whole_folders = {"include", "samples"};
+/// These are taken whole: headers such as <cuda/atomic> have no extension, and the others are data.
+const Names whole_folders = {"include", "samples", "cards"};
 /// What a handout may bring along from its own folder, by naming it.
 const Names attachment_extensions = {".csv", ".dat", ".fa",  ".fq",  ".gz",
                                      ".jpg", ".png", ".svg", ".tsv", ".txt"};

@@ -8,6 +8,7 @@
 #include "grader/core/check/target.hpp"
 #include "grader/core/check/target_record.hpp"
 #include "grader/core/check/timing.hpp"
+#include "grader/support/locations.hpp"
 #include "grader/support/progress.hpp"
 #include "grader/support/resources.hpp"
 
@@ -89,6 +90,33 @@ void record_counts(const Assignment& assignment, TargetRecord& record) {
     }
 }
 
+/// For the estimates that students get in the simulator.
+void record_work(const Assignment& assignment, TargetRecord& record, Bundle& bundle) {
+    if (std::ranges::none_of(assignment.technologies,
+                             [](const Technology* used) { return used->names()[0] == "cuda"; })) {
+        return;
+    }
+    progress(assignment.name + ": profiling the target");
+    const TemporaryDirectory folder;
+    const Completed done = run(
+        {{helper_program("strand-estimate"), "target", "course=" + assignment.course_root.string(),
+          "assignment=" + assignment.name, "folder=" + folder.path().string()}});
+    if (const std::string error = excerpt(trim(done.output)); !done.succeeded()) {
+        done.status == 2 ? throw InputError(error) : throw MachineError(error);
+    }
+    for (const std::string_view warning : split(done.output, '\n')) {
+        bundle.warnings.emplace_back(warning);
+    }
+    for (std::size_t index = 0; index < assignment.timed.size(); ++index) {
+        record.work[assignment.timed[index].name] =
+            read_file(folder.path() / std::to_string(index));
+    }
+    const TomlTable settings = read_check_settings(assignment.course_root).file.table("cuda");
+    if (const fs::path card = settings.text("card", ""); card.extension() == ".toml") {
+        bundle.files[card.lexically_normal()] = read_file(assignment.course_root / card);
+    }
+}
+
 /// The program goes without the names of its functions and the numbers of its lines.
 void add_prebuilt(const Assignment& assignment, Bundle& bundle) {
     Plan plan;
@@ -115,6 +143,7 @@ void record_target(const Assignment& assignment, const BundleOptions& options, B
     TargetRecord record;
     if (!assignment.speed.target.empty()) {
         record_counts(assignment, record);
+        record_work(assignment, record, bundle);
         if (!options.no_timing) {
             record_speedups(assignment, record, bundle);
         }

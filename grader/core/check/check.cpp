@@ -39,6 +39,12 @@ Report Checker::check(const Submission& submission) {
         options_.on_correctness(report);
     }
     add_speed(candidate, report);
+    const auto has_run = [](const CaseResult& result) {
+        return result.verdict != Verdict::skipped;
+    };
+    if (is_partial() && std::ranges::none_of(report.cases, has_run)) {
+        report.verdict = Verdict::skipped;
+    }
     return report;
 }
 

@@ -42,6 +42,9 @@ std::string to_toml(const TargetRecord& record) {
             text += fmt::format("{} = {}\n", key, count);
         }
     }
+    for (const auto& [name, work] : record.work) {
+        text += fmt::format("\n[[work]]\ncase = {:?}\ntext = {:?}\n", name, work);
+    }
     return text;
 }
 
@@ -60,6 +63,9 @@ TargetRecord load_target_record(const Assignment& assignment) {
     }
     for (const TomlTable& table : file.tables("counts")) {
         read_totals(table, "", record.counts[table.text("case")]);
+    }
+    for (const TomlTable& table : file.tables("work")) {
+        record.work[table.text("case")] = table.text("text");
     }
     return record;
 }

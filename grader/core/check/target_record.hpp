@@ -17,6 +17,8 @@ struct TargetRecord {
     std::string machine;                       ///< Where the speed-ups were measured.
     std::map<std::string, Speedups> speedups;  ///< By timed case.
     std::map<std::string, Totals> counts;      ///< By `profile` case.
+    /// By timed case: what a model needs to estimate its time, in the model's own words.
+    std::map<std::string, std::string> work = {};
 };
 
 /// Where a bundle has the record, and the prebuilt program, from its top folder.

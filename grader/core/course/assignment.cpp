@@ -90,7 +90,7 @@ CaseLimits read_limits(const TomlTable& table) {
 }
 
 SpeedMarks read_speed(const TomlTable& table, const std::vector<std::string>& ladder) {
-    table.allow_only({"points", "target", "full_at", "zero_at"});
+    table.allow_only({"points", "target", "full_at", "zero_at", "hint"});
     SpeedMarks speed = {table.number("points"), table.text("target"), table.number("full_at", 1.2),
                         table.number("zero_at")};
     if (std::ranges::count(ladder, speed.target) == 0) {
@@ -98,6 +98,10 @@ SpeedMarks read_speed(const TomlTable& table, const std::vector<std::string>& la
     }
     if (speed.full_at == 0 || speed.zero_at <= speed.full_at) {
         table.refuse("zero_at", "must be greater than `full_at`, and that greater than 0");
+    }
+    for (const TomlTable& hint : table.tables("hint")) {
+        hint.allow_only({"text", "bounds"});
+        speed.hints.push_back({hint.text("text"), hint.texts("bounds")});
     }
     return speed;
 }
@@ -134,6 +138,9 @@ public:
         if (recipe.one_process && !has_ranks_) {
             table.refuse("one_rank", "is only for an assignment whose workers send messages");
         }
+        if (table.has("sample")) {
+            recipe.sample = read_sample(table.table("sample"), table.table("set"));
+        }
         return recipe;
     }
 
@@ -146,6 +153,25 @@ public:
     }
 
 private:
+    [[nodiscard]] Sample read_sample(const TomlTable& table, const TomlTable& set) const {
+        table.allow_only({"from", "to", "set", "files"});
+        Sample sample = {.settings = read_set(table.table("set"))};
+        const TomlTable from = table.table("from");
+        const TomlTable to = table.table("to");
+        to.allow_only(from.keys());
+        for (const std::string& key : from.keys()) {
+            if (!to.has(key) && !set.has(key)) {
+                from.refuse(key, "must also be in the case's `set`, or in `to`");
+            }
+            const std::int64_t whole = (to.has(key) ? to : set).integer(key, {}, 1, INT64_MAX / 8);
+            sample.sizes.push_back({key, from.integer(key, {}, 1, whole), whole});
+        }
+        for (const std::string& name : table.texts("files")) {
+            sample.files.push_back(existing(table, "files", samples_ / name));
+        }
+        return sample;
+    }
+
     fs::path samples_;
     bool has_ranks_;
     std::set<std::pair<std::string, std::string>> names_;
@@ -178,7 +204,7 @@ Benchmark read_benchmark(const TomlTable& table, RecipeReader& reader,
                          const Assignment& assignment) {
     Benchmark result;
     static_cast<Recipe&>(result) =
-        reader.read(table, "bench", {"sweep", "skip", "heavy", "pure_compute"});
+        reader.read(table, "bench", {"sweep", "skip", "heavy", "pure_compute", "sample"});
     for (const std::int64_t workers : table.integers("workers")) {
         if (workers < 1 || workers > most_workers) {
             table.refuse("workers", fmt::format("must hold numbers from 1 to {}", most_workers));
@@ -366,7 +392,7 @@ Assignment load_assignment(const fs::path& course_root, const std::string& name,
     read_stages(file, reader, assignment);
     for (const TomlTable& table : file.tables("timed")) {
         assignment.timed.push_back(
-            {reader.read(table, "timed", {"weight"}), table.positive("weight", 1)});
+            {reader.read(table, "timed", {"weight", "sample"}), table.positive("weight", 1)});
     }
     for (const TomlTable& table : file.tables("scaling")) {
         assignment.scalings.push_back(read_scaling(table, reader, assignment));

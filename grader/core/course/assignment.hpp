@@ -28,6 +28,20 @@ struct Stage {
     bool given = false;  ///< Dropped from the course: the skeleton solves it, and it has no points.
 };
 
+/// How to make small inputs of the shape of a large one, for a model that estimates speed.
+struct Sample {
+    /// A setting that the work grows with.
+    struct Size {
+        std::string key;
+        std::int64_t first = 0;  ///< In the smallest sample.
+        std::int64_t whole = 0;  ///< At which a sample would be as much work as the input itself.
+    };
+
+    std::vector<Size> sizes = {};
+    Settings settings = {};  ///< These, and any files, replace the input's own.
+    std::vector<std::string> files = {};
+};
+
 /// What the judge needs to make an input.
 struct Recipe {
     std::string name;
@@ -36,6 +50,7 @@ struct Recipe {
     std::vector<std::string> files;
     int workers = 1;
     bool one_process = false;  ///< Its workers are threads, where they would be processes.
+    std::optional<Sample> sample = {};
 };
 
 template <class Number>
@@ -101,11 +116,17 @@ struct CaseLimits {
     std::size_t output_mib = 1024;
 };
 
+struct SpeedHint {
+    std::string text;
+    std::vector<std::string> bounds;  ///< As an estimate names them. With none, it fits all.
+};
+
 struct SpeedMarks {
     double points = 0;
     std::string target;
     double full_at = 1.2;
     double zero_at = 0;
+    std::vector<SpeedHint> hints = {};
 
     /// The share of the points, from 0 to 1, for taking `ratio` times the target's time.
     [[nodiscard]] double share_for(double ratio) const;

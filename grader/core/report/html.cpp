@@ -190,6 +190,12 @@ std::string to_html(const Report& report, const Markup& preface) {
     for (const Exhibit& profile : report.profiles) {
         exhibits += profile.html;
     }
+    const Outlook outlook = report.outlook.value_or(Outlook());
+    Markup estimates;
+    for (const Estimate& estimate : report.estimates) {
+        estimates +=
+            draw(plot_parts(estimate, report.target)) + draw(plot_roofline(estimate, outlook));
+    }
     // A stored report may have its counts as text alone.
     const bool is_drawn = report.profiles.empty() ? !report.behaviours.empty() : !exhibits.empty();
     const bool is_marked = report.score && report.max_score > 0;
@@ -208,6 +214,11 @@ std::string to_html(const Report& report, const Markup& preface) {
         {"timing_charts",
          draw(plot_ratios(report)) + draw(plot_gains(report)) + draw(plot_copies(report))},
         {"timings", html_table(timing_table(report))},
+        {"outlook", report.outlook ? estimated_marks(outlook) : ""},
+        {"advice", html_prose(outlook.advice)},
+        {"estimates", html_table(estimate_table(report))},
+        {"shares", html_table(share_table(report))},
+        {"estimate_charts", estimates},
         {"workloads", workloads_of(report)},
         {"limits_note", limit_table_note},
         {"limits", html_table(limit_table(report))},

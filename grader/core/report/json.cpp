@@ -39,6 +39,11 @@ NLOHMANN_JSON_SERIALIZE_ENUM(FlagKind, {{FlagKind::other, "other"},
 
 STRAND_KEYS_OF(Behaviour, name, workers, thread_seconds, rank_bytes)
 STRAND_KEYS_OF(Effort, seconds, seconds_apart, amount, unit, workers, counters)
+STRAND_KEYS_OF(EstimatedPart, name, place, bound, seconds, operations, bytes)
+STRAND_KEYS_OF(Estimate, name, ratio, ratio_low, ratio_high, seconds, reference_seconds, score_low,
+               score_high, max_score, parts, reference_parts)
+STRAND_KEYS_OF(Outlook, device, operations_per_second, bytes_per_second, score_low, score_high,
+               max_score, advice, bound)
 STRAND_KEYS_OF(Example, input, message, replay)
 STRAND_KEYS_OF(Limit, name, seconds, amount, unit)
 STRAND_KEYS_OF(SpeedBand, full_at, zero_at)
@@ -108,6 +113,10 @@ void keys_of(const Keys& key, Report& value) {
     STRAND_KEYS(target);
     key.if_stored("speed_band", value.speed_band);
     STRAND_KEYS(stages, cases, timings, benchmarks);
+    key.if_set("outlook", value.outlook);
+    if (value.outlook) {
+        STRAND_KEYS(estimates);
+    }
     key.if_stored("limits", value.limits);
     key.if_stored("behaviours", value.behaviours);
     key.if_stored("profiles", value.profiles);

@@ -146,6 +146,62 @@ chart::BarChart plot_ratios(const Report& report) {
     return plot;
 }
 
+chart::LineChart plot_roofline(const Estimate& estimate, const Outlook& outlook) {
+    constexpr double least_share = 0.05;
+    chart::LineChart plot = {.title = "Roofline on " + estimate.name + ", estimated",
+                             .subtitle = "Far below the roof, something else holds a part up.",
+                             .x = {"operations for each byte of memory", Unit::number, Scale::log},
+                             .y = {"operations a second", Unit::number, Scale::log}};
+    const double ridge = outlook.operations_per_second / outlook.bytes_per_second;
+    chart::Interval reach = {ridge / 10, ridge * 10};
+    const auto add = [&](const std::vector<EstimatedPart>& parts, double seconds, bool is_own) {
+        for (const EstimatedPart& part : parts) {
+            if (part.seconds > least_share * seconds && part.operations > 0 && part.bytes > 0) {
+                const chart::Point point = {part.operations / part.bytes,
+                                            part.operations / part.seconds};
+                reach = {std::min(reach.low, point.x), std::max(reach.high, point.x)};
+                plot.series.push_back({is_own ? part.name : "target: " + part.name,
+                                       {point},
+                                       is_own ? Look::bold : Look::plain,
+                                       plot.series.size(),
+                                       false});
+            }
+        }
+    };
+    add(estimate.parts, estimate.seconds, true);
+    add(estimate.reference_parts, estimate.reference_seconds, false);
+    if (!plot.series.empty()) {
+        plot.series.push_back({"the device's limits",
+                               {{reach.low, reach.low * outlook.bytes_per_second},
+                                {ridge, outlook.operations_per_second},
+                                {reach.high, outlook.operations_per_second}},
+                               Look::guide});
+    }
+    return plot;
+}
+
+chart::TimeLine plot_parts(const Estimate& estimate, const std::string& target) {
+    constexpr double least_share = 0.01;
+    chart::TimeLine plot = {.title = "Time line on " + estimate.name + ", estimated",
+                            .subtitle = "A part that runs in rounds is drawn as one stretch."};
+    const auto add = [&](const std::vector<EstimatedPart>& parts, double seconds,
+                         std::string heading, std::size_t colour) {
+        double now = 0;
+        for (const EstimatedPart& part : parts) {
+            if (part.seconds > least_share * seconds) {
+                plot.lanes.push_back({part.name,
+                                      {{{now, now + part.seconds}, colour, part.bound}},
+                                      format_seconds(part.seconds),
+                                      std::exchange(heading, "")});
+            }
+            now += part.seconds;
+        }
+    };
+    add(estimate.parts, estimate.seconds, "yours", own_colour);
+    add(estimate.reference_parts, estimate.reference_seconds, target + " (target)", target_colour);
+    return plot;
+}
+
 chart::BarChart plot_gains(const Report& report) {
     chart::BarChart plot = {.title = "Speed-up over the serial solution",
                             .subtitle = "Longer is faster. The target is " + report.target + ".",

@@ -21,6 +21,11 @@ chart::BarChart plot_gains(const Report& report);
 /// Each timed case's marked interval between the copies that the driver made for it.
 chart::TimeLine plot_copies(const Report& report);
 
+/// Each larger part's rate against its operations for each byte, under the device's two limits.
+chart::LineChart plot_roofline(const Estimate& estimate, const Outlook& outlook);
+/// The solution's parts one after the other, above the target's.
+chart::TimeLine plot_parts(const Estimate& estimate, const std::string& target);
+
 /// How the work, and how the messages, were spread over the workers.
 chart::BarChart plot_threads(const Behaviour& behaviour);
 chart::HeatMatrix plot_messages(const Behaviour& behaviour);

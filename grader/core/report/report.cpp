@@ -44,7 +44,8 @@ const CaseResult* Report::first_failure() const {
 }
 
 int Report::exit_status() const {
-    if (std::ranges::any_of(cases, leaves_mark_open, &CaseResult::verdict)) {
+    if (std::ranges::any_of(cases, leaves_mark_open, &CaseResult::verdict) ||
+        (verdict == Verdict::skipped && estimates.empty())) {
         return 3;
     }
     return is_failure(verdict) ? 1 : 0;

@@ -77,6 +77,43 @@ struct Timing : Effort {
     double max_score = 0;  ///< 0 for a user's own input.
 };
 
+/// What a model says of one piece of a solution's work.
+struct EstimatedPart {
+    std::string name;
+    std::string place;  ///< "FILE:LINE", or empty.
+    std::string bound;  ///< What holds it up the most.
+    double seconds = 0;
+    double operations = 0;
+    double bytes = 0;  ///< From and to the device's memory.
+};
+
+/// What a model says of a timed case that could not be timed. It never enters a score.
+struct Estimate {
+    std::string name;
+    double ratio = 0;
+    double ratio_low = 0;
+    double ratio_high = 0;
+    double seconds = 0;
+    double reference_seconds = 0;
+    double score_low = 0;
+    double score_high = 0;
+    double max_score = 0;
+    std::vector<EstimatedPart> parts = {};  ///< In the order in which they began.
+    std::vector<EstimatedPart> reference_parts = {};
+};
+
+/// What the estimates come to.
+struct Outlook {
+    std::string device;                ///< With its article, as in "an X".
+    double operations_per_second = 0;  ///< The device's limits.
+    double bytes_per_second = 0;
+    double score_low = 0;
+    double score_high = 0;
+    double max_score = 0;
+    std::string advice = {};  ///< The one change most worth making; empty if none would gain much.
+    std::string bound = {};   ///< What that change deals with.
+};
+
 /// The setting that a sweep varies, and its value in one measurement.
 struct SweepPoint {
     std::string key;
@@ -169,6 +206,8 @@ struct Report {
     std::vector<StageResult> stages;
     std::vector<CaseResult> cases;
     std::vector<Timing> timings;
+    std::vector<Estimate> estimates;
+    std::optional<Outlook> outlook;
     std::vector<Measurement> benchmarks;
     std::vector<Limit> limits;
     std::vector<Behaviour> behaviours;
@@ -183,7 +222,7 @@ struct Report {
     /// The stage's first failure; else `pass`, unless all its cases were skipped.
     [[nodiscard]] Verdict verdict_of(const std::string& stage) const;
     [[nodiscard]] const CaseResult* first_failure() const;
-    /// 0 if all passed, 1 if the submission fell short, 3 if the mark is open.
+    /// 0 if all passed, 1 if the submission fell short, 3 if the mark is open or nothing could run.
     [[nodiscard]] int exit_status() const;
 };
 

@@ -57,6 +57,41 @@ double geometric_mean(const std::vector<Timing>& timings,
     return std::exp(logarithms / static_cast<double>(timings.size()));
 }
 
+/// "21 to 27".
+std::string range_of_marks(double low, double high) {
+    return std::lround(low) == std::lround(high) ? fmt::format("{:.0f}", high)
+                                                 : fmt::format("{:.0f} to {:.0f}", low, high);
+}
+
+void add_shares(const std::vector<Estimate>& estimates,
+                std::vector<EstimatedPart> Estimate::* parts, double Estimate::* seconds,
+                const std::string& whose, Table& table) {
+    constexpr double least_share = 0.03;
+    const std::size_t first = table.size();
+    std::vector<double> largest(first);
+    for (std::size_t column = 0; column < estimates.size(); ++column) {
+        for (const EstimatedPart& part : estimates[column].*parts) {
+            std::size_t row = first;
+            while (row < table.size() &&
+                   (table[row][1] != part.name || table[row][2] != part.place)) {
+                ++row;
+            }
+            const double share = part.seconds / estimates[column].*seconds;
+            if (share < least_share) {
+                continue;
+            }
+            if (row == table.size()) {
+                table.push_back({row == first ? whose : "", part.name, part.place});
+                table.back().resize(table[0].size());
+                largest.push_back(0);
+            }
+            table[row][3 + column] = fmt::format("{:.0f} %", 100 * share);
+            table[row].back() = share > largest[row] ? part.bound : table[row].back();
+            largest[row] = std::max(largest[row], share);
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<std::vector<Measurement>> grouped_by(std::span<const Measurement> rows,
@@ -105,6 +140,39 @@ Table timing_table(const Report& report) {
                          beside(timing)});
     }
     return without_empty_columns(table);
+}
+
+Table estimate_table(const Report& report) {
+    const auto about = [](double seconds) {
+        const double unit = std::pow(1e3, std::min(std::floor(std::log10(seconds) / 3), 0.0));
+        return two_digits(seconds / unit) + (unit > 0.5 ? " s" : unit > 5e-4 ? " ms" : " us");
+    };
+    Table table = {{"timed case", "estimate", report.target, "ratio (likely range)", "would earn"}};
+    for (const Estimate& one : report.estimates) {
+        table.push_back({one.name, about(one.seconds), about(one.reference_seconds),
+                         fmt::format("{} ({} to {})", two_digits(one.ratio),
+                                     two_digits(one.ratio_low), two_digits(one.ratio_high)),
+                         fmt::format("{} of {:.3g}", range_of_marks(one.score_low, one.score_high),
+                                     one.max_score)});
+    }
+    return table;
+}
+
+Table share_table(const Report& report) {
+    Table table = {{"", "share of the time", "line"}};
+    for (const Estimate& estimate : report.estimates) {
+        table[0].push_back(estimate.name);
+    }
+    table[0].emplace_back("bound by");
+    add_shares(report.estimates, &Estimate::parts, &Estimate::seconds, "yours", table);
+    add_shares(report.estimates, &Estimate::reference_parts, &Estimate::reference_seconds, "target",
+               table);
+    return table;
+}
+
+std::string two_digits(double number) {
+    const double unit = std::pow(10, std::floor(std::log10(number)) - 1);
+    return three_digits(number > 0 ? std::round(number / unit) * unit : 0);
 }
 
 std::string three_digits(double number) {
@@ -199,10 +267,24 @@ Table overview_table(const std::vector<Report>& reports) {
     return table;
 }
 
+std::string estimated_marks(const Outlook& outlook) {
+    return fmt::format("about {} of {:.3g}, estimated for {}",
+                       range_of_marks(outlook.score_low, outlook.score_high), outlook.max_score,
+                       outlook.device);
+}
+
 std::string summary_line(const Report& report) {
     const std::string_view verdict = name_of(report.verdict);
     if (!report.score) {
         return fmt::format("{}: the mark is open, through no fault of the solution", verdict);
+    }
+    if (report.outlook && report.max_score > 0) {
+        return fmt::format("{}: {} marks for correctness. Speed is not marked here: {}", verdict,
+                           marks_out_of(*report.score, report.max_score),
+                           estimated_marks(*report.outlook));
+    }
+    if (report.verdict == Verdict::skipped && report.max_score == 0) {
+        return "skipped: no case was checked, since this machine cannot run those that were named";
     }
     return report.max_score > 0
                ? fmt::format("{}: {} marks", verdict, marks_out_of(*report.score, report.max_score))

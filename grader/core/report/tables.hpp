@@ -26,6 +26,8 @@ inline double rate_of(const Effort& effort) {
 
 /// "0.123", "45.6", "7,890".
 std::string three_digits(double number);
+/// "0.12", "46", "7,900".
+std::string two_digits(double number);
 /// "1.5 G bases".
 std::string with_prefix(double amount, const std::string& unit);
 /// Empty for 0.
@@ -35,6 +37,9 @@ inline std::string mebibytes(double bytes) {
 
 Table stage_table(const Report& report);
 Table timing_table(const Report& report);
+Table estimate_table(const Report& report);
+/// The solution's larger parts and then the target's, with their shares of each case's time.
+Table share_table(const Report& report);
 Table benchmark_table(std::span<const Measurement> rows);
 /// Each traced row's whole time beside two limits: its work on the device and its copies at the
 /// machine's pinned rates, one after the other, and all at once.
@@ -47,6 +52,9 @@ Table overview_table(const std::vector<Report>& reports);
 
 /// "96.5 / 100".
 std::string marks_out_of(double score, double max_score);
+
+/// "about 21 to 27 of 40, estimated for an X".
+std::string estimated_marks(const Outlook& outlook);
 
 /// "pass: 96.5 / 100 marks".
 std::string summary_line(const Report& report);

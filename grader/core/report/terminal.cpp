@@ -48,6 +48,17 @@ std::string failure_text(const CaseResult& result) {
     return text;
 }
 
+std::string wrapped(std::string_view text, std::string_view prefix) {
+    constexpr std::size_t width = 96;
+    std::string lines;
+    for (std::size_t end = 0;
+         text.size() > width && (end = text.rfind(' ', width)) != std::string_view::npos;
+         text.remove_prefix(end + 1)) {
+        lines.append(text.substr(0, end)).push_back('\n');
+    }
+    return indent(lines.append(text), prefix);
+}
+
 Terminal::Terminal(int descriptor)
     : descriptor_(descriptor),
       colour_(::isatty(descriptor) == 1 && !environment_variable("NO_COLOR")) {}
@@ -65,9 +76,9 @@ std::string Terminal::paint(std::string_view text, Verdict verdict) const {
     return colour_ ? fmt::format("\x1b[1;{}m{}\x1b[0m", colour, text) : std::string(text);
 }
 
-void Terminal::print(const Table& table) const {
+std::string Terminal::text_of(const Table& table) const {
     if (table.size() < 2) {
-        return;
+        return "";
     }
     std::vector<std::size_t> widths(table[0].size());
     for (const auto& row : table) {
@@ -86,7 +97,7 @@ void Terminal::print(const Table& table) const {
         }
         text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
     }
-    print(text);
+    return text;
 }
 
 void Terminal::print_failure(const CaseResult& result) const {
@@ -145,7 +156,22 @@ void Terminal::print_correctness(const Report& report) const {
     }
 }
 
+void Terminal::print_outlook(const Report& report) const {
+    if (!report.outlook || report.estimates.empty()) {
+        return;
+    }
+    print("\nSpeed, estimated for {}. Nothing was timed, and none of this is marked.\n",
+          report.outlook->device);
+    print(estimate_table(report));
+    print(share_table(report));
+    if (!report.outlook->advice.empty()) {
+        print("\nThe one change most worth making (`make hint` has more):\n" +
+              wrapped(report.outlook->advice, "  "));
+    }
+}
+
 void Terminal::print_conclusion(const Report& report) const {
+    print_outlook(report);
     print(timing_table(report));
     print(benchmark_table(report.benchmarks));
     print(transfer_table(report, report.benchmarks));

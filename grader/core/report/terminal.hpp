@@ -16,6 +16,9 @@ namespace strand {
 /// A failure's message, what the solution printed and the smallest input, as indented lines.
 std::string failure_text(const CaseResult& result);
 
+/// A paragraph in lines that fit a terminal, each after `prefix`.
+std::string wrapped(std::string_view text, std::string_view prefix);
+
 class Terminal {
 public:
     /// Uses colour only if `descriptor` is a terminal and NO_COLOR is not set.
@@ -27,7 +30,8 @@ public:
         print(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
     }
     /// Lines the columns up.
-    void print(const Table& table) const;
+    void print(const Table& table) const { print(text_of(table)); }
+    [[nodiscard]] std::string text_of(const Table& table) const;
 
     /// The first half of a report, which is known before any timing.
     void print_correctness(const Report& report) const;
@@ -38,6 +42,7 @@ public:
     [[nodiscard]] std::string paint(std::string_view text, Verdict verdict) const;
 
 private:
+    void print_outlook(const Report& report) const;
     void print_failure(const CaseResult& result) const;
 
     int descriptor_;

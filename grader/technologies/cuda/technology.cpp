@@ -113,7 +113,7 @@ void plan_for_simulator(Plan& plan, Build simulator, int marking) {
     simulator.second_opinion = second_opinion(marking, sim::nvcc_accepts);
     plan.backend = "sim";
     plan.builds = {std::move(simulator)};
-    plan.obstacle_to_timing = "the simulator gives counts, not times";
+    plan.obstacle_to_timing = "the simulator is no GPU";
     plan.compile_as_marked = [marking](const Builder& builder, const Submission& submission,
                                        bool briefly) {
         // The simulator's build covers the host's side.
@@ -127,7 +127,7 @@ public:
     [[nodiscard]] std::string extension() const override { return ".cu"; }
 
     void shape(Plan& plan, const Demands& demands) const override {
-        demands.settings.allow_only({"architecture"});
+        demands.settings.allow_only({"architecture", "card"});
         const auto marking = static_cast<int>(
             demands.settings.integer("architecture", sim::default_architecture, 50, 999));
         const bool with_thrust = std::ranges::count(demands.assignment.uses, "thrust") > 0;

@@ -59,6 +59,7 @@ struct Series {
     std::vector<Point> points;
     Look look = Look::plain;
     std::size_t colour = 0;
+    bool is_joined = true;  ///< Otherwise it has markers alone.
 };
 
 struct LineChart {

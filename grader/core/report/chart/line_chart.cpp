@@ -28,8 +28,9 @@ void add_legend(const std::vector<Series>& all, Canvas& canvas) {
             x = margin;
         }
         const double y = canvas.bottom() + line_height / 2;
-        const Markup line =
-            svg_line({{x, y}, {x + sample, y}}, classes_of(series.look, series.colour));
+        const Markup line = !series.is_joined ? Markup()
+                                              : svg_line({{x, y}, {x + sample, y}},
+                                                         classes_of(series.look, series.colour));
         canvas.add(with_tooltip(
             series.name,
             line + marker_of(series, {x + sample / 2, y}) +
@@ -44,12 +45,15 @@ Markup plotted(const Series& series, const LineChart& chart, const Ruler& across
     Markup markers;
     for (const Point& point : series.points) {
         places.push_back({across.place(point.x), up.place(point.y)});
-        if (series.points.size() <= most_markers) {
+        if (series.points.size() <= most_markers || !series.is_joined) {
             markers +=
                 with_tooltip(series.name + ": " + format_value(point.y, chart.y.unit) + " at " +
                                  chart.x.label + " " + format_value(point.x, chart.x.unit),
                              marker_of(series, places.back()));
         }
+    }
+    if (!series.is_joined) {
+        return markers;
     }
     return with_tooltip(series.name, svg_line(places, classes_of(series.look, series.colour))) +
            markers;

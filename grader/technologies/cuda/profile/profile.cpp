@@ -78,10 +78,10 @@ bool is_given(const sim::LineCosts& line) {
 }
 
 /// The counts as text. A given helper's waste is told as that of the kernel which calls it.
-std::string describe_costs(const sim::Results& results, const sim::Results* reference) {
+std::string describe_costs(const sim::Results& results) {
     sim::Results own = results;
     std::erase_if(own.lines, is_given);
-    std::string text = sim::render_costs(own, reference);
+    std::string text = sim::render_costs(own);
     bool is_scattered = false;
     std::set<std::string> callers;
     for (const sim::LineCosts& line : results.lines) {
@@ -96,11 +96,7 @@ std::string describe_costs(const sim::Results& results, const sim::Results* refe
         }
     }
     if (is_scattered) {
-        const bool so_is_reference =
-            reference != nullptr && reference->kernels.at(0).costs.global_loads.is_wasteful();
-        text +=
-            fmt::format("  These are hints on speed, not faults.{}\n",
-                        so_is_reference ? " The reference's loads are not coalesced either." : "");
+        text += "  These are no faults, and may cost little: only an estimate or a GPU can tell.\n";
     }
     return text;
 }
@@ -141,15 +137,12 @@ void TrafficTally::show(const std::string& name, const std::optional<Totals>& ta
     reference.kernels.emplace_back();
     for_each_total(reference,
                    [&](const std::string& key, std::uint64_t& count) { count = totals[key]; });
-    report.counts += fmt::format(
-        "Case {}{}. {}", name, target ? ", beside the reference '" + report.target + "'" : "",
-        shorten_paths(describe_costs(results_, target ? &reference : nullptr)));
+    report.counts += fmt::format("Case {}. {}", name, shorten_paths(describe_costs(results_)));
     Profile profile = {name, results_, target ? std::optional(reference) : std::nullopt};
     add_listings(submission.files, submission_folder, results_, profile.listings);
     add_listings(given, given_folder, results_, profile.listings);
-    report.profiles.push_back({to_json_text(profile), results_.kernels.empty()
-                                                          ? Markup()
-                                                          : traffic_html(report, profile)});
+    report.profiles.push_back(
+        {to_json_text(profile), results_.kernels.empty() ? Markup() : traffic_html(profile)});
 }
 
 }  // namespace strand::cuda

@@ -24,14 +24,14 @@ struct Listing {
 struct Profile {
     std::string name;  ///< Of the case.
     sim::Results own = {};
-    std::optional<sim::Results> reference = {};  ///< The target rung's, as one nameless kernel.
+    std::optional<sim::Results> reference = {};  ///< The target's, as one kernel. Only JSON has it.
     std::vector<Listing> listings = {};
 };
 
 std::string to_json_text(const Profile& profile);
 
 /// The counts by kernel, and beside the lines of the source.
-Markup traffic_html(const Report& report, const Profile& profile);
+Markup traffic_html(const Profile& profile);
 
 class TrafficTally final : public Tally {
 public:

@@ -58,7 +58,7 @@ TEST(Profile, ListsOnlyTheSubmissionAndTheGivenHeaders) {
     EXPECT_THAT(report.counts,
                 AllOf(HasSubstr("solution.cu:3 touches"), Not(HasSubstr("api.hpp:1 touches")),
                       HasSubstr("`one` passes a given helper (api.hpp:1)"),
-                      HasSubstr("not faults. The reference's loads are not coalesced either")));
+                      HasSubstr("These are no faults")));
     EXPECT_EQ(profile["reference"]["kernels"][0]["launches"], 3);
     EXPECT_THAT(strand::to_json_text(report), Not(HasSubstr("telling")));
 }
@@ -69,23 +69,22 @@ TEST(Profile, SurvivesBeingStoredAndKeepsNamesAsText) {
     report.profiles = {{to_json_text(profile_with(hostile))}};
     const std::string stored = strand::to_json_text(report);
     EXPECT_EQ(strand::to_json_text(report_from_json(stored).value_or(Report())), stored);
-    EXPECT_THAT(traffic_html(report, profile_with(hostile)).source(), Not(HasSubstr("<script")));
+    EXPECT_THAT(traffic_html(profile_with(hostile)).source(), Not(HasSubstr("<script")));
 }
 
 TEST(Page, PointsAtTheWorstLineAndFoldsTheRest) {
     Profile profile = profile_with("a.cu");
-    EXPECT_THAT(traffic_html({}, profile).source(),
+    EXPECT_THAT(traffic_html(profile).source(),
                 AllOf(HasSubstr("a.cu:20</a> wastes 70&nbsp;%"), Not(HasSubstr("a.cu:21")),
                       HasSubstr("loads take 32 sectors a request where 4 would do"),
                       HasSubstr("title=\"Bank conflicts: stores take 4 wavefronts"),
                       HasSubstr("lines 1 to 15"), HasSubstr("lines 27 to 40"),
                       Not(HasSubstr("no line here")), Not(HasSubstr("\uFFFD"))));
     profile.listings[0].is_given = true;
-    EXPECT_THAT(traffic_html({}, profile).source(),
+    EXPECT_THAT(traffic_html(profile).source(),
                 AllOf(HasSubstr("needs no mending"), Not(HasSubstr("class=\"line bad"))));
     profile.own.kernels[0].costs.global_loads.units += 4000;
-    EXPECT_THAT(traffic_html({}, profile).source(),
-                HasSubstr("50 % of the sectors have no line here"));
+    EXPECT_THAT(traffic_html(profile).source(), HasSubstr("50 % of the sectors have no line here"));
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "grader/core/report/html.hpp"
-#include "grader/core/report/plots.hpp"
 #include "grader/support/text.hpp"
 #include "grader/technologies/cuda/profile/profile.hpp"
 #include "grader/technologies/cuda/profile/source.html.hpp"
@@ -14,7 +13,6 @@
 namespace strand::cuda {
 namespace {
 
-constexpr std::size_t most_kernels_drawn = 8;
 constexpr std::size_t most_worst_lines = 5;
 /// A line that wastes less than this share of all traffic is not worth mending first.
 constexpr double least_notable_waste = 0.01;
@@ -47,32 +45,7 @@ std::string copies_of(const sim::Results& counts) {
            with_commas(counts.bytes_to_host) + " to the host";
 }
 
-Markup by_kernel(const Report& report, const Profile& profile, const std::string& title,
-                 const std::string& unit, std::uint64_t (sim::Costs::*count)() const) {
-    const auto value_of = [&](const std::vector<sim::KernelCosts>& kernels) {
-        return static_cast<double>((sim::total_of(kernels).costs.*count)());
-    };
-    chart::BarChart plot = {.title = title,
-                            .subtitle = "Counted on case " + profile.name + ". Fewer is better.",
-                            .axis = {unit, chart::Unit::count}};
-    const std::vector<sim::KernelCosts>& kernels = profile.own.kernels;
-    for (const sim::KernelCosts& kernel : kernels) {
-        if (kernels.size() > 1 && value_of({kernel}) > 0) {
-            plot.bars.push_back(
-                {sim::short_name(kernel.name), value_of({kernel}), chart::Look::guide});
-        }
-    }
-    std::ranges::sort(plot.bars, std::greater(), &chart::Bar::value);
-    plot.bars.resize(std::min(plot.bars.size(), most_kernels_drawn));
-    plot.bars.push_back({"all kernels", value_of(kernels), chart::Look::bold, own_colour});
-    if (profile.reference) {
-        plot.bars.push_back({report.target + " (target)", value_of(profile.reference->kernels),
-                             chart::Look::plain, target_colour});
-    }
-    return value_of(kernels) == 0 ? Markup() : draw(plot);
-}
-
-Table kernel_table(const Report& report, const Profile& profile) {
+Table kernel_table(const Profile& profile) {
     Table table = {{"kernel", "launches", "load requests", "load sectors", "store requests",
                     "store sectors", "shared wavefronts", "bank conflicts"}};
     for (const sim::KernelCosts& kernel : profile.own.kernels) {
@@ -80,10 +53,6 @@ Table kernel_table(const Report& report, const Profile& profile) {
     }
     if (profile.own.kernels.size() > 1) {
         table.push_back(sim::kernel_row("all kernels", sim::total_of(profile.own.kernels)));
-    }
-    if (profile.reference) {
-        table.push_back(sim::kernel_row(report.target + " (target)",
-                                        sim::total_of(profile.reference->kernels)));
     }
     return table;
 }
@@ -203,20 +172,12 @@ private:
 
 }  // namespace
 
-Markup traffic_html(const Report& report, const Profile& profile) {
-    const Markup charts = by_kernel(report, profile, "Requests to global memory",
-                                    "loads and stores by warps", &sim::Costs::global_requests) +
-                          by_kernel(report, profile, "Sectors of global memory",
-                                    "sectors of 32 bytes", &sim::Costs::sectors) +
-                          by_kernel(report, profile, "Bank conflicts in shared memory",
-                                    "extra wavefronts", &sim::Costs::bank_conflicts);
+Markup traffic_html(const Profile& profile) {
     return render(
         embedded::traffic_html,
         {{"case", profile.name},
-         {"charts", charts},
-         {"kernels", html_table(kernel_table(report, profile))},
+         {"kernels", html_table(kernel_table(profile))},
          {"copies", copies_of(profile.own)},
-         {"targets_copies", profile.reference ? copies_of(*profile.reference) : ""},
          {"source", profile.listings.empty() ? Markup() : AnnotatedSource(profile).html()}});
 }
 

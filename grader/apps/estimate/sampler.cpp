@@ -1,0 +1,235 @@
+#include "grader/apps/estimate/sampler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grader/apps/estimate/growth.hpp"
+#include "grader/core/check/target_record.hpp"
+#include "grader/core/toolchain/cache.hpp"
+#include "grader/core/toolchain/commands.hpp"
+#include "grader/sim/results.hpp"
+#include "grader/support/locations.hpp"
+#include "grader/support/sha256.hpp"
+
+namespace strand::estimate {
+namespace {
+
+/// A sample grows while it is likely to stay within this many basic blocks and accesses. They are
+/// counted, and not timed, so that every machine gives the same estimate.
+constexpr double usual_events = 20e6;
+constexpr std::uint64_t most_events = 400'000'000;
+
+/// Takes what the profiler has logged, and none of the simulator's findings.
+class ProfileMonitor final : public Monitor {
+public:
+    ProfileMonitor(fs::path folder, std::string& log) : folder_(std::move(folder)), log_(log) {}
+
+    [[nodiscard]] Arguments variables() const override {
+        return {"STRAND_SIM_LOG=" + folder_.string()};
+    }
+
+    Findings examine(const Aftermath& /*aftermath*/) override {
+        log_ = sim::collect_logs(folder_);
+        for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+            if (entry.path().filename().string().starts_with("sim-")) {
+                fs::remove(entry);
+            }
+        }
+        return {};
+    }
+
+private:
+    fs::path folder_;
+    std::string& log_;
+};
+
+/// The samples of one recipe, in one process.
+class Ladder {
+public:
+    Ladder(Workshop& workshop, Program program, const Recipe& recipe)
+        : workshop_(workshop),
+          recipe_(recipe),
+          sample_(sample_of(recipe)),
+          session_(workshop.open_session(with_monitor(std::move(program)), recipe.workers)) {}
+
+    Work climb() {
+        const Work smallest = run({});
+        std::vector<Trend> trends;
+        for (const Sample::Size& size : sample_.sizes) {
+            if (smallest.failure.empty()) {
+                trends.push_back(follow(size, smallest));
+            }
+            if (!smallest.failure.empty() || !trends.back().larger.failure.empty()) {
+                return {.failure =
+                            trends.empty() ? smallest.failure : trends.back().larger.failure};
+            }
+        }
+        return smallest.failure.empty() ? extrapolate(smallest, trends) : smallest;
+    }
+
+private:
+    Program with_monitor(Program program) {
+        program.build.monitors.at(0) = [this](const fs::path& folder, const Launch&) {
+            return std::make_unique<ProfileMonitor>(folder, log_);
+        };
+        return program;
+    }
+
+    /// Large steps tell the most. A quick solution gets the largest samples, and needs them: it
+    /// takes many items at a time.
+    Trend follow(const Sample::Size& size, const Work& smallest) {
+        Trend trend = {smallest, smallest};
+        double fixed_events = 0;
+        std::int64_t now = size.first;
+        for (bool is_first = true; now < size.whole; is_first = false) {
+            const double room =
+                (usual_events - fixed_events) / std::max(trend.larger.events - fixed_events, 1.0);
+            if (room < 3 && !is_first) {
+                break;
+            }
+            const std::int64_t next = std::min(now * (room >= 32  ? 8
+                                                      : room >= 3 ? 4
+                                                                  : 2),
+                                               size.whole);
+            Work larger = run({{size.key, std::to_string(next)}});
+            if (!larger.failure.empty() && !is_first) {
+                break;
+            }
+            trend.step = static_cast<double>(next) / static_cast<double>(std::exchange(now, next));
+            trend.smaller = std::exchange(trend.larger, std::move(larger));
+            fixed_events = std::max(
+                (trend.smaller.events * trend.step - trend.larger.events) / (trend.step - 1), 0.0);
+            if (!trend.larger.failure.empty()) {
+                break;
+            }
+        }
+        trend.reach = static_cast<double>(size.whole) / static_cast<double>(now);
+        trend.span = static_cast<double>(size.whole) / static_cast<double>(size.first);
+        return trend;
+    }
+
+    Work run(std::map<std::string, std::string> settings) {
+        CaseSpec spec = spec_for(recipe_, seed_from(recipe_.name));
+        spec.timed = true;
+        spec.files = sample_.files.empty() ? spec.files : sample_.files;
+        // The first value that a key gets is the one that it keeps.
+        for (const Sample::Size& size : sample_.sizes) {
+            settings.emplace(size.key, std::to_string(size.first));
+        }
+        settings.insert(sample_.settings.values.begin(), sample_.settings.values.end());
+        settings.merge(spec.settings.values);
+        spec.settings.values = std::move(settings);
+
+        const PreparedInput input = workshop_.prepare(harness::Question::generate, spec);
+        RunOrder order = workshop_.order_for(input, Patience::large);
+        order.timed = true;
+        const Attempt attempt = session_.run(order);
+        Work work = read_work(log_);
+        if (attempt.verdict != Verdict::pass && work.failure.empty()) {
+            work.failure = fmt::format("a sample of it ends with {} in the simulator",
+                                       strand::name_of(attempt.verdict));
+        }
+        return work;
+    }
+
+    Workshop& workshop_;
+    const Recipe& recipe_;
+    Sample sample_;
+    std::string log_;
+    Session session_;
+};
+
+std::string text_of(const Recipe& recipe) {
+    const Sample sample = sample_of(recipe);
+    std::string text = recipe.name;
+    for (const Settings& settings : {recipe.settings, sample.settings}) {
+        for (const auto& [key, value] : settings.values) {
+            text += fmt::format(" {}={}", key, value);
+        }
+    }
+    for (const std::string& file : recipe.files + sample.files) {
+        text += stamp(file);
+    }
+    for (const auto& [key, first, whole] : sample.sizes) {
+        text += fmt::format(" {} {} {}", key, first, whole);
+    }
+    return text;
+}
+
+}  // namespace
+
+Arguments variables_for(const Card& card) {
+    return {fmt::format("{}={:.0f}", sim::processors_variable, card.processors)};
+}
+
+Sample sample_of(const Recipe& recipe) {
+    constexpr std::int64_t least_size = 10'000;
+    constexpr std::int64_t usual_first = 256;
+    if (recipe.sample) {
+        return *recipe.sample;
+    }
+    Sample sample;
+    for (const auto& [key, value] : recipe.settings.values) {
+        if (const auto number = parse_number<std::int64_t>(value); number >= least_size) {
+            sample.sizes.push_back({key, usual_first, *number});
+        }
+    }
+    return sample;
+}
+
+Sampler::Sampler(Workshop& workshop, const Card& card)
+    : workshop_(workshop), build_(workshop.plan().main()) {
+    build_.stamped.insert(build_.stamped.end(),
+                          {build_.compiler[0], runtime_directory() / "lib/strand_sim_profiler.o"});
+    build_.compiler[0] = build_.linker[0] = helper_program("strand-simprof");
+    build_.second_opinion = nullptr;
+    build_.variables += variables_for(card);
+    build_.variables.push_back(fmt::format("{}={}", sim::event_limit_variable, most_events));
+}
+
+Program Sampler::build(const Submission& submission) const {
+    return workshop_.builder().build(submission, build_);
+}
+
+Work Sampler::work_on(const Program& program, const Recipe& recipe) const {
+    if (program.verdict != Verdict::pass) {
+        return {.failure = "it does not compile for the simulator's profiler"};
+    }
+    return Ladder(workshop_, program, recipe).climb();
+}
+
+Work Sampler::work_of_rung(const std::string& rung, const Recipe& recipe) const {
+    const Submission source = load_rung(workshop_.assignment(), rung);
+    const std::string key = toolchain_stamp(build_.compiler + build_.variables, build_.stamped) +
+                            stamp(helper_program("strand-estimate")) + fingerprint(source.files) +
+                            workshop_.assignment().version + text_of(recipe);
+    // A failure may be the machine's, and is not kept.
+    struct Failed : std::exception {};
+    Work work;
+    try {
+        const fs::path kept = cached("estimates", key, [&](const fs::path& folder) {
+            work = work_on(build(source), recipe);
+            if (!work.failure.empty()) {
+                throw Failed();
+            }
+            write_file(folder / "work", to_text(work));
+        });
+        return read_work(read_file(kept / "work"));
+    } catch (const Failed&) {
+        return work;
+    }
+}
+
+Work Sampler::work_of_target(const Recipe& recipe) const {
+    const Assignment& assignment = workshop_.assignment();
+    if (assignment.has_rung(assignment.speed.target)) {
+        return work_of_rung(assignment.speed.target, recipe);
+    }
+    const TargetRecord record = load_target_record(assignment);
+    return record.work.contains(recipe.name)
+               ? read_work(record.work.at(recipe.name))
+               : Work{.failure = "this copy of the course has no record of it"};
+}
+
+}  // namespace strand::estimate
