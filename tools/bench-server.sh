@@ -1,12 +1,18 @@
 #!/usr/bin/env bash
 # Measures a real `strand serve` on this machine. docs/benchmarks/server.md has the figures.
 #
-#     tools/bench-server.sh class STUDENTS SECONDS NAME/RUNG...
-#         Within SECONDS, each student sends one changed copy of a rung, the rungs in turn, at a
-#         random moment. With 0 seconds all send at once, which shows the highest rate.
-#         IDLE=N first checks each rung N times on the idle machine, to compare the ratios with.
+#     tools/bench-server.sh class STUDENTS SECONDS NAME...
+#         Within SECONDS, each student sends one changed solution at a random moment: `baseline` or
+#         the target of one of the assignments, in turn. Ratios are held against the idle machine's.
+#     tools/bench-server.sh rates [NAME...]
+#         For each assignment, by default all, JOBS students send a changed target at once. By
+#         default they are 8, or 2 where one timing at a time has the cores.
+#     tools/bench-server.sh machine [STUDENTS SECONDS NAME...]
+#         A class, by default 50 300 cuda-read-id itemset-support, and then the rates of the
+#         assignments in RATES, by default all. None starts after LIMIT seconds, by default 560.
 #     tools/bench-server.sh crowd CLIENTS HAND_INS
-#         Clients wait for jobs, each on a connection of its own, while hand-ins arrive in a minute.
+#         Clients wait for jobs, each on a connection of its own, while HAND_INS real commands hand
+#         in within a minute. Then as many hand in at the same moment.
 #     tools/bench-server.sh kills COUNT
 #         Kills the server while students hand in and check. As root, it then fills the disk.
 set -euo pipefail
@@ -17,6 +23,7 @@ work=$(mktemp -d)
 data=$work/disk/data
 mkdir "$work/disk"
 port=0
+readonly most_at_once=${JOBS:-8}
 readonly lines=25 # Processes among which the waiting clients are shared out.
 
 clean_up() {
@@ -88,51 +95,155 @@ ratios_in() {
         /"repeats":/ { print rung ":" name, ratio, $2 }' "$2" | tr -d '"'
 }
 
-# compare_ratios: each ratio under load, over the mean of those on the idle machine.
+# compare_ratios: each ratio under load, over that on the idle machine.
 compare_ratios() {
-    awk 'FILENAME ~ /idle$/ { sum[$1] += $2; ++count[$1]; next }
-        $1 in sum { off = 100 * ($2 * count[$1] / sum[$1] - 1); print (off < 0 ? -off : off) }' \
-        "$work/idle" "$work/loaded" | spread "per cent between a ratio and the idle one"
-    cut -d' ' -f3 "$work/loaded" | spread "repeats"
+    awk 'FILENAME ~ /idle$/ { idle[$1] = $2; next }
+        { off = 100 * ($2 / idle[$1] - 1); print $1, (off < 0 ? -off : off), $3 }' \
+        "$work/idle" "$work/loaded" >"$work/off"
+    local timed_case
+    while read -r timed_case _; do
+        awk -v name="$timed_case" '$1 == name { print $2 }' "$work/off" | spread "$timed_case, per cent from idle"
+        awk -v name="$timed_case" '$1 == name { print $3 }' "$work/off" | spread "$timed_case, repeats"
+    done <"$work/idle"
 }
 
-send_check() {
-    local student=$1 rung=$2 file
-    file=$(changed_copy "$rung" "s$student")
-    sleep "$3"
-    timed "$work/seconds" as "$student" check "${rung%/*}" --solution "$file" --remote \
-        --json "$work/s$student.json" >"$work/s$student.txt" 2>&1 || tail "$work/s$student.txt"
-    ratios_in "$rung" "$work/s$student.json" >>"$work/loaded"
+# Those that use the card come first.
+all_assignments() { printf '%s\n' skeletons/*/solution.{cu,cpp} | cut -d/ -f2 | grep -vF '*'; }
+target_of() { echo "$1/$(sed -n 's/^target = "\(.*\)".*/\1/p' "assignments/$1/assignment.toml")"; }
+
+# cases_of NAME TABLE: `--case` for each [[TABLE]] of the assignment.
+cases_of() {
+    awk -F '"' -v table="[[$2]]" '/^\[/ { is_in = $0 == table } is_in && /^name = / { print "--case=" $2 }' \
+        "assignments/$1/assignment.toml"
 }
 
-class() {
-    local students=$1 seconds=$2 rungs=("${@:3}") rung student run clients=() began name
-    for ((run = 0; run < ${IDLE:-0}; ++run)); do
-        for rung in "${rungs[@]}"; do
-            "$strand" check "${rung%/*}" --reference "${rung#*/}" --json "$work/idle.json" >/dev/null
-            ratios_in "$rung" "$work/idle.json" | tee -a "$work/idle"
-        done
+# warm_up NAME/RUNG...: builds what a server builds only once.
+warm_up() {
+    local rung checks=()
+    for rung; do
+        nice "$strand" check "${rung%/*}" --reference "${rung#*/}" --no-timing \
+            "$(cases_of "${rung%/*}" case | sed -n 1p)" >/dev/null 2>&1 &
+        checks+=($!)
     done
-    enrol "$students"
-    start
-    began=$EPOCHREALTIME
+    wait "${checks[@]}" || true # The jobs will show why.
+}
+
+time_on_idle_machine() {
+    local rung cases
+    for rung; do
+        mapfile -t cases < <(cases_of "${rung%/*}" timed)
+        "$strand" check "${rung%/*}" --reference "${rung#*/}" "${cases[@]}" --json "$work/idle.json" >/dev/null
+        ratios_in "$rung" "$work/idle.json" | tee -a "$work/idle" | sed 's/^/idle ratio and repeats of /'
+    done
+}
+
+# send_check STUDENT NAME/RUNG DELAY
+send_check() {
+    local tag=s$1-$BASHPID file
+    file=$(changed_copy "$2" "$tag")
+    sleep "$3"
+    timed "$work/seconds" as "$1" check "${2%/*}" --solution "$file" --remote \
+        --json "$work/$tag.json" >"$work/$tag.txt" 2>&1 || { tail "$work/$tag.txt" && return; }
+    ratios_in "$2" "$work/$tag.json" >>"$work/loaded"
+}
+
+# send_checks STUDENTS SECONDS NAME/RUNG...: sums up how they went.
+send_checks() {
+    local students=$1 seconds=$2 rungs=("${@:3}") student clients=() began=$EPOCHREALTIME logged name
+    logged=$(wc -l <"$work/log")
+    : >"$work/seconds"
+    : >"$work/loaded"
     RANDOM=1
     for ((student = 1; student <= students; ++student)); do
-        send_check $student "${rungs[student % ${#rungs[@]}]}" "$((RANDOM * seconds * 1000 / 32768))e-3" &
+        local delay=$((RANDOM * seconds * 1000 / 32768))e-3
+        send_check $student "${rungs[student % ${#rungs[@]}]}" "$delay" &
         clients+=($!)
     done
     wait "${clients[@]}"
-    awk "BEGIN { printf \"%d jobs in %.1f s\n\", $students, $EPOCHREALTIME - $began }"
+    awk -v sent="$students" "END { took = $EPOCHREALTIME - $began"'
+        printf "%d of %d jobs passed in %.1f s: %.1f a minute\n", NR, sent, took, 60 * NR / took }' "$work/seconds"
     spread "seconds until a report" <"$work/seconds"
     for name in $(printf '%s\n' "${rungs[@]%/*}" | sort -u); do
-        grep " check $name .*, for s[0-9]*$" "$work/log" >"$work/jobs"
-        sed 's/.* ran //; s/ .*//' "$work/jobs" | spread "$name, seconds of a job"
-        sed 's/.* held the card //; s/ .*//' "$work/jobs" | spread "$name, seconds of the card"
-        sed 's/.* ended on it //; s/ .*//' "$work/jobs" | spread "$name, seconds of starts and ends"
-        sed -E 's/.* held the card ([0-9.]+) .* on it ([0-9.]+) .*/\1 \2/' "$work/jobs" |
-            awk '{ print $1 + $2 }' | spread "$name, seconds of both"
+        tail -n +$((logged + 1)) "$work/log" | sed -En \
+            "s/.* check $name .* ran (\S+) .* card (\S+) .* on it (\S+) s, for s[0-9]+$/\1 \2 \3/p" >"$work/jobs"
+        cut -d' ' -f1 "$work/jobs" | spread "$name, seconds of a job"
+        uses_card "$name" || continue
+        cut -d' ' -f2 "$work/jobs" | spread "$name, seconds of the card"
+        cut -d' ' -f3 "$work/jobs" | spread "$name, further seconds of starts and ends"
+        awk '{ print $2 + $3 }' "$work/jobs" | spread "$name, seconds of both"
     done
-    [[ ! -s $work/idle ]] || compare_ratios
+}
+
+uses_card() { [[ -e skeletons/$1/solution.cu ]]; }
+
+# serve_class STUDENTS SECONDS NAME...: leaves the server running. The assignments in `later` are
+# built meanwhile, which can only make it harder.
+serve_class() {
+    local rungs=() name
+    for name in "${@:3}"; do
+        rungs+=("$name/baseline" "$(target_of "$name")")
+    done
+    warm_up "${rungs[@]}"
+    time_on_idle_machine "${rungs[@]}"
+    enrol $(($1 > most_at_once ? $1 : most_at_once))
+    start_and_settle
+    echo "== a class, after $SECONDS s"
+    warm_up_targets "${later[@]}" &
+    local builder=$!
+    send_checks "$1" "$2" "${rungs[@]}"
+    compare_ratios
+    wait $builder
+}
+
+warm_up_targets() {
+    local name targets=()
+    for name; do
+        targets+=("$(target_of "$name")")
+    done
+    (($# == 0)) || warm_up "${targets[@]}"
+}
+
+start_and_settle() {
+    start
+    until grep -q 'takes jobs\|is set aside' "$work/log"; do sleep 0.1; done
+    cut -d' ' -f2- "$work/log"
+}
+
+# The server could take such a wave again and again, so it sustains at least this rate.
+measure_rates() {
+    local name jobs
+    for name; do
+        echo "== the rate of $name, after $SECONDS s"
+        if ((SECONDS > limit)); then
+            echo "not measured, for lack of time: tools/bench-server.sh rates $name"
+            continue
+        fi
+        uses_card "$name" && jobs=$most_at_once || jobs=${JOBS:-2}
+        send_checks "$jobs" 0 "$(target_of "$name")"
+    done
+}
+
+class() {
+    local later=()
+    serve_class "$@"
+}
+
+rates() {
+    local names=("$@") limit=${LIMIT:-1000000}
+    (($# > 0)) || mapfile -t names < <(all_assignments)
+    warm_up_targets "${names[@]}"
+    enrol "$most_at_once"
+    start_and_settle
+    measure_rates "${names[@]}"
+}
+
+machine() {
+    local later limit=${LIMIT:-560}
+    read -ra later <<<"${RATES:-$(all_assignments | xargs)}"
+    (($# > 0)) || set -- 50 300 cuda-read-id itemset-support
+    serve_class "$@"
+    measure_rates "${later[@]}"
+    echo "== done after $SECONDS s"
 }
 
 upload_of() { printf '{"assignment": "pthread-kmers", "files": [["solution.cpp", %d]]}\n%s' ${#1} "$1"; }
@@ -158,7 +269,8 @@ wait_in_line() {
     done
     echo >>"$work/in-line"
     until (($(wc -l <"$work/in-line") == lines)); do sleep 0.5; done
-    for ((round = 0; round < 8; ++round)); do
+    for ((round = 0; ; ++round)); do
+        [[ ! -e $work/enough ]] || return 0
         began=$SECONDS
         for ((student = $1; student <= $2; ++student)); do
             if ((round == 0)); then
@@ -172,42 +284,54 @@ wait_in_line() {
     done
 }
 
+# hand_in_within SECONDS STUDENTS: meanwhile asks for every page, again and again.
+hand_in_within() {
+    local student page clients=()
+    rm -f "$work/receipts" "$work/pages" "$work/sockets"
+    touch "$work/receipts"
+    for ((student = 1; student <= $2; ++student)); do
+        (
+            head -c 300000 /dev/urandom >"$work/writeup$student.pdf"
+            sleep "$((student * $1 * 1000 / $2))e-3"
+            timed "$work/receipts" as $student submit pthread-kmers --remote \
+                --solution reference/pthread-kmers/baseline.cpp --write-up "$work/writeup$student.pdf" \
+                >"$work/said$student" 2>&1 || cat "$work/said$student"
+        ) &
+        clients+=($!)
+    done
+    while kill -0 "${clients[@]}" 2>/dev/null; do
+        find "/proc/$server/fd" -lname 'socket:*' 2>/dev/null | wc -l >>"$work/sockets" || true
+        for page in / /leaderboard /staff /staff/roster/1 /staff/people/2 /reports/1 /versions/1; do
+            fetch 0 $page -f -o /dev/null -w "%{time_total} $page\n" >>"$work/pages" || echo "$page failed"
+        done
+        sleep 2
+    done
+    echo "== $2 hand-ins within $1 s"
+    spread "sockets" <"$work/sockets"
+    spread "seconds for a page" <"$work/pages"
+    grep ' /staff$' "$work/pages" | spread "seconds for /staff"
+    spread "seconds for a command that got its receipt" <"$work/receipts"
+    grep VmHWM "/proc/$server/status"
+}
+
 crowd() {
-    local waiting=$1 hand_ins=$2 group groups=() student page
+    local waiting=$1 group groups=()
+    warm_up_targets pthread-kmers
     enrol "$waiting"
     start
-    for ((student = 1; student <= hand_ins; ++student)); do
-        upload_of "$(head -c 225000 /dev/urandom | base64 -w 0)" >"$work/hand-in$student"
-    done
     : >"$work/in-line"
     for ((group = 0; group < lines; ++group)); do
         wait_in_line $((group * waiting / lines + 1)) $(((group + 1) * waiting / lines)) &
         groups+=($!)
     done
     until (($(wc -l <"$work/in-line") == lines)); do sleep 0.5; done
-    for ((student = 1; student <= hand_ins; ++student)); do
-        (
-            sleep "$((student * 60000 / hand_ins))e-3"
-            # Not through `strand submit`, whose work is a laptop's and not these cores'.
-            fetch $student /api/hand-ins -f -o /dev/null -w '%{time_total}\n' \
-                --data-binary "@$work/hand-in$student" >>"$work/receipts"
-        ) &
-        groups+=($!)
-    done
-    for _ in {1..20}; do
-        sleep 2
-        find "/proc/$server/fd" -lname 'socket:*' 2>/dev/null | wc -l >>"$work/sockets" || true
-        for page in / /leaderboard /staff /staff/people/2 /reports/1 /versions/1; do
-            fetch 0 $page -f -o /dev/null -w "%{time_total} $page\n" >>"$work/pages" || echo "$page failed"
-        done
-    done
+    hand_in_within "${SPREAD:-60}" "$2"
+    hand_in_within 0 "$2"
+    echo "$(grep -c ' job .* pass:' "$work/log") jobs passed meanwhile"
+    : >"$work/enough"
     for group in "${groups[@]}"; do
         wait "$group"
     done
-    spread "sockets" <"$work/sockets"
-    grep VmHWM "/proc/$server/status"
-    spread "seconds for a page" <"$work/pages"
-    spread "seconds for a receipt" <"$work/receipts"
 }
 
 # keep_handing_in STUDENT: until there is a file `enough`. Each receipt's hash is noted.
@@ -266,6 +390,6 @@ kills() {
 }
 
 case ${1-} in
-    class | crowd | kills) "$@" ;;
+    class | rates | machine | crowd | kills) "$@" ;;
     *) sed -n '2,/^set /s/^# \{0,1\}//p' "$0" >&2 && exit 2 ;;
 esac
