@@ -115,7 +115,9 @@ Json await_end(Connection& connection, Json job) {
     const Terminal log(STDERR_FILENO);
     const std::string path = "/api/jobs/" + job.at("job").dump();
     if (!is_unfinished(job)) {
-        log.print("Nothing has changed, so this is the server's earlier report.\n");
+        log.print(
+            "Nothing has changed, so this is the server's earlier report. Any edit gets a new "
+            "one.\n");
         return job;
     }
     log.print(

@@ -14,9 +14,17 @@ namespace {
 
 constexpr int most_attempts = 3;
 constexpr double longest_job_seconds = 1200;
-constexpr double seconds_between_examinations = 15;
 constexpr double seconds_aside_for_a_node = 600;
 constexpr double seconds_between_looks = 0.1;
+
+/// Soon at first, since many faults pass at once.
+bool is_due_for_examination(const Place& place) {
+    constexpr double shortest_gap = 2;
+    constexpr double longest_gap = 15;
+    return place.health != Place::Health::sound &&
+           now() > place.examined +
+                       std::clamp(place.examined - place.changed, shortest_gap, longest_gap);
+}
 
 /// Tries until it works. A job whose end was not written down would seem to run for ever.
 void insist_on(const std::function<void()>& write) {
@@ -88,8 +96,7 @@ void Scheduler::tend(std::size_t place, int slot) {
 void Scheduler::step(std::size_t place, int slot, std::optional<FileLock>& right_of_way) {
     std::optional<FileLock> last_claim = std::exchange(right_of_way, std::nullopt);
     const Place known = place_at(place);
-    const bool is_due = slot == 0 && known.health != Place::Health::sound &&
-                        now() > known.examined + seconds_between_examinations;
+    const bool is_due = slot == 0 && is_due_for_examination(known);
     const std::optional<Entry> entry =
         !is_due && has_recovered_ && known.can_run({})
             ? queue_.take(known.name, known.health == Place::Health::sound)
@@ -140,6 +147,7 @@ void Scheduler::record_health(std::size_t place, const Outcome& outcome) {
                           : outcome.is_card_at_fault ? Health::without_card
                                                      : Health::set_aside;
     if (std::exchange(known.health, health) != health) {
+        known.changed = now();
         note(known.name +
              (health == Health::sound ? " takes jobs" : " is set aside: " + outcome.fault));
     }

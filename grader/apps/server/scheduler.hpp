@@ -28,6 +28,7 @@ struct Place {
     Health health = Health::untried;
     std::string remark = {};  ///< Why it is not sound, or what Slurm waits for.
     double examined = 0;
+    double changed = 0;  ///< When its health last did.
     /// A cluster's nodes that are set aside, with the time and the cause.
     std::map<std::string, std::pair<double, std::string>> bad_nodes = {};
     int jobs_done = 0;

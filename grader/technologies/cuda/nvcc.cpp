@@ -69,6 +69,7 @@ void prove(const Assignment& assignment, const Build& build, Proof proof) {
         blank.technologies = assignment.technologies;
         Plan plan = plain_plan(blank);
         plan.known_good = {known_good_kernel};
+        plan.timed_device = card.id;
         admit_toolkit(plan.admitted);
         const Workspace workspace(plan.admitted, {});
         const Builder builder(blank, plan, workspace);

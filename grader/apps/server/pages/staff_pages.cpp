@@ -15,7 +15,7 @@ namespace {
 constexpr int most_jobs_listed = 25;
 constexpr int most_failures_listed = 5;
 constexpr int most_versions_listed = 3000;
-constexpr int most_named_at_a_stage = 25;
+constexpr int most_named_at_a_stage = 5;
 constexpr int people_on_a_page = 200;
 
 using Rows = std::vector<std::vector<Markup>>;
@@ -109,6 +109,13 @@ std::vector<std::pair<std::string, std::string>> stages_of(const Assignment& ass
     return stages;
 }
 
+Markup stuck_line(const Standing& one) {
+    return Markup::trusted("<div>") + person_link(one.student) +
+           Markup(fmt::format(", {} in {}", counted(one.checks, "check"),
+                              roughly(now() - one.since))) +
+           Markup::trusted("</div>");
+}
+
 Markup assignment_part(const Call& call, const Assignment& assignment) {
     const std::vector<Standing> standings =
         call.queue.standings(assignment.name, most_named_at_a_stage);
@@ -120,17 +127,8 @@ Markup assignment_part(const Call& call, const Assignment& assignment) {
         for (const Standing& one : standings) {
             if (one.stage == stage) {
                 count = one.students;
-                names += Markup(names.empty() ? "" : "; ") + person_link(one.student);
-                names += Markup(
-                    stage == finished_stage || one.checks == 1
-                        ? ""
-                        : fmt::format(", {} checks in {}", one.checks, roughly(now() - one.since)));
+                names += stage == finished_stage ? Markup() : stuck_line(one);
             }
-        }
-        if (count > most_named_at_a_stage) {
-            names +=
-                Markup("; and ") +
-                link_to("/staff/roster/", 1, with_commas(count - most_named_at_a_stage) + " more");
         }
         if (count > 0) {
             rows.push_back({Markup(title), Markup(with_commas(count)), names});
@@ -144,7 +142,7 @@ Markup assignment_part(const Call& call, const Assignment& assignment) {
                {{"name", assignment.name},
                 {"checked", counted(students, "student")},
                 {"handed", with_commas(hand_ins)}}) +
-           table_of({"stage", "students", "who, with the most checks there first"}, rows) +
+           table_of({"stage", "students", "those with the most checks there"}, rows) +
            (standings.empty() && hand_ins == 0
                 ? Markup()
                 : button(call, "/staff/regrade", "Check everyone's latest version again",
