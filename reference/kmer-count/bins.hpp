@@ -7,7 +7,7 @@
 
 #include <bit>
 
-#include "packed_runs.hpp"
+#include "inbox.hpp"
 
 namespace strand {
 
@@ -52,9 +52,12 @@ private:
         const std::size_t mask = mask_;
         const int shift = std::countl_zero(mask);
         std::size_t size = size_;
-        for (const auto& item : items) {
-            const auto [kmer, count] = as_count(item);
-            std::size_t index = kmer * 0x9e3779b97f4a7c15 >> shift;
+        const auto home_of = [shift](kmer_t kmer) { return kmer * 0x9e3779b97f4a7c15 >> shift; };
+        for (std::size_t i = 0; i < items.size(); ++i) {
+            const std::size_t ahead = std::min(i + 12, items.size() - 1);
+            __builtin_prefetch(&slots[home_of(as_count(items[ahead]).kmer)], 1);
+            const auto [kmer, count] = as_count(items[i]);
+            std::size_t index = home_of(kmer);
             while (std::min(slots[index].kmer ^ kmer, slots[index].count) != 0) {
                 index = (index + 1) & mask;
             }
@@ -75,14 +78,14 @@ private:
 
 class Bins {
 public:
-    using Inbox = std::vector<std::vector<Run>>;
-
-    Bins(int k, std::size_t bins)
-        : k_(k), counts_(bins), inboxes_(omp_get_max_threads(), Inbox(bins)) {}
+    Bins(int k, std::size_t bins) : k_(k), counts_(bins) {
+        std::generate_n(std::back_inserter(inboxes_), omp_get_max_threads(),
+                        [bins] { return Inbox(bins); });
+    }
 
     [[nodiscard]] std::size_t size() const { return counts_.size(); }
 
-    /// The calling thread's own list for each bin. Runs wait there until they are counted.
+    /// The calling thread's own.
     Inbox& inbox() { return inboxes_[omp_get_thread_num()]; }
 
     /// Counting a bin rewrites all its counts, so it pays only for at least as many runs. Waiting
@@ -91,9 +94,7 @@ public:
         constexpr std::size_t fewest_runs = 32'768;
         std::size_t runs = 0;
         for (const Inbox& inbox : inboxes_) {
-            for (const std::vector<Run>& list : inbox) {
-                runs += list.size();
-            }
+            runs += inbox.size();
         }
         return runs > fewest_runs + 2 * distinct_;
     }
@@ -118,31 +119,26 @@ private:
 #pragma omp for schedule(dynamic, 4)
             for (std::size_t bin = 0; bin < size(); ++bin) {
                 table.load(counts_[bin], 64);
-                for (Inbox& inbox : inboxes_) {
-                    add_runs(inbox[bin], table);
-                    inbox[bin].clear();
+                for (const Inbox& inbox : inboxes_) {
+                    inbox.for_each_chunk(bin, [&](auto runs) { add_runs(runs, table); });
                 }
                 table.unload(counts);
                 take(bin, counts);
                 distinct += counts.size();
             }
         }
+        std::ranges::for_each(inboxes_, &Inbox::clear);
         return distinct;
     }
 
     void add_runs(std::span<const Run> runs, BinTable& table) const {
-        constexpr std::size_t runs_at_once = 64;
-        while (!runs.empty()) {
-            std::array<kmer_t, runs_at_once * Run::most_kmers> kmers;
-            std::size_t size = 0;
-            const std::size_t taken = std::min(runs.size(), runs_at_once);
-            for (const Run& run : runs.first(taken)) {
-                unpack(run, k_, &kmers[size]);
-                size += run.kmers;
-            }
-            table.add(std::span(kmers).first(size));
-            runs = runs.subspan(taken);
+        std::array<kmer_t, Inbox::chunk_runs * Run::most_kmers> kmers;
+        std::size_t size = 0;
+        for (const Run& run : runs) {
+            unpack(run, k_, &kmers[size]);
+            size += run.kmers;
         }
+        table.add(std::span(kmers).first(size));
     }
 
     int k_;
