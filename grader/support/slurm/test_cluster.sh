@@ -2,9 +2,10 @@
 # Runs a command beside a real Slurm of one node, which fails once while a job runs on it.
 #
 #     test_cluster.sh COMMAND...
+#     test_cluster.sh --hosts N COMMAND...     N nodes that do not fail, each a host with its own address
 #     test_cluster.sh --possible     says why not, if this machine cannot do it
 #
-# The daemons have a network of their own with nothing but loopback, and their files are temporary.
+# The daemons have a network of their own that leads nowhere else, and their files are temporary.
 # They have their own process ids too, so the kernel ends them all when the command has ended.
 set -euo pipefail
 apart=(unshare --net --pid --mount-proc --kill-child)
@@ -24,10 +25,21 @@ if [[ $1 != --inside ]]; then
 fi
 site=$2
 shift 2
+hosts=0
+if [[ $1 == --hosts ]]; then
+    hosts=$2
+    shift 2
+fi
 
 # Slurm resolves its own address only if there is one besides 127.0.0.1.
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo
+controller=127.0.0.1 nodes=node addresses=127.0.0.1
+if ((hosts > 0)); then
+    controller=10.0.0.254 nodes="node[1-$hosts]" addresses="10.0.0.[1-$hosts]"
+    ip link add name switch up type bridge
+    ip address add $controller/24 dev switch
+fi
 
 # until_true COMMAND...
 until_true() {
@@ -38,6 +50,21 @@ until_true() {
     done
 }
 node_is_idle() { [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]; }
+has_own_network() { [[ ! /proc/$1/ns/net -ef /proc/self/ns/net ]]; }
+has_cable() { ip link show eth0 &>/dev/null; }
+
+# start_host NUMBER: with a name, a network and shared memory of its own, and a cable to the switch.
+start_host() {
+    unshare --net --uts --mount bash -ec "$(declare -f until_true has_cable)
+        until_true has_cable
+        hostname node$1
+        mount -t tmpfs none /dev/shm
+        ip link set lo up && ip link set eth0 up && ip address add 10.0.0.$1/24 dev eth0
+        mkdir $site/tmp-node$1
+        exec slurmd -D -N node$1" &>"$site/slurmd-$1.log" &
+    until_true has_own_network $!
+    ip link add name "port$1" up master switch type veth peer name eth0 netns $!
+}
 job_is_running() { [[ -n $(squeue --noheader --states=running) ]]; }
 
 chmod 755 "$site"
@@ -45,13 +72,14 @@ chmod 755 "$site"
 export SLURM_CONF=$site/slurm.conf
 cat >"$SLURM_CONF" <<END
 ClusterName=test
-SlurmctldHost=$(hostname --short)(127.0.0.1)
+SlurmctldHost=$(hostname --short)($controller)
 SlurmUser=root
 AuthInfo=socket=$site/munge.socket
 StateSaveLocation=$site/state
-SlurmdSpoolDir=$site/spool
+SlurmdSpoolDir=$site/spool-%n
+TmpFS=$site/tmp-%n
 SlurmctldPidFile=$site/slurmctld.pid
-SlurmdPidFile=$site/slurmd.pid
+SlurmdPidFile=$site/slurmd-%n.pid
 MailProg=/bin/true
 MpiDefault=none
 ProctrackType=proctrack/linuxproc
@@ -66,8 +94,8 @@ SlurmdParameters=config_overrides
 SlurmdTimeout=30
 # The node stays down until this script resumes it.
 ReturnToService=0
-NodeName=node NodeAddr=127.0.0.1 CPUs=2
-PartitionName=marking Nodes=node
+NodeName=$nodes NodeAddr=$addresses CPUs=2
+PartitionName=marking Nodes=$nodes
 END
 echo "CgroupPlugin=cgroup/v1" >"$site/cgroup.conf"
 
@@ -75,6 +103,13 @@ munged --foreground --key-file="$site/munge.key" --socket="$site/munge.socket" \
     --pid-file="$site/munged.pid" --seed-file="$site/munged.seed" &>"$site/munged.log" &
 until_true test -S "$site/munge.socket"
 slurmctld -D &>"$site/slurmctld.log" &
+if ((hosts > 0)); then
+    for ((host = 1; host <= hosts; ++host)); do start_host $host; done
+    until_true node_is_idle
+    SBATCH_PARTITION=marking "$@"
+    exit
+fi
+mkdir "$site/tmp-node"
 slurmd -D -N node &>"$site/slurmd.log" &
 until_true node_is_idle
 
