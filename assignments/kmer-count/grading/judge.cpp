@@ -95,6 +95,10 @@ public:
         std::vector<std::string> warnings;
         Input input = spec.files.empty() ? Input{job, simulate_reads(set, job.k, random)}
                                          : FileImport(spec, job, nullptr).read(warnings);
+        if (!spec.files.empty()) {
+            input.reads.resize(
+                std::min<std::size_t>(input.reads.size(), set.integer("bases", INT64_MAX)));
+        }
         if (job.task == Task::estimate) {
             input.spectrum = count(input).spectrum;
             input.reads = {};

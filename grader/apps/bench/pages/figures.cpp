@@ -191,6 +191,8 @@ std::string figures_of(const Report& report, const std::filesystem::path& machin
             }
         };
         add_picture(drawing_of(report, rows), "", "The table of " + first.name + " as a chart");
+        add_picture(draw(plot_traffic(report, rows)), "-traffic",
+                    "The bytes a rank of " + first.name);
         // Where the driver copies, one step just follows the other.
         if (first.seconds_apart.empty()) {
             add_picture(draw(plot_tracks(report, rows)), "-time-line",
