@@ -52,6 +52,9 @@ void link_with_archer(Build& build, const fs::path& archer) {
         build.remedy;
     build.libraries.push_back(runtime);
     build.linker_options.push_back("-rpath=" + archer.parent_path().string());
+    for (const std::string bits : {"8", "32", "64"}) {
+        build.linker_options += each_of("load;store;exchange", "--wrap=__tsan_atomic" + bits + "_");
+    }
     build.stamped.push_back(runtime);
     build.variables += {"OMP_TOOL_LIBRARIES=" + archer.string(), "OMP_WAIT_POLICY=passive"};
     // The main build took the solution, so this one can only lack one of g++'s newer calls.
@@ -68,7 +71,8 @@ public:
         Build* const race_detector = threads::add_race_detector(
             plan,
             "Declare each thread's variables inside the region, sum with a reduction, and guard "
-            "other shared writes with atomic or critical. `nowait` removes a barrier.");
+            "other shared writes with atomic or critical. Where one access is atomic, all must "
+            "be.");
         if (race_detector == nullptr) {
             throw InputError(demands.assignment.name +
                              "'s `uses` has openmp beside a technology with a compiler of its own. "
