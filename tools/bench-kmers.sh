@@ -5,6 +5,7 @@
 #
 #     same      counts of real reads beside Jellyfish's and KMC's. READS lists other gzipped FASTQ files
 #     race      from a FASTQ file to the spectrum: time and peak memory. ROUNDS is how often all take turns
+#     ranks     the efficiency of `tuned` on 1 to 16 ranks, with the report in FOLDER/kmer-count.json
 #     traffic   bytes a rank, for 2 to 16 ranks on any number of cores
 #     hosts     a run on four test hosts under Slurm. It needs root
 #
@@ -140,6 +141,10 @@ race() {
         END { row() }'
 }
 
+ranks() {
+    build/strand bench kmer-count --reference tuned --rung tuned --only bacterium --json "$folder/kmer-count.json"
+}
+
 # The bytes do not depend on the cores, so the times that come with them are left out.
 traffic() {
     local ranks rung
@@ -176,7 +181,7 @@ END
 
 for part in "${@:2}"; do
     case $part in
-    same | race | traffic | hosts) "$part" ;;
-    *) echo "There is no part '$part'. Use same, race, traffic or hosts." >&2 && exit 2 ;;
+    same | race | ranks | traffic | hosts) "$part" ;;
+    *) echo "There is no part '$part'. Use same, race, ranks, traffic or hosts." >&2 && exit 2 ;;
     esac
 done

@@ -44,6 +44,11 @@ void receive_at_end(std::vector<T>& all, int from) {
     }
 }
 
+/// Empty if it is too short for a k-mer, so that cases can have empty shares and batches.
+Reads trimmed(Reads reads, int k) {
+    return std::ssize(reads) < k ? Reads() : reads;
+}
+
 /// This rank's end of a case: its share of the reads, and the counts that it has delivered.
 class RankStream final : public Stream {
 public:
@@ -52,7 +57,7 @@ public:
         tally_.emplace(input.job);
     }
 
-    [[nodiscard]] Reads share() const { return share_; }
+    [[nodiscard]] Reads share() const { return trimmed(share_, input_.job.k); }
     [[nodiscard]] bool has_more() const { return round_ < rounds_ || !input_.job.is_last; }
 
     std::optional<Reads> next() override {
@@ -65,7 +70,8 @@ public:
             }
             deal();
         }
-        const Reads batch = part_of(share_, input_.job.k, round_++, rounds_);
+        const int k = input_.job.k;
+        const Reads batch = trimmed(part_of(share_, k, round_++, rounds_), k);
         if (rounds_ == 1) {
             return batch;
         }

@@ -14,6 +14,10 @@ namespace {
 
 constexpr std::size_t usual_batch = 65'536;
 
+constexpr const char* claim_advice =
+    "Can two threads claim one slot, or raise one count, at once? A load and then a store are two "
+    "steps.";
+
 std::string spell(kmer_t kmer, int k) {
     std::string letters(k, 'A');
     for (int i = k - 1; i >= 0; --i, kmer >>= 2) {
@@ -148,9 +152,10 @@ public:
                                    spell(reverse_complement(kmer, k), k));
             }
             if (i > 0 && kmer <= output.counts[i - 1].kmer) {
-                return fmt::format(
-                    "{} is listed twice. All its occurrences must meet in one slot, on one rank.",
-                    spell(kmer, k));
+                return fmt::format("{} is listed twice. {}", spell(kmer, k),
+                                   is_for_threads(input.job)
+                                       ? claim_advice
+                                       : "All its occurrences must meet on one rank.");
             }
         }
         return std::nullopt;
@@ -167,7 +172,7 @@ public:
                 [](std::size_t index) { return index == 0 ? "coverage" : "genome_size"; });
         }
         if (Complaint difference = compare_counts(right.counts, output.counts, input.job.k)) {
-            return difference;
+            return input.job.task == Task::shared ? *difference + " " + claim_advice : difference;
         }
         const Share wanted = sum_of(right.shares);
         const Share got = sum_of(output.shares);

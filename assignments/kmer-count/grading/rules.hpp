@@ -24,9 +24,14 @@ inline bool is_for_threads(const Job& job) {
 inline Complaint check_threads(const Job& job, std::uint64_t kmers, const Counters& counters) {
     const double team = counters.sum(openmp_counter::largest_team);
     const double offered = counters.sum(openmp_counter::offered);
+    if (team == 0) {
+        return "Rule 1 is \"use all threads\", but no parallel region ran. `omp for` needs "
+               "`parallel`.";
+    }
     if (team < offered) {
-        return fmt::format("Rule 1 is \"use all threads\", but the largest team had {} of {}.",
-                           team, offered);
+        return fmt::format(
+            "Rule 1 is \"use all threads\", but no parallel region had more than {} of the {}.",
+            team, offered);
     }
     const auto locks = static_cast<std::uint64_t>(counters.sum(openmp_counter::locks));
     if (job.task == Task::shared && !job.may_lock && locks > kmers / 10) {

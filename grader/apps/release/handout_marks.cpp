@@ -57,10 +57,13 @@ std::string speed_section(const Assignment& assignment) {
     }
     for (const Scaling& scaling : assignment.scalings) {
         text += fmt::format(
-            "| `{}`{} | | Scaling: your time on `{}`, against the one that you would have if you "
-            "gained as much from `{}` as the reference does{} |\n",
-            scaling.name, points_for(scaling.weight), scaling.to, scaling.from,
-            scaling.strict ? ". This scale ends at the factor between their workers" : "");
+            fmt::runtime(scaling.strict ? "| `{0}`{1} | | Your speed-up from `{3}` to `{2}`. About "
+                                          "as much as the reference's earns "
+                                          "all these points, and none at all earns next to none |\n"
+                                        : "| `{0}`{1} | | Scaling: your time on `{2}`, against the "
+                                          "one that you would have if you "
+                                          "gained as much from `{3}` as the reference does |\n"),
+            scaling.name, points_for(scaling.weight), scaling.to, scaling.from);
     }
     return text;
 }
