@@ -171,8 +171,8 @@ Sample sample_of(const Recipe& recipe) {
     }
     Sample sample;
     for (const auto& [key, value] : recipe.settings.values) {
-        if (const auto number = parse_number<std::int64_t>(value); number >= least_size) {
-            sample.sizes.push_back({key, usual_first, *number});
+        if (const auto size = parse_number<std::int64_t>(value).value_or(0); size >= least_size) {
+            sample.sizes.push_back({key, usual_first, size});
         }
     }
     return sample;

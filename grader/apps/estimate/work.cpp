@@ -46,7 +46,9 @@ std::string Part::title() const {
         {"allocation", "cudaMalloc and cudaFree"},
         {"wait", "waits for the device"},
         {"host", "code on the host"}};
-    return chores.contains(kind) ? chores.at(kind) : sim::short_name(name);
+    constexpr std::size_t longest_with_arguments = 32;
+    const std::string text = chores.contains(kind) ? chores.at(kind) : sim::short_name(name);
+    return text.size() > longest_with_arguments ? text.substr(0, text.find('<')) : text;
 }
 
 const Part* Work::find(const Part& same) const {

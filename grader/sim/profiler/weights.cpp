@@ -18,6 +18,11 @@ constexpr std::string_view profiler_call = "__sanitizer_cov_trace_pc";
 constexpr long longest_unrolled_loop = 64;
 constexpr double share_left_by_unrolling = 0.25;
 
+/// 0 if there is none.
+long leading_number(const std::string& text) {
+    return std::strtol(text.c_str(), nullptr, 10);
+}
+
 bool is_any(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
 }
@@ -91,7 +96,7 @@ private:
     }
 
     /// A conversion is free, so its users count as those of what it converts.
-    const std::string& source_of(const std::string& name) {
+    std::string source_of(const std::string& name) {
         const Statement* made = is_value(name) ? values_[name].definition : nullptr;
         if (made != nullptr && made->kind == Statement::Kind::phi && made->operands.size() == 2) {
             // The simulator's shift gives 0 for a count beyond the width, as a GPU's does unasked.
@@ -106,7 +111,7 @@ private:
 
     void find_uses() {
         for (const Statement& statement : statements_) {
-            const bool is_alias = &source_of(statement.target) != &statement.target;
+            const bool is_alias = source_of(statement.target) != statement.target;
             if (is_alias || mentions(statement.operation, "__tsan_") ||
                 (is_simulators(statement) && statement.kind == Statement::Kind::branch)) {
                 continue;
@@ -138,7 +143,7 @@ private:
     /// Of a value that a loop changes by a fixed amount: whether the loop's length is known too.
     Knowledge knowledge_of_loop(const Statement& phi) {
         for (std::size_t side = 0; side < 2 && phi.operands.size() == 2; ++side) {
-            const std::string& next = source_of(phi.operands[side]);
+            const std::string next = source_of(phi.operands[side]);
             const Statement* step = is_value(next) ? values_[next].definition : nullptr;
             if (step == nullptr || step->operands.size() != 2 || !is_number(step->operands[1]) ||
                 source_of(step->operands[0]) != phi.target ||
@@ -152,10 +157,10 @@ private:
                 }
                 const std::string& end =
                     user->operands[source_of(user->operands[0]) == next ? 1 : 0];
-                const long stride = std::max(std::labs(std::atol(step->operands[1].c_str())), 1L);
+                const long stride = std::max(std::labs(leading_number(step->operands[1])), 1L);
                 return knowledge_of(end) == Knowledge::constant &&
                        (step->operation != "+" ||
-                        std::labs(std::atol(end.c_str()) - std::atol(start.c_str())) <=
+                        std::labs(leading_number(end) - leading_number(start)) <=
                             longest_unrolled_loop * stride);
             };
             if (knowledge_of(start) == Knowledge::constant &&
@@ -358,8 +363,8 @@ private:
 /// The number that `-dp` has put in the comment on an instruction. They rise in the dump's order.
 long number_of(std::string_view line) {
     line.remove_prefix(line.find(profiler_call) + profiler_call.size());
-    return std::atol(
-        std::string(line.substr(std::min(line.find_first_of("0123456789"), line.size()))).c_str());
+    return leading_number(
+        std::string(line.substr(std::min(line.find_first_of("0123456789"), line.size()))));
 }
 
 /// `calls` are the lines of one function that call the profiler.
