@@ -165,7 +165,7 @@ public:
     void add_to(Report& report);
 
 private:
-    void start();
+    Process& start();
 
     TemporaryDirectory folder_;
     fs::path course_root_;

@@ -43,13 +43,13 @@ Estimation::Estimation(const Assignment& assignment, const Submission& submissio
     }
 }
 
-void Estimation::start() {
+Process& Estimation::start() {
     std::array<int, 2> ends{};
     checked(::pipe2(ends.data(), O_CLOEXEC), "make a pipe");
     const Descriptor waits(ends[0]);
     holds_back_ = Descriptor(ends[1]);
-    process_.emplace(Command{.arguments = estimator_for("solution", course_root_) + words_,
-                             .channel = waits.get()});
+    return process_.emplace(Command{.arguments = estimator_for("solution", course_root_) + words_,
+                                    .channel = waits.get()});
 }
 
 void Estimation::add_to(Report& report) {
@@ -57,14 +57,12 @@ void Estimation::add_to(Report& report) {
         return;
     }
     try {
-        if (!process_) {
-            start();
-        }
+        Process& process = process_ ? *process_ : start();
         progress("estimating the speed");
         holds_back_ = Descriptor();
-        process_->wait();
-        if (process_->status() != 0) {
-            throw MachineError(excerpt(trim(process_->output())));
+        process.wait();
+        if (process.status() != 0) {
+            throw MachineError(excerpt(trim(process.output())));
         }
         const Report found =
             report_from_json(read_file(folder_.path() / "report.json")).value_or(Report());

@@ -118,7 +118,7 @@ TEST(Commands, SimEstimatesAnyProgram) {
         run({{testing::strand_program(), "sim", "--estimate", "a.cu"}, folder.path()});
     EXPECT_EQ(done.status, 0);
     EXPECT_THAT(done.output, AllOf(HasSubstr("Estimated for an H100"), HasSubstr("idle card"),
-                                   HasSubstr("a.cu:8: `fill` keeps about 1 of")));
+                                   HasSubstr("a.cu:2: `fill` keeps about 1 of")));
 }
 
 TEST(Commands, ACheckEstimatesAndLeavesTheScoreAlone) {
