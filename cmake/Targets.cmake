@@ -120,19 +120,29 @@ if(STRAND_TESTS)
     add_custom_target(tests)
 endif()
 
-# strand_test(NAME SOURCES file... [LIBRARIES target...]): a GoogleTest program, built by the
-# target `tests`. RapidCheck gets a fixed seed, so that a failure can be repeated.
+# strand_test(NAME SOURCES file... [LIBRARIES target...]): adds tests to the GoogleTest program
+# build/tests/NAME, which the target `tests` builds. Several folders may name one program: each
+# costs the compiler and the linter seconds for its headers, however few tests it has.
 function(strand_test name)
     if(NOT STRAND_TESTS)
         return()
     endif()
     cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
-    add_executable(${name} EXCLUDE_FROM_ALL ${test_SOURCES})
+    if(NOT TARGET ${name})
+        strand_test_program(${name})
+    endif()
+    target_sources(${name} PRIVATE ${test_SOURCES})
+    target_link_libraries(${name} PRIVATE
+        ${test_LIBRARIES} strand_support GTest::gmock GTest::gtest_main rapidcheck)
+endfunction()
+
+# RapidCheck gets a fixed seed, so that a failure can be repeated.
+function(strand_test_program name)
+    add_executable(${name} EXCLUDE_FROM_ALL)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     target_compile_options(${name} PRIVATE -O0)
     target_compile_definitions(${name} PRIVATE
         STRAND_SOURCE_DIR="${PROJECT_SOURCE_DIR}" STRAND_BINARY_DIR="${PROJECT_BINARY_DIR}")
-    target_link_libraries(${name} PRIVATE
-        ${test_LIBRARIES} strand_support GTest::gmock GTest::gtest_main rapidcheck)
     strand_unify(${name})
     add_dependencies(tests ${name})
     add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)

@@ -8,7 +8,7 @@ strand_library(strand_driver driver.cpp fault.cpp)
 file(GLOB headers CONFIGURE_DEPENDS *.hpp *.cuh)
 strand_stage_headers(strand_driver ${headers} idle_driver.cpp memory_limit.cpp)
 
-strand_test(harness_test
+strand_test(support_test
     SOURCES harness_test.cpp piece_run_test.cpp simple_judge_test.cpp spot_check_test.cpp
     LIBRARIES strand_judge)
 

@@ -13,5 +13,5 @@ target_link_libraries(strand-bench-pages PRIVATE strand_pages)
 set_target_properties(strand_pages strand-bench-pages PROPERTIES
     EXCLUDE_FROM_ALL ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-strand_test(bench_test
+strand_test(apps_test
     SOURCES bench_test.cpp pages/pages_test.cpp LIBRARIES strand_bench strand_pages)

@@ -32,19 +32,10 @@ target_link_libraries(strand_classroom PUBLIC strand_similarity)
 
 if(STRAND_TESTS)
     find_package(LibArchive REQUIRED)
-    strand_test(classroom_test SOURCES grade_test.cpp readers_test.cpp test_class.cpp
+    strand_test(classroom_test
+        SOURCES downloads_test.cpp faults_test.cpp grade_test.cpp marks_test.cpp points_test.cpp
+            programs/overseer.cpp readers_test.cpp resemblances_test.cpp test_class.cpp
+            totals_test.cpp whole_term_test.cpp
         LIBRARIES strand_classroom LibArchive::LibArchive)
-    strand_test(faults_test SOURCES faults_test.cpp programs/overseer.cpp LIBRARIES strand_classroom)
-    strand_test(marks_test SOURCES marks_test.cpp whole_term_test.cpp test_class.cpp
-        LIBRARIES strand_classroom LibArchive::LibArchive)
-    strand_test(bookkeeping_test SOURCES points_test.cpp test_class.cpp totals_test.cpp
-        LIBRARIES strand_classroom LibArchive::LibArchive)
-    add_dependencies(bookkeeping_test strand)
-    add_dependencies(marks_test strand)
-    target_sources(marks_test PRIVATE resemblances_test.cpp)
     add_dependencies(classroom_test strand)
-    add_dependencies(faults_test strand)
-    strand_test(downloads_test SOURCES downloads_test.cpp test_class.cpp
-        LIBRARIES strand_classroom LibArchive::LibArchive)
-    add_dependencies(downloads_test strand)
 endif()

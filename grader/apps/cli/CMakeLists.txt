@@ -18,5 +18,5 @@ set_target_properties(strand PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINAR
 
 install(TARGETS strand DESTINATION lib/strand COMPONENT program)
 
-strand_test(cli_test SOURCES cli_test.cpp formats_test.cpp student_test.cpp
+strand_test(apps_test SOURCES cli_test.cpp formats_test.cpp student_test.cpp
     LIBRARIES strand_classroom strand_verify nlohmann_json::nlohmann_json)

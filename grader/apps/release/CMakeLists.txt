@@ -8,5 +8,5 @@ strand_module(strand_release
     scaffold.cpp soundness.cpp)
 target_link_libraries(strand_release PUBLIC strand_hand_in strand_markdown strand_technologies)
 
-strand_test(release_test SOURCES install_test.cpp release_test.cpp update_test.cpp
+strand_test(apps_test SOURCES install_test.cpp release_test.cpp update_test.cpp
     LIBRARIES strand_release)

@@ -8,5 +8,5 @@ strand_module(strand_similarity
 target_compile_options(strand_similarity PRIVATE -O2)
 target_link_libraries(strand_similarity PUBLIC strand_course strand_markdown strand_report)
 
-strand_test(similarity_test SOURCES corpus_test.cpp similarity_test.cpp
+strand_test(apps_test SOURCES corpus_test.cpp similarity_test.cpp
     LIBRARIES strand_similarity strand_archive strand_technologies)

@@ -4,11 +4,11 @@ strand_module(strand_check
     workshop.cpp)
 target_link_libraries(strand_check PUBLIC strand_report strand_run)
 
-strand_test(marking_test
+strand_test(core_test
     SOURCES inspection_test.cpp marking_test.cpp ../run/diagnosis_test.cpp
         ../run/sanitizer_report_test.cpp
     LIBRARIES strand_check)
-strand_test(check_test
+strand_test(core_test
     SOURCES correctness_test.cpp shrink_test.cpp timing_test.cpp ../run/session_test.cpp
         ../run/turns_test.cpp ../toolchain/builder_test.cpp
     LIBRARIES strand_check)

@@ -18,4 +18,4 @@ else()
     target_link_libraries(strand_course PRIVATE absl::time)
 endif()
 
-strand_test(assignment_test SOURCES assignment_test.cpp LIBRARIES strand_technologies)
+strand_test(core_test SOURCES assignment_test.cpp LIBRARIES strand_technologies)

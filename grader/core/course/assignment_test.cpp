@@ -147,7 +147,7 @@ TEST_F(SmallCourse, OnlyARungMayIncludeReferenceCode) {
     EXPECT_EQ(load_rung(assignment, "tuned").files.size(), 2);
 }
 
-const char* const marked = R"(// BEGIN SOLUTION
+const char* const marked_baseline = R"(// BEGIN SOLUTION
 int helper();
 // END SOLUTION
 int first() {
@@ -165,7 +165,7 @@ int second() {
 )";
 
 TEST(Skeleton, KeepsInstructionsAndDropsAnswers) {
-    EXPECT_EQ(make_skeleton(marked, "baseline.cpp", 2), R"(int first() {
+    EXPECT_EQ(make_skeleton(marked_baseline, "baseline.cpp", 2), R"(int first() {
     // TODO 1: Return one.
     //   Just one.
     STRAND_TODO(1);
@@ -175,7 +175,7 @@ int second() {
     STRAND_TODO(2);
 }
 )");
-    const std::string half_done = make_skeleton(marked, "baseline.cpp", 2, 1);
+    const std::string half_done = make_skeleton(marked_baseline, "baseline.cpp", 2, 1);
     EXPECT_THAT(half_done, HasSubstr("return 1;"));
     EXPECT_THAT(half_done, HasSubstr("STRAND_TODO(2);"));
 }

@@ -12,4 +12,4 @@ if(is_whole_course)
     target_compile_options(strand_report PRIVATE -O)  # -O1, which CMake would drop as a repeat.
 endif()
 
-strand_test(report_test SOURCES chart/chart_test.cpp report_test.cpp LIBRARIES strand_report)
+strand_test(core_test SOURCES chart/chart_test.cpp report_test.cpp LIBRARIES strand_report)

@@ -22,4 +22,4 @@ target_include_directories(strand_toolchain PUBLIC ${PROJECT_BINARY_DIR}/generat
 target_link_libraries(strand_toolchain PUBLIC strand_course strand_sandbox)
 add_dependencies(strand_toolchain strand_datasets strand_driver)
 
-strand_test(toolchain_test SOURCES machine_test.cpp prelude_test.cpp LIBRARIES strand_toolchain)
+strand_test(core_test SOURCES machine_test.cpp prelude_test.cpp LIBRARIES strand_toolchain)

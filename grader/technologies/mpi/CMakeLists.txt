@@ -17,7 +17,7 @@ strand_stage_headers(strand_mpi_probe include/mpi.h)
 target_link_libraries(strand_mpi_probe PUBLIC MPI::MPI_CXX)
 add_dependencies(strand_technologies strand_mpi_probe)
 
-strand_test(mpi_test SOURCES specimens_test.cpp LIBRARIES strand_technologies)
+strand_test(technologies_test SOURCES specimens_test.cpp LIBRARIES strand_technologies)
 
 if(STRAND_TESTS)
     add_test(NAME cluster_test COMMAND

@@ -5,4 +5,4 @@ strand_library(strand_openmp_probe
 target_compile_options(strand_openmp_probe PRIVATE -foptimize-sibling-calls)
 add_dependencies(strand_technologies strand_openmp_probe)
 
-strand_test(openmp_test SOURCES openmp_test.cpp LIBRARIES strand_technologies)
+strand_test(technologies_test SOURCES openmp_test.cpp LIBRARIES strand_technologies)

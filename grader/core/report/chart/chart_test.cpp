@@ -11,11 +11,11 @@
 namespace strand::chart {
 namespace {
 
-using testing::AllOf;
-using testing::DoubleEq;
-using testing::HasSubstr;
-using testing::Not;
-using testing::Pointwise;
+using ::testing::AllOf;
+using ::testing::DoubleEq;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::Pointwise;
 using Numbers = std::vector<double>;
 
 constexpr double infinite = std::numeric_limits<double>::infinity();
@@ -43,7 +43,7 @@ Numbers numbers_after(const std::string& svg, const std::string& prefix) {
 }
 
 void expect_sound(const std::string& svg) {
-    ASSERT_THAT(svg, testing::StartsWith("<svg "));
+    ASSERT_THAT(svg, ::testing::StartsWith("<svg "));
     EXPECT_THAT(svg, AllOf(Not(HasSubstr("nan")), Not(HasSubstr("inf"))));
     const auto expect_within = [&](const std::string& prefix, const std::string& size) {
         for (const double place : numbers_after(svg, prefix)) {
@@ -97,7 +97,7 @@ TEST(Ruler, TakesInAnyRangeWithinItsSteps) {
 }
 
 TEST(Ruler, LongLabelsGetFewerTicks) {
-    EXPECT_THAT(ruler_across(linear, {129}, 0, 340).ticks, testing::SizeIs(8));
+    EXPECT_THAT(ruler_across(linear, {129}, 0, 340).ticks, ::testing::SizeIs(8));
     EXPECT_THAT(ruler_across({"x", Unit::seconds}, {0.129}, 0, 340).ticks,
                 Pointwise(DoubleEq(), Numbers{0, 0.05, 0.1, 0.15}));
 }
