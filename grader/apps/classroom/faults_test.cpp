@@ -9,6 +9,7 @@
 #include <gmock/gmock.h>
 
 #include <iostream>
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -87,6 +88,12 @@ public:
         return remains_.insert(remains).second;
     }
 
+    /// Lets the steps of this program be struck again.
+    void forget(const std::string& program) {
+        std::erase_if(tried_,
+                      [&](const auto& tried) { return tried.second == program || tries_all; });
+    }
+
     /// The strikes since this was last called.
     std::vector<std::string> take_news() { return std::exchange(news_, {}); }
 
@@ -95,7 +102,8 @@ private:
         const std::scoped_lock lock(mutex_);
         for (const bool lasts : {false, true}) {
             for (const Mishap mishap : mishaps_of(step)) {
-                if (Strike strike = {step, mishap, lasts}; tried_.insert(strike.name()).second) {
+                if (Strike strike = {step, mishap, lasts};
+                    tried_.emplace(strike.name(), step.program).second) {
                     news_.push_back(strike.name());
                     return strike;
                 }
@@ -105,7 +113,7 @@ private:
     }
 
     std::mutex mutex_;
-    std::set<std::string> tried_;
+    std::map<std::string, std::string> tried_;  ///< Each strike's name, and its step's program.
     std::vector<std::string> news_;
     std::set<std::string> remains_;
 };
@@ -228,6 +236,7 @@ protected:
 
     void hand_in(const std::string& solution, const std::string& mark) {
         mark_ = mark;
+        campaign_.forget("solution");
         write_files({{"solution.cpp", solution}, {"class/ann/solution.cpp", solution}},
                     work_.path());
         pack_archive(work_.path() / "class", work_.path() / "class.zip");
@@ -271,26 +280,27 @@ auto has_strike(const std::string& words) {
     return ::testing::Contains(::testing::ContainsRegex(words));
 }
 
-TEST_F(Faults, NeverCostARightSolutionAMark) {
+// What only a sanitizer finds shows both a mishap that hides a fault and one that gives another
+// verdict. So of the steps that the two solutions share, the right one repeats only its own.
+TEST_F(Faults, NeverHideAFaultNorCostARightSolutionAMark) {
+    hand_in(overrunning_solution(), "memory-error 0");
+    EXPECT_THAT(strike_every_step(grade()),
+                AllOf(has_strike("passing kill: strand-archive starts"),
+                      has_strike("passing kill: cc1plus starts"), has_strike("lasting lack: as"),
+                      has_strike("full disk: judge writes"),
+                      has_strike("passing lack: solution starts .*#2"),
+                      has_strike("full disk: .*/work/results/")));
+    EXPECT_THAT(strike_every_step(check()), has_strike("full disk: .*/failures/"));
+
     hand_in(right_solution(), "pass 60");
     Errand errand = check();
-    EXPECT_THAT(strike_every_step(errand),
-                AllOf(has_strike("passing kill: cc1plus starts"), has_strike("lasting lack: as"),
-                      has_strike("full disk: judge writes"), has_strike("kill: solution sends")));
+    EXPECT_THAT(strike_every_step(errand), has_strike("kill: solution sends"));
     errand.is_confined = true;
     strike_every_step(errand);
     errand.is_confined = false;
     errand.starts_cold = true;
     EXPECT_THAT(strike_every_step(errand), has_strike("full disk: .*/cache/judges/"));
-    EXPECT_THAT(strike_every_step(grade()), has_strike("full disk: .*/work/results/"));
-}
-
-TEST_F(Faults, NeverHideWhatOnlyASanitizerFinds) {
-    hand_in(overrunning_solution(), "memory-error 0");
-    EXPECT_THAT(strike_every_step(grade()),
-                AllOf(has_strike("passing kill: strand-archive starts"),
-                      has_strike("passing lack: solution starts .*#2")));
-    EXPECT_THAT(strike_every_step(check()), has_strike("full disk: .*/failures/"));
+    strike_every_step(grade());
 }
 
 TEST_F(Faults, NeverCostMarksForSpeed) {

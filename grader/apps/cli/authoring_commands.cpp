@@ -119,12 +119,8 @@ void add_new(CommandLine& line) {
     auto [command, request] = line.add(
         "new", new_command, "Start an assignment from a small working one", "my-lab --uses mpi");
     add_name(command, request.assignment)->required();
-    std::vector<std::string> kinds;
-    for (const Technology* technology : technologies()) {
-        kinds.push_back(technology->names().front());
-    }
     command.add_option("--uses", request.kind, "What it teaches; by default threads")
-        ->transform(CLI::IsMember(kinds, CLI::ignore_case));
+        ->transform(names_a_technology());
 }
 
 void add_skeleton(CommandLine& line) {

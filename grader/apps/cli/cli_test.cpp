@@ -53,15 +53,16 @@ protected:
 
 TEST_F(Cli, DoctorTellsASimulatorThatIsBrokenFromOneThatIsNotBuilt) {
     ASSERT_TRUE(shell("mkdir build; cp -a \"$STRAND\" \"${STRAND%/*}/runtime\" build").succeeded());
-    const auto doctor_without = [&](const std::string& part) {
+    const auto doctor_without = [&](const std::string& part, const std::string& names) {
         return shell("rm -r build/runtime/" + part + "; STRAND_COURSE='" +
-                     testing::source_directory().string() + "' build/strand doctor");
+                     testing::source_directory().string() + "' build/strand doctor " + names);
     };
-    const Completed broken = doctor_without("include/cuda_sim/thrust");
+    const Completed broken = doctor_without("include/cuda_sim/thrust", "cuda");
     EXPECT_EQ(broken.status, 3);
     EXPECT_THAT(broken.output, ContainsRegex("cuda, simulator +no "));
-    EXPECT_THAT(doctor_without("bin/strand-simcc").output,
-                AllOf(ContainsRegex("cuda +not tried +the simulator is not built yet"),
+    EXPECT_THAT(doctor_without("bin/strand-simcc", "threads cuda").output,
+                AllOf(ContainsRegex("threads, ThreadSanitizer +yes"), Not(HasSubstr("mpi, ")),
+                      ContainsRegex("cuda +not tried +the simulator is not built yet"),
                       Not(HasSubstr("cuda, simulator")), Not(HasSubstr("\ncuda: "))));
 }
 

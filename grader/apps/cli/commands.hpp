@@ -45,6 +45,14 @@ struct CommandLine {
     }
 };
 
+inline CLI::Validator names_a_technology() {
+    std::vector<std::string> names;
+    for (const Technology* technology : technologies()) {
+        names.push_back(technology->names().front());
+    }
+    return CLI::IsMember(names, CLI::ignore_case);
+}
+
 /// An option that takes one value each time that it is given. `usage` is its name and the help's
 /// word for the value, as in "--out DIR".
 template <class Value>

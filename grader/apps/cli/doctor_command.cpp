@@ -22,21 +22,21 @@ public:
         }
     }
 
-    [[nodiscard]] int examine() {
+    [[nodiscard]] int examine(const Catalogue& chosen) {
         // A bundle builds the simulator only when CUDA first needs it, so its absence is no fault.
         const bool has_simulator =
             installed_course() || fs::exists(runtime_directory() / "bin" / "strand-simcc");
-        for (const Technology* technology : technologies()) {
-            if (has_simulator || technology->names().front() != "cuda") {
+        for (const Technology* technology : chosen) {
+            if (technology->names().front() != "cuda") {
                 try_technology(*technology);
+            } else if (has_simulator) {
+                try_technology(*technology);
+                try_toolkit();
+            } else {
+                table_.push_back({"cuda", "not tried",
+                                  "the simulator is not built yet: run `make` in " +
+                                      source_of_build().string()});
             }
-        }
-        if (has_simulator) {
-            try_toolkit();
-        } else {
-            table_.push_back(
-                {"cuda", "not tried",
-                 "the simulator is not built yet: run `make` in " + source_of_build().string()});
         }
         try_the_rest();
 
@@ -122,11 +122,21 @@ private:
     std::string problems_;
 };
 
+int see_doctor(const std::vector<std::string>& names) {
+    Catalogue chosen = technologies();
+    std::erase_if(chosen, [&](const Technology* technology) {
+        return !names.empty() && std::ranges::count(names, technology->names().front()) == 0;
+    });
+    return Doctor(this_course()).examine(chosen);
+}
+
 }  // namespace
 
 void add_doctor(CommandLine& line) {
-    const auto doctor = [] { return Doctor(this_course()).examine(); };
-    line.add("doctor", doctor, "Say what this machine can run, and how to get the rest", "");
+    auto [doctor, names] = line.add(
+        "doctor", see_doctor, "Say what this machine can run, and how to get the rest", "mpi");
+    doctor.add_option("TECHNOLOGY", names, "Try only these; by default all")
+        ->transform(names_a_technology());
 }
 
 }  // namespace strand::cli

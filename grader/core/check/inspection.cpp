@@ -120,12 +120,13 @@ const char* effect_of_calling(const std::string& function) {
 
 std::string symbols_of(const Builder& builder, const fs::path& object) {
     const auto folder = builder.workspace().shareable_folder();
-    const Completed listing =
-        builder.workspace().sandbox().run({{"nm", "--extern-only", "--demangle", object}},
-                                          {{object}, make_scratch(folder->path() / "scratch")},
-                                          {.seconds = 60,
-                                           .memory_bytes = std::size_t{2} << 30,
-                                           .output_bytes = std::size_t{256} << 20});
+    // With no format named, nm first loads every linker plugin, which takes ten times as long.
+    const Completed listing = builder.workspace().sandbox().run(
+        {{"nm", "--target=elf64-little", "--extern-only", "--demangle", object}},
+        {{object}, make_scratch(folder->path() / "scratch")},
+        {.seconds = 60,
+         .memory_bytes = std::size_t{2} << 30,
+         .output_bytes = std::size_t{256} << 20});
     if (!listing.succeeded()) {
         throw MachineError(
             "nm, which comes with the compiler, cannot list the solution's symbols.\n" +
@@ -160,6 +161,7 @@ Inspection inspect(const FileSet& files, std::string_view symbols,
     }
 
     Inspection inspection;
+    inspection.has_branches = places.contains("endif");
     for (const Symbol& symbol : parse_symbols(symbols)) {
         // An instrumenting compiler puts in calls of its own.
         if (symbol.kind != 'U' || !symbol.name.starts_with("__")) {
@@ -188,7 +190,7 @@ Inspection inspect(const Builder& builder, const Submission& submission, const P
     Inspection inspection =
         inspect(submission.files, program.object.empty() ? "" : symbols_of(builder, program.object),
                 builder.plan().off_limits);
-    if (names_in(submission.files).contains("endif")) {
+    if (inspection.has_branches) {
         if (auto doubt = find_unchecked_branch(builder, submission)) {
             inspection.doubts.push_back(std::move(*doubt));
         }

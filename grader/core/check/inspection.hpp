@@ -15,6 +15,7 @@ namespace strand {
 struct Inspection {
     std::optional<std::string> refusal;  ///< Why the submission must not be run at all.
     std::vector<std::string> doubts;     ///< One for each cause, for the instructor to judge.
+    bool has_branches = false;           ///< Its text has an `#if`.
 };
 
 /// `symbols` is what `nm --extern-only --demangle` prints for the submission's object file.

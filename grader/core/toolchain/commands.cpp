@@ -19,7 +19,8 @@ namespace {
 Arguments optimisation(Role role) {
     switch (role) {
         case Role::main:
-            return {"-O3", "-gdwarf-4", "-g1"};
+            // If an assignment asks for -flto, only a fat object has symbols to be inspected.
+            return {"-O3", "-gdwarf-4", "-g1", "-ffat-lto-objects"};
         case Role::debug:
             return {"-O0", "-gdwarf-4", "-D_GLIBCXX_ASSERTIONS"};
         default:
