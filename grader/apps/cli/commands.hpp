@@ -148,8 +148,7 @@ int check_command(const CheckRequest& request);
 
 /// For a report that leaves speed out.
 inline constexpr const char* how_to_time =
-    " To get them, check without --no-timing on a machine that can measure it, or on your course's "
-    "server if it has one: `make check REMOTE=1`, or add --remote.";
+    " If your course has a server, `make check REMOTE=1` or --remote has it measured there.";
 
 /// Whether a program of the runtime can be started without building it first.
 bool is_helper_ready(const std::string& name);

@@ -336,7 +336,7 @@ std::optional<std::string> obstacle_to_timing(const Assignment& assignment, cons
         }
     }
     if (!has_target(assignment)) {
-        return "the target rung is not here to compare with";
+        return "this copy of the course was handed out with no time to compare yours with";
     }
     return std::nullopt;
 }
