@@ -52,10 +52,7 @@ Reads trimmed(Reads reads, int k) {
 /// This rank's end of a case: its share of the reads, and the counts that it has delivered.
 class RankStream final : public Stream {
 public:
-    RankStream(Input& input, Context& context) : input_(input), context_(context) {
-        deal();
-        tally_.emplace(input.job);
-    }
+    RankStream(Input& input, Context& context) : input_(input), context_(context), tally_(deal()) {}
 
     [[nodiscard]] Reads share() const { return trimmed(share_, input_.job.k); }
     [[nodiscard]] bool has_more() const { return round_ < rounds_ || !input_.job.is_last; }
@@ -79,11 +76,11 @@ public:
         return batch_ = std::vector(batch.begin(), batch.end());
     }
 
-    void deliver(std::span<const KmerCount> counts) override { tally_->add(counts); }
+    void deliver(std::span<const KmerCount> counts) override { tally_.add(counts); }
 
     /// All ranks' counts, on the root.
     Output collect() {
-        Output all = tally_->finish();
+        Output all = tally_.finish();
         if (context_.rank() != root) {
             send<KmerCount>(all.counts, root);
             send<Bar>(all.spectrum, root);
@@ -105,7 +102,8 @@ public:
     }
 
 private:
-    void deal() {
+    /// Gives each rank the job and its share of the reads in hand.
+    const Job& deal() {
         Job& job = input_.job;
         const int ranks = size_of(MPI_COMM_WORLD);
         const std::size_t longest = input_.reads.size() / ranks + job.k;
@@ -123,6 +121,7 @@ private:
             receive_at_end(input_.reads, root);
             share_ = input_.reads;
         }
+        return job;
     }
 
     Input& input_;
@@ -131,7 +130,7 @@ private:
     std::vector<base_t> batch_;
     std::uint64_t round_ = 0;
     std::uint64_t rounds_ = 0;
-    std::optional<Tally> tally_;
+    Tally tally_;
 };
 
 Counts listed(const std::vector<count_t>& counts, int k) {

@@ -45,7 +45,7 @@ Estimate estimate_from(std::span<const Bar> spectrum) {
         return {};
     }
     const double coverage =
-        std::exp(sum([](auto c) { return std::log(c); }) / sum([](auto c) { return c / c; }));
+        std::exp(sum([](auto c) { return std::log(c); }) / sum([](auto /*c*/) { return 1.0L; }));
     return {coverage, sum(std::identity()) / coverage};
 }
 
