@@ -61,7 +61,7 @@ TEST_F(Format1, Assignment) {
     const Assignment sums = assignment();
     EXPECT_THAT(sums.uses, ::testing::UnorderedElementsAre("threads", "mpi", "cuda", "thrust"));
     EXPECT_THAT(sums.limits, FieldsAre(2.5, 512, 64));
-    EXPECT_THAT(sums.speed, FieldsAre(40, "tuned", 1.5, 20));
+    EXPECT_THAT(sums.speed, FieldsAre(40, "tuned", 1.5, 20, ::testing::IsEmpty()));
     EXPECT_THAT(sums.stages, ElementsAre(FieldsAre("split", "Cut the array", 60,
                                                    ElementsAre("Mind the remainder."), false)));
     const Case& ragged = sums.cases.at(0);
