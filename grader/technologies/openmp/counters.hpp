@@ -11,7 +11,7 @@ inline constexpr Counter offered = {"openmp.offered"};  ///< The threads that a 
 /// The most threads in one region; 0 if there was none.
 inline constexpr Counter largest_team = {"openmp.largest_team"};
 inline constexpr Counter tasks = {"openmp.tasks"};  ///< A whole `taskloop` counts as one.
-/// How often a thread entered a critical section, or called omp_set_lock().
+/// How often a thread entered a critical section, set one of OpenMP's locks, or locked a mutex.
 inline constexpr Counter locks = {"openmp.locks"};
 /// In regions, of each thread of a team. It includes spinning, and timed runs leave it empty.
 inline constexpr Counter cpu_seconds = {"openmp.cpu_seconds"};

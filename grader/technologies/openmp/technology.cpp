@@ -84,7 +84,7 @@ public:
             find_archer(fs::exists(named) ? std::vector{named} : usual_folders());
         for (Build& build : plan.builds) {
             build.libraries.push_back(runtime_library("openmp_probe"));
-            build.linker_options.emplace_back("--undefined=GOMP_parallel");
+            build.linker_options += {"--undefined=GOMP_parallel", "--wrap=pthread_mutex_lock"};
             build.counters.insert(build.counters.end(), {regions, offered, largest_team, tasks,
                                                          locks, cpu_seconds, work_seconds});
             if (std::ranges::any_of(demands.assignment.technologies, &Technology::sends_messages)) {

@@ -3,6 +3,7 @@
 //
 // No sanitizer sees this file's atomics, so they hide none of a solution's races. A mutex would.
 #include <omp.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
@@ -213,6 +214,20 @@ void omp_set_lock(omp_lock_t* lock) noexcept(noexcept(::omp_set_lock(lock))) {
     ++own.locks;
     harness::call_next<omp_set_lock>(__func__, lock);
 }
+
+void omp_set_nest_lock(omp_nest_lock_t* lock) noexcept(noexcept(::omp_set_nest_lock(lock))) {
+    ++own.locks;
+    harness::call_next<omp_set_nest_lock>(__func__, lock);
+}
+
+// The linker sends only the program's own calls here, such as those of std::mutex.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+decltype(pthread_mutex_lock) __real_pthread_mutex_lock;
+int __wrap_pthread_mutex_lock(pthread_mutex_t* mutex) {
+    ++own.locks;
+    return __real_pthread_mutex_lock(mutex);
+}
+// NOLINTEND(bugprone-reserved-identifier)
 }
 // NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
 
