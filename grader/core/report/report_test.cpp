@@ -230,11 +230,12 @@ TEST(Plots, MeasureSpeedupFromEachSolutionsOwnFirstTime) {
     EXPECT_THAT(
         plot_speedup(report, report.benchmarks).series,
         ElementsAre(
-            FieldsAre("tuned", IsEmpty(), Look::plain, 2),
+            FieldsAre("tuned", IsEmpty(), Look::plain, 2, true),
             FieldsAre("rolling (target)", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 3)),
-                      Look::plain, 1),
-            FieldsAre("mine", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 1.5)), Look::bold, 0),
-            FieldsAre("ideal", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 4)), Look::guide, 0)));
+                      Look::plain, 1, true),
+            FieldsAre("mine", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 1.5)), Look::bold, 0, true),
+            FieldsAre("ideal", ElementsAre(FieldsAre(2, 1), FieldsAre(8, 4)), Look::guide, 0,
+                      true)));
     EXPECT_TRUE(draw(plot_time_by_size(report, report.benchmarks)).empty());
     EXPECT_TRUE(draw(plot_times(report, report.benchmarks)).empty());
 }
