@@ -111,7 +111,7 @@ TEST_F(Timings, FallBackOnARecordAndThenLeaveSpeedOut) {
     fs::remove(assignment.rung("baseline"));
     const Report untimed = timed("");
     EXPECT_EQ(untimed.max_score, 60);
-    EXPECT_THAT(untimed.notes, Contains(HasSubstr("the target rung is not here")));
+    EXPECT_THAT(untimed.notes, Contains(HasSubstr("no time to compare yours with")));
 
     const TargetRecord record = {"", {{"short", {{1, 1e-9}}}, {"long", {{1, 1e-9}}}}, {}};
     write_files({{target_record_path(assignment), to_toml(record)}}, course.path());

@@ -65,7 +65,6 @@ start_host() {
     until_true has_own_network $!
     ip link add name "port$1" up master switch type veth peer name eth0 netns $!
 }
-job_is_running() { [[ -n $(squeue --noheader --states=running) ]]; }
 
 chmod 755 "$site"
 (umask 077 && head --bytes=128 /dev/urandom >"$site/munge.key")
@@ -97,6 +96,16 @@ ReturnToService=0
 NodeName=$nodes NodeAddr=$addresses CPUs=2
 PartitionName=marking Nodes=$nodes
 END
+if ((hosts == 0)); then
+    # The first job does nothing until its node has failed, however quick it would be.
+    install /dev/stdin "$site/hold" <<END
+#!/bin/sh
+mkdir $site/held 2>/dev/null || exit 0
+until [ -e $site/failed ]; do sleep 0.1; done
+exit 1
+END
+    echo "TaskProlog=$site/hold" >>"$SLURM_CONF"
+fi
 echo "CgroupPlugin=cgroup/v1" >"$site/cgroup.conf"
 
 munged --foreground --key-file="$site/munge.key" --socket="$site/munge.socket" \
@@ -115,8 +124,9 @@ until_true node_is_idle
 
 "$@" &
 command=$!
-until_true job_is_running
+until_true test -d "$site/held"
 scontrol update NodeName=node State=down Reason=test
+touch "$site/failed"
 scontrol update NodeName=node State=resume
 wait "$command"
 grep --only-matching 'JobState=[A-Z_]*' "$site/jobs.txt"
