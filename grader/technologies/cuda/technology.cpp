@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "grader/core/toolchain/machine.hpp"
 #include "grader/sim/command.hpp"
 #include "grader/sim/compiler/refusal.hpp"
 #include "grader/support/shell_words.hpp"
@@ -20,7 +21,7 @@ constexpr int oldest_architecture = 75;
 /// Compiles with nvcc for the card that marks.
 struct MarkingCompiler {
     int architecture;
-    bool device_only = false;
+    bool briefly = false;  ///< Only the device's code, and without optimising it.
 
     Program operator()(const Builder& builder, const Submission& submission) const {
         const Toolkit toolkit = find_toolkit(builder.assignment(), architecture, Proof::compiles);
@@ -32,7 +33,10 @@ struct MarkingCompiler {
                               "The simulator catches the common differences, but not all."};
         }
         Build build = *toolkit.build;
-        build.compile_option = device_only ? "-cubin" : "-c";
+        build.compile_option = briefly ? "-cubin" : "-c";
+        if (briefly && mentions(ask_tool({build.compiler.front(), "--help"}), "--Ofast-compile")) {
+            build.compiler.emplace_back("--Ofast-compile=max");
+        }
         return builder.compile(submission, build);
     }
 };
