@@ -35,12 +35,7 @@ flags_for() {
 }
 
 tidy_one() {
-    local file=$1 flags=() report rules only_used_templates=()
-    # Most of a unit is libraries' templates that it never uses. The simulator is such a library,
-    # so its own programs read all of them.
-    if [[ $file != grader/sim/* ]]; then
-        only_used_templates=(--extra-arg={-fdelayed-template-parsing,-Wno-delayed-template-parsing-in-cxx20})
-    fi
+    local file=$1 flags=() report rules
     if ! grep -qF "\"file\": \"$PWD/$file\"" build/compile_commands.json; then
         mapfile -t flags < <(echo --; flags_for "$file")
     fi
@@ -50,7 +45,6 @@ tidy_one() {
         [[ ! -f $rules ]] || flags=("--config-file=$rules")
     fi
     if ! report=$("$clang_tidy" -p build --quiet --checks=-bugprone-suspicious-include \
-        "${only_used_templates[@]}" \
         ${omp_header:+"--extra-arg=-idirafter${omp_header%/*}"} "$file" "${flags[@]}" 2>&1); then
         if [[ $file == */peers/* && $report == *"' file not found"* ]]; then
             echo "skipped $file: its library is not installed"
