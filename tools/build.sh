@@ -73,5 +73,7 @@ if [[ ${1-} == --configure ]]; then
     configure "${@:2}"
 else
     cache_is_sound || configure
-    ninja "$@" | sed --unbuffered '/^ninja: no work to do/d; /Re-checking globbed directories/d'
+    # Huge pages take a few per cent off the compiler's time.
+    GLIBC_TUNABLES=glibc.malloc.hugetlb=1 ninja "$@" |
+        sed --unbuffered '/^ninja: no work to do/d; /Re-checking globbed directories/d'
 fi
