@@ -55,17 +55,17 @@ public:
 
     Work climb() {
         const Work smallest = run({});
+        if (!smallest.failure.empty()) {
+            return {.failure = smallest.failure};
+        }
         std::vector<Trend> trends;
         for (const Sample::Size& size : sample_.sizes) {
-            if (smallest.failure.empty()) {
-                trends.push_back(follow(size, smallest));
-            }
-            if (!smallest.failure.empty() || !trends.back().larger.failure.empty()) {
-                return {.failure =
-                            trends.empty() ? smallest.failure : trends.back().larger.failure};
+            const Trend& trend = trends.emplace_back(follow(size, smallest));
+            if (!trend.larger.failure.empty()) {
+                return {.failure = trend.larger.failure};
             }
         }
-        return smallest.failure.empty() ? extrapolate(smallest, trends) : smallest;
+        return extrapolate(smallest, trends);
     }
 
 private:
