@@ -51,7 +51,7 @@ bool Entry::is_held_out() const {
 }
 
 fs::path calibration_folder(const fs::path& root) {
-    return root / "grader/apps/estimate/calibration";
+    return root / "reference/calibration";
 }
 
 Timings read_timings(const fs::path& file) {

@@ -1,9 +1,9 @@
 /// \file
 /// The solutions that the model is fitted to and judged by, and what is stored of them.
 ///
-/// `test_corpus.tar.xz` has NAME/NUMBER-APPROACH.cu for each CUDA assignment. Models wrote them
-/// all, from the students' bundle alone. `timings.tsv` has their times on a card, and `work.tsv`
-/// what the profiler made of them.
+/// In reference/calibration, `test_corpus.tar.xz` has NAME/NUMBER-APPROACH.cu for each CUDA
+/// assignment. Models wrote them all, from the handouts alone. `timings.tsv` has their times on a
+/// card, and `work.tsv` what the profiler made of them.
 #pragma once
 
 #include <compare>

@@ -22,7 +22,9 @@ namespace {
 constexpr double longest_run_seconds = 1.5;
 constexpr std::int64_t parts[] = {1, 32, 1024};
 /// From here on, a cold start is lost in the time.
-constexpr double long_run_seconds = 0.1;
+constexpr double long_run_seconds = 0.3;
+/// After the cold run. An error in the target's time would be in every ratio.
+constexpr int repeats_of_target = 5;
 /// Solutions take turns on the device, and so many may meanwhile make and check their data.
 constexpr std::size_t side_by_side = 6;
 
@@ -45,10 +47,11 @@ public:
     Timings time(const std::string& name, const Program& program) {
         Timings timings;
         Session session = workshop_.open_session(program, 1);
+        const int repeats = name == assignment().speed.target ? repeats_of_target : 1;
         for (const TimedCase& recipe : assignment().timed) {
             timings[{assignment().name, name, recipe.name}] =
                 program.verdict == Verdict::pass
-                    ? time(session, recipe)
+                    ? time(session, recipe, repeats)
                     : Timed{0, std::string(strand::name_of(program.verdict))};
         }
         // What is wrong on one case is no right solution.
@@ -62,27 +65,30 @@ public:
     }
 
 private:
-    Timed time(Session& session, const TimedCase& recipe) {
+    Timed time(Session& session, const TimedCase& recipe, int repeats) {
         for (const std::int64_t part : parts) {
             RunOrder order =
                 workshop_.order_for(input_for(recipe, first_part_ * part), Patience::large);
             order.timed = true;
             order.interval_seconds = longest_run_seconds;
-            const Attempt first = workshop_.attempt(session, order);
-            if (first.verdict == Verdict::timeout) {
+            Attempt last = workshop_.attempt(session, order);
+            if (last.verdict == Verdict::timeout) {
                 continue;
             }
-            const bool is_long = first.grader_seconds > long_run_seconds;
-            const Attempt last =
-                first.verdict != Verdict::pass || is_long ? first : session.run(order);
+            // The grader's own clock is held up by the other solutions' work on the host.
+            double seconds = last.measurements.seconds;
+            for (; repeats > 0 && last.verdict == Verdict::pass && seconds < long_run_seconds;
+                 --repeats) {
+                last = session.run(order);
+                seconds = std::min(seconds, last.measurements.seconds);
+            }
             if (last.verdict == Verdict::grader_error) {
                 throw MachineError(last.message);
             }
             if (last.verdict != Verdict::pass) {
                 return {0, std::string(strand::name_of(last.verdict))};
             }
-            // The grader's own clock is held up by the other solutions' work on the host.
-            return {static_cast<double>(first_part_ * part) * last.measurements.seconds,
+            return {static_cast<double>(first_part_ * part) * seconds,
                     first_part_ * part == 1 ? "whole" : fmt::format("1/{}", first_part_ * part)};
         }
         return {0, "timeout"};
