@@ -63,7 +63,9 @@ Work read_work(std::string_view text) {
     for (const std::string_view line : split(text, '\n')) {
         const std::vector<std::string_view> fields = split(line, '\t');
         const std::string_view type = fields.empty() ? "" : fields[0];
-        if (type == "part" && fields.size() >= 4 && work.parts.size() < most_parts) {
+        if (type == "part" && work.parts.size() == most_parts) {
+            work.failure = fmt::format("it has over {} different kernels and calls", most_parts);
+        } else if (type == "part" && fields.size() >= 4) {
             Part part = {printable(fields[1]), printable(fields[2]), printable(fields[3])};
             std::for_each(fields.begin() + 4, fields.end(),
                           [&](std::string_view field) { read_field(field, part); });

@@ -9,8 +9,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "grader/apps/bench/bench.hpp"
 #include "grader/apps/server/limits.hpp"
 #include "grader/apps/server/log.hpp"
+#include "grader/core/check/trials.hpp"
 #include "grader/support/encoding.hpp"
 
 namespace strand::server {
@@ -160,6 +162,16 @@ Wish wish_from(const Body& body, const Offer& offer) {
             refuse_request(fmt::format("there is no rung '{}'. Use one of: {}.", rung,
                                        fmt::join(offer.assignment.ladder, ", ")));
         }
+    }
+    // Nobody should wait in the queue only to hear of a typing mistake.
+    try {
+        if (is_bench) {
+            chosen_workloads(offer.assignment, {.only = wish.cases});
+        } else {
+            require_known_cases(offer.assignment, wish.cases);
+        }
+    } catch (const InputError& error) {
+        refuse_request(error.what());
     }
     return wish;
 }

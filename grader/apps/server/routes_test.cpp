@@ -106,6 +106,12 @@ TEST_F(Routes, RefuseWhatIsLargeMalformedForgedSlowOrFrequent) {
             EXPECT_EQ(request(route, as(bo), body).status, 400) << body.substr(0, 99);
         }
     }
+    for (const std::string kind : {"check", "bench"}) {
+        const std::string body = R"({"assignment": "sum", "files": [["solution.cpp", 0]], )"
+                                 R"("cases": ["mistyped"], "kind": ")" +
+                                 kind + "\"}";
+        EXPECT_THAT(request("POST /api/jobs", as(bo), body).text, HasSubstr("sum has no "));
+    }
     EXPECT_THAT(store.versions_of(bo, false, 1), ::testing::IsEmpty());
     const std::string head = "POST /api/hand-ins HTTP/1.1\r\nHost: server\r\n" + as(bo);
     EXPECT_EQ(send(head + "Content-Length: 99000000\r\n\r\n").status, 413);

@@ -12,19 +12,6 @@
 namespace strand {
 namespace {
 
-void require_known(const Assignment& assignment, const std::vector<std::string>& wanted) {
-    std::vector<std::string> known;
-    std::ranges::transform(assignment.cases, std::back_inserter(known), &Case::name);
-    std::ranges::transform(assignment.stages, std::back_inserter(known), &Stage::name);
-    std::ranges::transform(assignment.timed, std::back_inserter(known), &TimedCase::name);
-    for (const std::string& name : wanted) {
-        if (std::ranges::count(known, name) == 0) {
-            throw InputError(fmt::format("{} has no case or stage named '{}'. Use one of: {}.",
-                                         assignment.name, printable(name), fmt::join(known, ", ")));
-        }
-    }
-}
-
 std::string draw(const Range<std::int64_t>& range, std::uint64_t seed) {
     const std::uint64_t choices = static_cast<std::uint64_t>(range.most) - range.least + 1;
     return std::to_string(range.least + static_cast<std::int64_t>(seed % choices));
@@ -46,10 +33,23 @@ CaseSpec hidden_spec(const Case& one, const std::string& seed_text) {
 
 }  // namespace
 
+void require_known_cases(const Assignment& assignment, const std::vector<std::string>& wanted) {
+    std::vector<std::string> known;
+    std::ranges::transform(assignment.cases, std::back_inserter(known), &Case::name);
+    std::ranges::transform(assignment.stages, std::back_inserter(known), &Stage::name);
+    std::ranges::transform(assignment.timed, std::back_inserter(known), &TimedCase::name);
+    for (const std::string& name : wanted) {
+        if (std::ranges::count(known, name) == 0) {
+            throw InputError(fmt::format("{} has no case or stage named '{}'. Use one of: {}.",
+                                         assignment.name, printable(name), fmt::join(known, ", ")));
+        }
+    }
+}
+
 std::vector<Trial> prepare_trials(Workshop& workshop, const std::optional<std::string>& secret,
                                   const std::vector<std::string>& only) {
     const Assignment& assignment = workshop.assignment();
-    require_known(assignment, only);
+    require_known_cases(assignment, only);
     std::vector<Trial> trials;
     for (const Case& one : assignment.cases) {
         if (!only.empty() &&

@@ -19,6 +19,9 @@ struct Trial {
     bool runs = true;  ///< False for a large case in a slow build.
 };
 
+/// Throws InputError for a name that is no case, stage or timed case.
+void require_known_cases(const Assignment& assignment, const std::vector<std::string>& wanted);
+
 /// The assignment's cases, and with a `secret` their hidden copies. If `only` is not empty, just
 /// the cases and stages that it names; throws InputError for a name that is neither.
 std::vector<Trial> prepare_trials(Workshop& workshop, const std::optional<std::string>& secret,
