@@ -157,7 +157,7 @@ std::vector<std::string> Corpus::names(const Assignment& assignment) const {
 }
 
 Submission Corpus::load(const Assignment& assignment, const std::string& name) const {
-    return assignment.has_rung(name)
+    return std::ranges::count(assignment.ladder, name) > 0
                ? load_rung(assignment, name)
                : load_submission(assignment, folder_.path() / assignment.name / (name + ".cu"));
 }
