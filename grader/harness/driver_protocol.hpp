@@ -72,7 +72,7 @@ struct CaseHeader {
     std::int16_t traced = 0;  ///< Asks for a time line, which may slow the run down.
     /// Which way a probe steers what a solution leaves to chance. With 0, it does not.
     std::int16_t schedule = 0;
-    std::int16_t one_process = 0;  ///< The workers are its threads, where they would be ranks.
+    std::int16_t one_rank = 0;  ///< The workers are its threads, where they would be ranks.
 };
 
 struct Measurements {

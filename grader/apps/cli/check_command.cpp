@@ -27,7 +27,7 @@ int debug(Workshop& workshop, const Submission& submission, const Trial& trial) 
     const fs::path replay = folder->path() / "replay";
     const harness::CaseHeader header = {
         .workers = trial.input.workers,
-        .one_process = static_cast<std::int16_t>(trial.input.one_process)};
+        .one_rank = static_cast<std::int16_t>(trial.input.one_rank)};
     write_file(replay, wire::to_bytes(std::uint64_t{sizeof header}) + wire::to_bytes(header) +
                            read_file(trial.input.file, SIZE_MAX));
     write_files(submission.files, folder->path());

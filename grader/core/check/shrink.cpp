@@ -22,12 +22,12 @@ struct SavedCase {
     }
 };
 
-std::string format_for(const Assignment& assignment, bool one_process) {
-    return "strand case, format 1, " + assignment.name + (one_process ? ", one process" : "");
+std::string format_for(const Assignment& assignment, bool one_rank) {
+    return "strand case, format 1, " + assignment.name + (one_rank ? ", one process" : "");
 }
 
 fs::path save(const Assignment& assignment, const Trial& trial, const fs::path& input) {
-    const SavedCase saved = {format_for(assignment, trial.input.one_process), trial.input.workers,
+    const SavedCase saved = {format_for(assignment, trial.input.one_rank), trial.input.workers,
                              trial.devices, read_file(input, SIZE_MAX)};
     const fs::path folder = cache_directory() / "failures";
     fs::create_directories(folder);
@@ -98,8 +98,8 @@ Trial load_saved_trial(Workshop& workshop, const fs::path& file) {
     } catch (const wire::Malformed&) {
         saved = {};
     }
-    const bool one_process = saved.format == format_for(workshop.assignment(), true);
-    if (saved.format != format_for(workshop.assignment(), one_process) || saved.workers < 1) {
+    const bool one_rank = saved.format == format_for(workshop.assignment(), true);
+    if (saved.format != format_for(workshop.assignment(), one_rank) || saved.workers < 1) {
         throw InputError(
             fmt::format("{} is not a saved case of {}. Run the check again, and use the "
                         "command that it prints.",
@@ -108,7 +108,7 @@ Trial load_saved_trial(Workshop& workshop, const fs::path& file) {
     const auto folder = workshop.workspace().private_folder();
     write_file(folder->path() / "input", saved.input);
     return {.blank = {.name = "replay", .stage = input_stage},
-            .input = {folder, folder->path() / "input", saved.workers, {}, {}, one_process},
+            .input = {folder, folder->path() / "input", saved.workers, {}, {}, one_rank},
             .devices = saved.devices};
 }
 

@@ -76,7 +76,7 @@ RunOrder Workshop::order_for(const PreparedInput& input, Patience patience) cons
             .workers = input.workers,
             .limits = limits_for(bytes, input.workers, patience),
             .answer_bytes = (assignment_.limits.output_mib << 20) + room_per_input_byte * bytes,
-            .one_process = input.one_process};
+            .one_rank = input.one_rank};
 }
 
 PreparedInput Workshop::prepare(harness::Question question, const CaseSpec& spec) {
@@ -247,7 +247,7 @@ CaseSpec spec_for(const Recipe& recipe, std::uint64_t seed) {
             .files = recipe.files,
             .seed = seed,
             .workers = recipe.workers,
-            .one_rank = recipe.one_process};
+            .one_rank = recipe.one_rank};
 }
 
 }  // namespace strand

@@ -24,10 +24,10 @@ struct PreparedInput {
     int workers = 1;
     Workload workload = {};
     std::vector<std::string> warnings = {};
-    bool one_process = false;
+    bool one_rank = false;
 
     /// How many a launcher starts, if the plan has one.
-    [[nodiscard]] int processes() const { return one_process ? 1 : workers; }
+    [[nodiscard]] int processes() const { return one_rank ? 1 : workers; }
 };
 
 /// How many times the assignment's time limit a run may take.

@@ -134,8 +134,8 @@ public:
         if (kind != "bench") {
             recipe.workers = static_cast<int>(table.integer("workers", 1, 1, most_workers));
         }
-        recipe.one_process = table.flag("one_rank");
-        if (recipe.one_process && !has_ranks_) {
+        recipe.one_rank = table.flag("one_rank");
+        if (recipe.one_rank && !has_ranks_) {
             table.refuse("one_rank", "is only for an assignment whose workers send messages");
         }
         if (table.has("sample")) {

@@ -49,7 +49,7 @@ struct Recipe {
     Settings settings;
     std::vector<std::string> files;
     int workers = 1;
-    bool one_process = false;  ///< Its workers are threads, where they would be processes.
+    bool one_rank = false;  ///< Its workers are threads, where they would be processes.
     std::optional<Sample> sample = {};
 };
 

@@ -59,7 +59,7 @@ std::string program_text(const Assignment& assignment, const std::vector<fs::pat
 
 std::string recipe_text(const Recipe& recipe) {
     std::string text = fmt::format("\n{:?} {}", recipe.name, recipe.workers);
-    text += recipe.one_process ? " in one process" : "";
+    text += recipe.one_rank ? " in one process" : "";
     for (const auto& [key, value] : recipe.settings.values) {
         text += fmt::format(" {:?}={:?}", key, value);
     }

@@ -36,7 +36,7 @@ void send_case(DriverProcess& driver, const RunOrder& order) {
     const harness::CaseHeader header = {order.workers, static_cast<std::int16_t>(order.timed),
                                         static_cast<std::int16_t>(order.traced),
                                         static_cast<std::int16_t>(order.schedule),
-                                        static_cast<std::int16_t>(order.one_process)};
+                                        static_cast<std::int16_t>(order.one_rank)};
     const std::string message =
         wire::to_bytes(std::uint64_t{sizeof header}) + wire::to_bytes(header);
     if (order.shared_output.empty()) {

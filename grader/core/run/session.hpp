@@ -29,7 +29,7 @@ struct RunOrder {
     /// The driver may hold something of the runs before, so no new process can try again.
     bool continues = false;
     bool traced = false;  ///< As CaseHeader::traced.
-    bool one_process = false;
+    bool one_rank = false;
 };
 
 /// How a run went. `pass` means only that an output came back.

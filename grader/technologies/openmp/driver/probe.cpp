@@ -33,7 +33,7 @@ public:
         is_timed_ = header.timed != 0;
         int threads = header.workers;
         if (const char* cores = std::getenv(cores_variable);
-            cores != nullptr && header.one_process == 0) {
+            cores != nullptr && header.one_rank == 0) {
             // It takes two to race, also where the ranks outnumber the cores.
             threads = is_timed_ ? std::max(1, std::stoi(cores) / header.workers) : 2;
         }
