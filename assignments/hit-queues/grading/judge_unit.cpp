@@ -1,5 +1,4 @@
 // The whole judge as one translation unit, which compiles in half the time of its parts.
-// NOLINTBEGIN(bugprone-suspicious-include)
 #include "explain.cpp"
 #include "explain_drills.cpp"
 #include "files.cpp"
@@ -11,4 +10,3 @@
 #include "serial.cpp"
 #include "shrink.cpp"
 #include "timed_answers.cpp"
-// NOLINTEND(bugprone-suspicious-include)
