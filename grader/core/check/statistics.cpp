@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace strand {
 
@@ -11,20 +12,30 @@ double median(std::vector<double> values) {
 }
 
 Ratio estimate_ratio(std::span<const double> times, std::span<const double> reference_times) {
-    std::vector<double> logarithms;
+    const std::size_t pairs = times.size() * reference_times.size();
+    std::vector<double> ratios;
+    ratios.reserve(pairs);
     for (const double time : times) {
         for (const double reference : reference_times) {
-            logarithms.push_back(std::log(time / reference));
+            ratios.push_back(time / reference);
         }
     }
-    std::ranges::sort(logarithms);
-    const auto pairs = static_cast<double>(logarithms.size());
     const auto samples = static_cast<double>(times.size() + reference_times.size());
-    const double deviation = std::sqrt(pairs * (samples + 1) / 12);
-    const auto outside =
-        static_cast<std::size_t>(std::max(0.0, pairs / 2 - 1.96 * deviation - 0.5));
-    return {std::exp(median(logarithms)), std::exp(logarithms[outside]),
-            std::exp(logarithms[logarithms.size() - 1 - outside])};
+    const double deviation = std::sqrt(static_cast<double>(pairs) * (samples + 1) / 12);
+    const auto outside = static_cast<std::size_t>(
+        std::max(0.0, static_cast<double>(pairs) / 2 - 1.96 * deviation - 0.5));
+    // This runs after every round, on up to 40,000 ratios, so they are not sorted. Ranks must come
+    // in ascending order.
+    std::size_t done = 0;
+    const auto with_rank = [&](std::size_t rank) {
+        double* const first = ratios.data();
+        std::nth_element(first + std::exchange(done, rank), first + rank, first + pairs);
+        return ratios.at(rank);
+    };
+    const double low = with_rank(outside);
+    const double lower_middle = with_rank((pairs - 1) / 2);
+    const double upper_middle = with_rank(pairs / 2);
+    return {std::sqrt(lower_middle * upper_middle), low, with_rank(pairs - 1 - outside)};
 }
 
 double trusted_seconds(double driver_seconds, double grader_seconds) {
