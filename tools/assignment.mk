@@ -15,6 +15,9 @@ PAGE = $(if $(findstring --html,$(ARGS)),,$(shell test -w . && echo --html bench
 CASES = $(addprefix --case ,$(CASE))
 # Only CUDA needs more than the program itself.
 GOAL := $(if $(wildcard solution.cpp $(ROOT)/targets/$(NAME)/skeleton.cpp),strand)
+# Looking for missing packages takes a third of a second, so it waits until apt has changed some.
+IS_SET_UP = $(shell find $(ROOT)/build/.set-up -newer $(ROOT)/tools/setup.sh \
+    -newer /var/lib/dpkg/status 2>/dev/null)
 
 .PHONY: check bench watch hint strand
 
@@ -41,7 +44,8 @@ submit: strand
 endif
 
 strand:
-	@$(MAKE) --no-print-directory -C $(ROOT) GOAL=$(GOAL)
+	@$(if $(IS_SET_UP),STRAND_SETUP=$${STRAND_SETUP:-skip}) \
+	    $(MAKE) --no-print-directory -C $(ROOT) GOAL=$(GOAL)
 ifeq ($(ROLE),skeletons)
 	@$(STRAND) prepare $(NAME)
 endif

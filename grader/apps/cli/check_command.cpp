@@ -79,11 +79,13 @@ int check_command(const CheckRequest& request) {
     const Submission submission = request.which.load(assignment);
     ReportOutputs outputs(request.report_files);
     Workshop workshop(assignment, request.which.backend);
+    workshop.builder().expect_many_solutions();
 
     CheckOptions options = {.secret = course.secret(),
                             .only = request.only,
                             .timing = !request.no_timing,
                             .as_marked = request.nvcc,
+                            .correctness = {.overlaps = true},
                             .how_to_time = how_to_time};
     if (!request.replay.empty()) {
         options.own_input = load_saved_trial(workshop, request.replay);

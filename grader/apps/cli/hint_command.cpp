@@ -123,6 +123,7 @@ int hint_command(const HintRequest& request) {
     }
     const Submission submission = request.which.load(assignment);
     Workshop workshop(assignment, request.which.backend);
+    workshop.builder().expect_many_solutions();
     std::optional<Estimation> estimation;
     if (can_estimate(workshop)) {
         estimation.emplace(assignment, submission);

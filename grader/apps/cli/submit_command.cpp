@@ -50,6 +50,7 @@ int submit_command(const SubmitRequest& request) {
     require_place_for_zip(archive);
 
     Workshop workshop(assignment, request.which.backend);
+    workshop.builder().expect_many_solutions();
     const CheckOptions options = {
         .secret = course.secret(), .timing = !request.no_timing, .as_marked = true};
     const Report report = check_aloud(workshop, options, submission);

@@ -2,6 +2,7 @@
 /// From a submission and the cases to their results in a report.
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "grader/core/check/trials.hpp"
@@ -17,6 +18,10 @@ struct CorrectnessOptions {
     bool tries_known_good = true;
     bool inspects = true;  ///< Look for ways in which it reaches into the driver or the tools.
     int parallel_runs = 2 * usable_cores();
+    /// Take the closer looks at a case while the main build goes on. It pays with idle cores.
+    bool overlaps = false;
+    /// If set, and true of the main build's first failure, no closer look is taken.
+    std::function<bool(const Attempt&)> is_conclusive = {};
 };
 
 /// Adds a result for every trial to `report`.

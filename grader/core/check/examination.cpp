@@ -58,9 +58,18 @@ Examination::Examination(Workshop& shared, Candidate& examined, std::span<const 
       trials(all),
       options(chosen),
       builds(shared.plan().builds),
-      runs(all.size()) {
-    run_all(Role::main);
-    run_all(Role::closer_look);
+      runs(all.size()),
+      left_behind_(all.size()) {
+    Batches first = batches_for(Role::main);
+    Batches looks = batches_for(Role::closer_look);
+    if (options.overlaps) {
+        // Batches start in their order, so a look never waits for one that has not started.
+        first.merge(looks);
+    }
+    run_all(first);
+    if (!is_concluded()) {
+        run_all(looks);
+    }
     if (!workshop.plan().with_role(Role::stand_in).empty()) {
         for (Runs& of_trial : runs) {
             needed_stand_in |= std::erase_if(of_trial, [](const Runs::value_type& run) {
@@ -69,7 +78,7 @@ Examination::Examination(Workshop& shared, Candidate& examined, std::span<const 
         }
     }
     if (needed_stand_in) {
-        run_all(Role::stand_in);
+        run_all(batches_for(Role::stand_in));
     }
     if (has_control(workshop.assignment(), candidate.submission(), options)) {
         compare_with_known_good();
@@ -89,32 +98,60 @@ void Examination::for_each(const Batches& batches,
     });
 }
 
-void Examination::run_all(Role role) {
-    const auto is_due = [&](std::size_t i) {
-        return role == Role::main
-                   ? trials[i].runs
-                   : !trials[i].large && runs[i].contains(0) &&
-                         is_worth_a_closer_look(runs[i].at(0).verdict, workshop.plan());
-    };
+Examination::Batches Examination::batches_for(Role role) const {
     Batches batches;
     for (std::size_t place = 0; place < builds.size(); ++place) {
         for (std::size_t i = 0; i < trials.size(); ++i) {
-            if (builds[place].role == role && is_due(i)) {
+            if (builds[place].role == role && trials[i].runs &&
+                (role == Role::main || !trials[i].large)) {
                 add_to(batches, place, i);
             }
         }
     }
+    return batches;
+}
+
+void Examination::leave_behind(std::span<const std::size_t> done) {
+    const std::scoped_lock lock(mutex_);
+    for (const std::size_t trial : done) {
+        left_behind_[trial] = true;
+    }
+    main_moved_on_.notify_all();
+}
+
+bool Examination::is_due_a_closer_look(std::size_t trial) {
+    std::unique_lock lock(mutex_);
+    main_moved_on_.wait(lock, [&] { return left_behind_[trial]; });
+    return runs[trial].contains(0) &&
+           is_worth_a_closer_look(runs[trial].at(0).verdict, workshop.plan());
+}
+
+bool Examination::is_concluded() const {
+    const auto failed = std::ranges::find_if(runs, [](const Runs& of_trial) {
+        return of_trial.contains(0) && is_failure(of_trial.at(0).verdict);
+    });
+    return options.is_conclusive && failed != runs.end() && options.is_conclusive(failed->at(0));
+}
+
+void Examination::run_all(const Batches& batches) {
     for_each(batches, [&](const Batch& batch) {
         const auto& key = batch.first;
+        const Build& build = builds[key.first];
+        if (build.role == Role::main) {
+            try {
+                return run_batch(batch);
+            } catch (...) {
+                leave_behind(batch.second);
+                throw;
+            }
+        }
         try {
             run_batch(batch);
         } catch (const MachineError& error) {
             throw_if_interrupted();
             // A course does without a check that cannot run here, not one that met with a mishap.
-            const Build& build = builds[key.first];
-            if (build.role == Role::main ||
-                (std::ranges::count(workshop.plan().accept_without, build.name) > 0 &&
-                 !workshop.cannot_run(build, key.second))) {
+            if (std::ranges::count(workshop.plan().accept_without, build.name) > 0 &&
+                !workshop.cannot_run(build, key.second)) {
                 throw;
             }
             const std::scoped_lock lock(mutex_);
@@ -130,6 +167,12 @@ void Examination::run_batch(const Batch& batch) {
         const std::scoped_lock lock(mutex_);
         runs[trial][place] = std::move(attempt);
     };
+    const auto is_due = [&](std::size_t trial) {
+        return build.role == Role::main || is_due_a_closer_look(trial);
+    };
+    if (std::ranges::none_of(batch.second, is_due)) {
+        return;
+    }
     const Program program = candidate.program(build);
     if (program.verdict != Verdict::pass) {
         // Code that hides from a sanitizer must not pass for want of one.
@@ -138,7 +181,9 @@ void Examination::run_batch(const Batch& batch) {
                                                                             : Verdict::unsupported;
         attempt.message = build_failure(program).message;
         for (const std::size_t i : members) {
-            record(i, attempt);
+            if (is_due(i)) {
+                record(i, attempt);
+            }
         }
         return;
     }
@@ -146,7 +191,7 @@ void Examination::run_batch(const Batch& batch) {
     std::set<std::string> ended_stages;
     for (const std::size_t i : members) {
         const CaseResult& blank = trials[i].blank;
-        if (!ended_stages.contains(blank.stage)) {
+        if (!ended_stages.contains(blank.stage) && is_due(i)) {
             progress(fmt::format("{}: case {}", workshop.assignment().name, blank.name));
             Attempt attempt = workshop.attempt(session, order_for(trials[i], build));
             if (ends_stage(attempt.verdict) &&
@@ -154,6 +199,9 @@ void Examination::run_batch(const Batch& batch) {
                 ended_stages.insert(blank.stage);
             }
             record(i, std::move(attempt));
+        }
+        if (build.role == Role::main) {
+            leave_behind({&i, 1});
         }
     }
 }

@@ -2,6 +2,7 @@
 /// All runs of one submission on the cases: first plainly, then under whatever finds hidden faults.
 #pragma once
 
+#include <condition_variable>
 #include <map>
 #include <mutex>
 #include <span>
@@ -54,11 +55,18 @@ private:
 
     void add_to(Batches& batches, std::size_t place, std::size_t trial) const;
     void for_each(const Batches& batches, const std::function<void(const Batch&)>& work) const;
-    void run_all(Role role);
+    [[nodiscard]] Batches batches_for(Role role) const;
+    void run_all(const Batches& batches);
+    void leave_behind(std::span<const std::size_t> done);
+    /// Waits until the main build is done with the trial.
+    [[nodiscard]] bool is_due_a_closer_look(std::size_t trial);
+    [[nodiscard]] bool is_concluded() const;
     void run_batch(const Batch& batch);
     void compare_with_known_good();
 
     std::mutex mutex_;
+    std::vector<bool> left_behind_;  ///< By trial: the main build has run it, or never will.
+    std::condition_variable main_moved_on_;
 };
 
 }  // namespace strand

@@ -37,7 +37,7 @@ public:
     [[nodiscard]] const Plan& plan() const { return plan_; }
     [[nodiscard]] const Workspace& workspace() const { return workspace_; }
 
-    /// Has the system's headers precompiled. That takes longer than a few solutions gain by it.
+    /// Has the system's headers precompiled. That pays from the third solution or edit on.
     void expect_many_solutions() { expects_many_ = true; }
 
     /// Compiles and links. References are built only once.

@@ -21,6 +21,8 @@ Build address_sanitizer() {
     // Without it, the stack of an allocation ends inside the standard library.
     build.compiler.emplace_back("-fno-omit-frame-pointer");
     build.compiler.emplace_back("-fno-sanitize-undefined-trap-on-error");
+    // A call for each check finds the same as one that is written out, and compiles sooner.
+    build.compiler.emplace_back("--param=asan-instrumentation-with-call-threshold=0");
     build.purpose = "bad accesses and undefined behaviour";
     // Libraries keep memory until the end, so leaks are not reported.
     build.variables = {

@@ -60,7 +60,8 @@ std::string prelude_for(const FileSet& solution, const FileSet& given) {
     std::set<std::string_view> headers = system_includes(given);
     const std::set<std::string_view> own = system_includes(solution);
     // Each distinct prelude is compiled and kept, so of the solution's own only the largest count.
-    for (const std::string_view large : {"<algorithm>", "<immintrin.h>", "<iostream>"}) {
+    for (const std::string_view large :
+         {"<algorithm>", "<atomic>", "<cmath>", "<immintrin.h>", "<iostream>"}) {
         if (own.contains(large)) {
             headers.insert(large);
         }

@@ -27,6 +27,11 @@ void GOMP_parallel(strand::openmp::Body body, void* block, unsigned threads, uns
 const char* __tsan_default_suppressions() {
     return "called_from_lib:libomp.so\ncalled_from_lib:libarcher.so\nmutex:*\n";
 }
+
+/// To match a report against those, the sanitizer would first read all debugging information.
+const char* __tsan_default_options() {
+    return "report_mutex_bugs=0";
+}
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
