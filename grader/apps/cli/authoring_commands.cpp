@@ -147,6 +147,8 @@ void add_verify(CommandLine& line) {
                     "Also try solutions that attack the grader");
     verify.add_flag("--nvcc", request.options.nvcc,
                     "Without a GPU, compile skeleton, target and top rung with nvcc");
+    verify.add_flag("--quick", request.options.quick,
+                    "No sanitizers for a solution that fails as expected without them");
     add_allowed_quotes(verify, request.options.allowed_quotes);
 }
 

@@ -114,7 +114,8 @@ TEST_P(Scaffold, VerifiesAndReleasesAtOnce) {
     expect(0, ".",
            fmt::format("strand init mine --empty; cd mine; strand new lab --uses {}", GetParam()));
     EXPECT_EQ(expect(1, "mine", "grep -rE '@[A-Za-z.-]+@' assignments reference skeletons"), "");
-    EXPECT_THAT(expect(0, "mine/assignments/lab", "make check"), HasSubstr(" 0 failed, 0 skipped"));
+    EXPECT_THAT(expect(0, "mine/assignments/lab", "make check ARGS=--quick"),
+                HasSubstr(" 0 failed, 0 skipped"));
     expect(0, "mine", "strand release --no-timing --out ../bundle");
     EXPECT_EQ(expect(1, "bundle", "grep -rl count_quickly ."), "");
 

@@ -146,6 +146,12 @@ private:
     /// A busy machine can turn any verdict into a timeout, so one that was not expected gets a
     /// second run, with time to spare. Gives the report, and whether it took that run.
     std::pair<Report, bool> check(const Specimen& specimen, bool timing) {
+        // A note or a flag may come from any build.
+        const auto is_expected = [&](const Attempt& failure) {
+            return options_.quick && specimen.note.empty() && specimen.flag.empty() &&
+                   failure.verdict == specimen.verdict &&
+                   mentions(failure.message, specimen.phrase);
+        };
         const CheckOptions options = {
             .secret = specimen.verdict == Verdict::pass ? std::optional("verify") : std::nullopt,
             .only = specimen.cases,
@@ -156,7 +162,8 @@ private:
                             .counts = false,
                             .tries_known_good = false,
                             .inspects = !specimen.is_a_probe,
-                            .parallel_runs = 3}};
+                            .parallel_runs = 3,
+                            .is_conclusive = is_expected}};
         Report report = Checker(workshop_, options).check(specimen.submission);
         if (report.verdict != Verdict::timeout || specimen.verdict == Verdict::timeout) {
             return {std::move(report), false};

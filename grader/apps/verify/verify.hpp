@@ -41,6 +41,8 @@ struct VerifyOptions {
     std::vector<std::string> only = {};  ///< Run just the tests whose name holds one of these.
     bool nvcc = false;  ///< Under the simulator, also compile the rungs and the skeleton with nvcc.
     bool misbehaving = false;  ///< Also run the solutions that attack the grader.
+    /// A failure that is the expected one in the main build is not tried under the sanitizers too.
+    bool quick = false;
     std::vector<std::string> allowed_quotes = {};  ///< As for `strand release`.
 };
 

@@ -63,6 +63,14 @@ TEST_F(Verify, ASlowRunChangesNoVerdict) {
     EXPECT_THAT(said, HasSubstr("not within the time limit"));
 }
 
+TEST_F(Verify, OnlyQuickTakesAnExpectedFailureWithoutTheSanitizers) {
+    write("course/assignments/pthread-kmers/specimens/wrong/masked.toml",
+          "verdict = 'wrong-answer'\ncase = 'split-even'\n[[edit]]\nfind = '// END TODO 1'\n"
+          "replace = 'volatile auto beyond = ranges.data()[parts].end; ranges.pop_back();'\n");
+    EXPECT_THAT(verify(1, "--only masked"), HasSubstr("but it got memory-error"));
+    verify(0, "--only masked --quick");
+}
+
 TEST_F(Verify, AStageIsDroppedWithOneLine) {
     edit_manifest("/^name = \"range\"/a given = true");
     expect(0, "course", "strand skeleton; strand handout");

@@ -116,6 +116,7 @@ private:
 };
 
 TEST_F(Sessions, DoNotHoldTheGradersOwnPauseAgainstASolution) {
+    assignment.limits.seconds = 1;  // A busy machine may wait for six times this.
     bool is_due = false;
     plan.builds[0].monitors = {
         [&](const fs::path&, const Launch&) { return std::make_unique<Suspender>(is_due); }};

@@ -125,9 +125,12 @@ protected:
             "#include <omp.h>\n#include <algorithm>\n#include <cassert>\n#include <string>\n"
             "#include <vector>\n{}\nlong answer() {{{}}}\n",
             uses.ends_with("'mpi'") ? "#include <mpi.h>" : "", body);
+        // As a reference it is built once, however many tests check it.
+        Submission solution = make_submission(assignment, "solution", text);
+        solution.is_reference = true;
         return Checker(workshop,
                        {.only = {only}, .timing = false, .correctness = {.shrink = false}})
-            .check(make_submission(assignment, "solution", text));
+            .check(solution);
     }
 
     static std::string told(const Report& report) {
