@@ -4,6 +4,9 @@ project(Strand VERSION 0.2.0 LANGUAGES CXX)
 option(STRAND_TESTS "Define the tests, which need GoogleTest and RapidCheck" OFF)
 option(STRAND_WERROR "Treat warnings as errors" $ENV{CI})
 option(STRAND_UNITY "Compile each module as one unit" ON)
+# That shortens the first build, and lengthens each one after an edit to the grader.
+include(CMakeDependentOption)
+cmake_dependent_option(STRAND_JOIN "Compile many modules as one unit" OFF STRAND_TESTS ON)
 
 # A student's bundle has records of the target rungs in place of the references.
 set(is_whole_course ON)
@@ -42,18 +45,24 @@ foreach(part IN LISTS parts)
     add_subdirectory(${folder})
 endforeach()
 
-# Nobody edits the grader in a bundle, so there its middle is one unit, which keeps one of two
-# cores busy while the other does the rest.
-if(STRAND_UNITY AND NOT is_whole_course)
+# Before the joining, which links across layers.
+if(is_whole_course)
+    include(cmake/Layers.cmake)
+endif()
+
+# Few large units, of which the largest keeps one of two cores busy while the other does the rest.
+if(STRAND_UNITY AND STRAND_JOIN)
     strand_join(strand_check strand_archive strand_bench strand_course strand_hand_in strand_run
         strand_sandbox strand_technologies strand_toolchain)
     strand_join(strand_report strand_sim)
     strand_absorb(strand_support strand_judge)
+    # This one takes 1.7 GB, which is too much to ask of every machine.
+    if(STRAND_TESTS)
+        strand_join(strand_classroom strand_platforms strand_release strand_site strand_slurm
+            strand_store strand_verify)
+    endif()
 endif()
 
-if(is_whole_course)
-    include(cmake/Layers.cmake)
-endif()
 if(STRAND_TESTS)
     add_test(NAME layers_test COMMAND ${PROJECT_SOURCE_DIR}/cmake/layers_test.sh)
 endif()

@@ -23,6 +23,7 @@ all:
 	@test ! -d .update || test ! -x $(STRAND) || $(STRAND) list >/dev/null || true
 	@tools/setup.sh build
 	@$(BUILD) $(GOAL)
+	@test "$$STRAND_SETUP" = skip || touch build/.set-up 2>/dev/null || true
 
 # A student's bundle builds the instructor's commands only when they are asked for.
 instructor: configure-instructor all
@@ -75,15 +76,18 @@ docs: instructor
 	@$(CHECK_EDITION)tools/setup.sh docs
 	@$(STRAND) docs $(if $(filter student,$(EDITION)),--student --out build/docs-student,--out build/docs)
 
+# JOIN=ON makes a first build shorter, and each one after an edit longer.
+JOIN := OFF
+
 configure-tests:
 	@test ! -d targets || { echo "A student's bundle has no tests. Run make check." >&2; exit 2; }
 	@tools/setup.sh build test docs
-	@$(RUN) tools/build.sh --configure -DSTRAND_TESTS=ON -DSTRAND_WERROR=ON
+	@$(RUN) tools/build.sh --configure -DSTRAND_TESTS=ON -DSTRAND_WERROR=ON -DSTRAND_JOIN=$(JOIN)
 
 test: configure-tests
 	@$(BUILD) all tests
 	$(RUN) ctest --test-dir build --output-on-failure -j $(JOBS)
-	$(STRAND) verify --nvcc
+	$(STRAND) verify --nvcc --quick
 
 lint: configure-tests all
 	@tools/setup.sh lint

@@ -5,6 +5,9 @@
 set(STRAND_RUNTIME ${PROJECT_BINARY_DIR}/runtime)
 file(MAKE_DIRECTORY ${STRAND_RUNTIME}/include)
 
+# For a target that has no source of its own.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+
 # -O1 keeps the first build short. A target with hot loops adds -O2 itself.
 add_compile_options(-O1 -Wall -Wextra $<$<BOOL:${STRAND_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
@@ -31,14 +34,14 @@ function(strand_module name)
     strand_unify(${name})
 endfunction()
 
-# strand_join(HOST MODULE...): compiles HOST and the modules as one unit, and leaves the modules
-# empty. The templates that they all use are then instantiated once. The unit is a target of its own
-# that depends on nothing, so that the longest compile starts first.
+# strand_join(HOST MODULE...): compiles HOST and the modules as one unit, with HOST's options, and
+# leaves them empty. The templates that they all use are then instantiated once. The unit is a target
+# of its own that depends on nothing, so that the longest compile starts first.
 function(strand_join host)
-    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
     set(unit ${host}_unit)
     add_library(${unit} OBJECT)
-    target_compile_options(${unit} PRIVATE -O0)
+    get_target_property(options ${host} COMPILE_OPTIONS)
+    target_compile_options(${unit} PRIVATE ${options})
     strand_unify(${unit})
     foreach(module IN ITEMS ${host} ${ARGN})
         get_target_property(folder ${module} SOURCE_DIR)
@@ -49,9 +52,11 @@ function(strand_join host)
             set_property(TARGET ${unit} APPEND PROPERTY ${property}
                 $<TARGET_PROPERTY:${module},${property}>)
         endforeach()
-        get_property(libraries TARGET ${module} PROPERTY LINK_LIBRARIES)
-        list(REMOVE_ITEM libraries ${host})
-        set_property(TARGET ${host} APPEND PROPERTY LINK_LIBRARIES ${libraries})
+        # Whatever links one of them gets the whole unit, and so needs the libraries of all.
+        if(NOT module STREQUAL host)
+            target_link_libraries(${host} INTERFACE ${module})
+            target_link_libraries(${module} INTERFACE ${host})
+        endif()
         set_target_properties(${module} PROPERTIES SOURCES ${PROJECT_BINARY_DIR}/empty.cpp)
     endforeach()
     target_sources(${host} PRIVATE $<TARGET_OBJECTS:${unit}>)
@@ -60,7 +65,6 @@ endfunction()
 # strand_absorb(HOST LIBRARY): compiles the library's sources in the unit of HOST, with its options,
 # and leaves the library empty. Whatever links that must link HOST too.
 function(strand_absorb host library)
-    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
     get_target_property(folder ${library} SOURCE_DIR)
     get_target_property(sources ${library} SOURCES)
     list(TRANSFORM sources PREPEND ${folder}/)
@@ -118,6 +122,13 @@ if(STRAND_TESTS)
     find_package(GTest REQUIRED)
     find_package(rapidcheck REQUIRED)
     add_custom_target(tests)
+
+    # What every test reads takes the compiler seconds, so it is compiled once.
+    add_library(test_headers OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.cpp)
+    target_compile_options(test_headers PRIVATE -O0)
+    target_link_libraries(test_headers PRIVATE fmt::fmt GTest::gmock Threads::Threads)
+    target_precompile_headers(test_headers PRIVATE
+        <fmt/format.h> <gmock/gmock.h> <algorithm> <chrono> <filesystem>)
 endif()
 
 # strand_test(NAME SOURCES file... [LIBRARIES target...]): adds tests to the GoogleTest program
@@ -143,6 +154,7 @@ function(strand_test_program name)
     target_compile_options(${name} PRIVATE -O0)
     target_compile_definitions(${name} PRIVATE
         STRAND_SOURCE_DIR="${PROJECT_SOURCE_DIR}" STRAND_BINARY_DIR="${PROJECT_BINARY_DIR}")
+    target_precompile_headers(${name} REUSE_FROM test_headers)
     strand_unify(${name})
     add_dependencies(tests ${name})
     add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)

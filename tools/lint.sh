@@ -44,7 +44,9 @@ tidy_one() {
         rules=$(dirname "$(grep -m1 -oP '#include "\K[^"]*' "$file")")/.clang-tidy
         [[ ! -f $rules ]] || flags=("--config-file=$rules")
     fi
+    # clang cannot use the tests' precompiled header, which is g++'s, and reads its text instead.
     if ! report=$("$clang_tidy" -p build --quiet --checks=-bugprone-suspicious-include \
+        --extra-arg=-Wno-ignored-gch \
         ${omp_header:+"--extra-arg=-idirafter${omp_header%/*}"} "$file" "${flags[@]}" 2>&1); then
         if [[ $file == */peers/* && $report == *"' file not found"* ]]; then
             echo "skipped $file: its library is not installed"
@@ -55,11 +57,13 @@ tidy_one() {
     fi
 }
 
+# A judge's `_unit.cpp` only includes sources that are read here anyway.
 units() {
     local modules
     modules=$(grep -oP "\"file\": \"\Q$PWD\E/\Kbuild/.*/unity_[^\"]*" build/compile_commands.json || true)
-    echo "$modules"
-    files '*.cpp' '*.cu' |
+    # The modules that are joined to another leave empty units.
+    xargs -r -d '\n' grep -L '/empty\.cpp"' <<<"$modules" || true
+    files '*.cpp' '*.cu' ':!*_unit.cpp' |
         grep -vxFf <(xargs -r -d '\n' cat <<<"$modules" | grep -oP "#include \"\Q$PWD\E/\K[^\"]*")
 }
 

@@ -19,9 +19,8 @@ std::string workers_of(const Recipe& workload, const Assignment& assignment) {
     if (assignment.extension() == ".cu") {
         return workload.workers == 1 ? "one GPU" : counted(workload.workers, "rank") + " with GPUs";
     }
-    const bool has_ranks =
-        !workload.one_rank &&
-        std::ranges::any_of(assignment.technologies, &Technology::sends_messages);
+    const bool has_ranks = !workload.one_rank && std::ranges::any_of(assignment.technologies,
+                                                                     &Technology::sends_messages);
     return counted(workload.workers, has_ranks ? "rank" : "thread") +
            (workload.workers == 1 ? "" : ", at most one a core");
 }

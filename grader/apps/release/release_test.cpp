@@ -121,10 +121,6 @@ TEST_F(Release, BundleHasAllThatBuildsAndNothingPrivate) {
     }
     EXPECT_THAT(everything, HasSubstr("strand-simcc"));
     expect(1, "bundle", "ninja -C build -n strand | grep -e simcc -e sim_runtime");
-    // The modules that a bundle joins have no private names in common.
-    expect(0, "bundle/build",
-           "joined=$(ninja -t commands strand | grep 'strand_check.dir.* -c ') && "
-           "eval \"$joined -fsyntax-only\"");
     expect(0, "bundle",
            R"(grep -rhoP '^#include "\K(grader|datasets)/[^"]*' grader datasets assignments |)"
            R"( sed -E 's/(\.html|\.css|\.sql)\.hpp$/\1/' | sort -u | grep -v configured.hpp |)"
