@@ -55,6 +55,7 @@ if(STRAND_UNITY AND STRAND_JOIN)
     strand_join(strand_check strand_archive strand_bench strand_course strand_hand_in strand_run
         strand_sandbox strand_technologies strand_toolchain)
     strand_join(strand_report strand_sim)
+    strand_join(strand)  # It would otherwise start last, and end alone.
     strand_absorb(strand_support strand_judge)
     # This one takes 1.7 GB, which is too much to ask of every machine.
     if(STRAND_TESTS)

@@ -55,12 +55,15 @@ Report Checker::check_correctness(Candidate& candidate) {
     }
     guarded(report, build_stage, [&] {
         const std::optional<FileLock> turn = take_checking_turn();
-        for (const Build* build : workshop_.plan().checks()) {
-            if (options_.builds_ahead || build->role == Role::main) {
+        candidate.start(workshop_.plan().main());
+        // The first verdict needs the judge, which may have to be built, but perhaps no sanitizer.
+        const std::vector<Trial>& all = trials();
+        if (options_.builds_ahead) {
+            for (const Build* build : workshop_.plan().checks()) {
                 candidate.start(*build);
             }
         }
-        strand::check_correctness(workshop_, candidate, trials(), options_.correctness, report);
+        strand::check_correctness(workshop_, candidate, all, options_.correctness, report);
         if (options_.as_marked && workshop_.plan().compile_as_marked) {
             compile_as_marked(candidate.submission(), report);
         }

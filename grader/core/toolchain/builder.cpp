@@ -161,7 +161,8 @@ Program Builder::try_to_compile(const Submission& submission, const Build& build
 }
 
 Submission Builder::known_good_source() const {
-    std::string text = "#include <algorithm>\n#include <vector>\n";
+    // Neither is in a prelude for its own sake, so this shares the plainest solution's.
+    std::string text = "#include <cstdio>\n#include <vector>\n";
     text += assignment_.name.empty() ? "" : "#include \"api.hpp\"\n";
     for (const std::string& header : plan_.known_good) {
         text += fmt::format("#include <{}>\n", header);
