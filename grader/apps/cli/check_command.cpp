@@ -6,6 +6,7 @@
 #include "grader/apps/cli/commands.hpp"
 #include "grader/core/check/marks.hpp"
 #include "grader/core/check/shrink.hpp"
+#include "grader/core/check/timing.hpp"
 #include "grader/harness/wire.hpp"
 
 namespace strand::cli {
@@ -87,6 +88,9 @@ int check_command(const CheckRequest& request) {
                             .as_marked = request.nvcc,
                             .correctness = {.overlaps = true},
                             .how_to_time = how_to_time};
+    if (request.no_timing && !obstacle_to_timing(assignment, workshop.plan())) {
+        options.how_to_time = " A plain `make check` measures it.";
+    }
     if (!request.replay.empty()) {
         options.own_input = load_saved_trial(workshop, request.replay);
         options.own_input_alone = true;

@@ -6,6 +6,7 @@
 
 #include "grader/support/files.hpp"
 #include "grader/support/process.hpp"
+#include "grader/support/resources.hpp"
 #include "grader/support/testing.hpp"
 #include "grader/support/text.hpp"
 
@@ -168,6 +169,8 @@ TEST_F(Cli, ReportHasTheFixedKeysAndNoColourInAPipe) {
         shell("strand check pthread-kmers --reference baseline --no-timing --json report.json");
     EXPECT_EQ(result.status, 0);
     EXPECT_THAT(result.output, Not(HasSubstr("\x1b")));
+    EXPECT_THAT(result.output, HasSubstr(usable_cores() > 1 ? "A plain `make check` measures it."
+                                                            : "If your course has a server"));
     const nlohmann::json json = report();
     EXPECT_EQ(json["format"], 1);
     EXPECT_EQ(json["assignment"], "pthread-kmers");

@@ -57,8 +57,8 @@ void record_speedups(const Assignment& assignment, TargetRecord& record, Bundle&
     Workshop workshop(assignment);
     if (const auto obstacle = obstacle_to_timing(workshop.assignment(), workshop.plan())) {
         bundle.warnings.push_back(
-            fmt::format("{} has no expected speed-ups, since {}. To give students an estimate of "
-                        "their speed marks, release on the machine that marks.",
+            fmt::format("the target of {} was not timed, since {}. So the bundle has no speed-up "
+                        "to compare a student's time with. Release on the machine that marks.",
                         assignment.name, *obstacle));
         return;
     }

@@ -159,6 +159,32 @@ TEST(Terminal, ExplainsALineOnceHoweverManyStagesReachIt) {
               HasSubstr("too long"), HasSubstr("too short"), HasSubstr("also failed\n  second")));
 }
 
+TEST(Terminal, SaysWhyANamedCaseWasSkippedAheadOfAnyFailure) {
+    Report report;
+    report.cases = {{"first", "one", Verdict::race, "Lock it."},
+                    {"second", "one", Verdict::pass},
+                    {"third", "one", Verdict::skipped, "Not run: too large."}};
+    EXPECT_THAT(
+        on_terminal(report),
+        HasSubstr("  pass  second\n  skipped  third: Not run: too large.\n\nrace in first"));
+}
+
+TEST(Terminal, EndsWithTheEstimateOfATimedCaseThatWasNamedAlone) {
+    Report report;
+    report.verdict = Verdict::skipped;
+    report.score = 0;
+    EXPECT_THAT(summary_line(report), HasSubstr("no case was checked"));
+    report.outlook = {.device = "an X", .score_low = 5, .score_high = 14, .max_score = 20};
+    EXPECT_EQ(summary_line(report),
+              "Nothing was checked or timed. Speed: about 5 to 14 of 20, estimated for an X");
+}
+
+TEST(HtmlTable, SetsNumbersToTheRightButNotWordsThatStartWithOne) {
+    const Table table = {{"case", "time", "about"}, {"tiny", "2 ms", "6 short reads"}};
+    EXPECT_THAT(html_table(table).source(),
+                HasSubstr("<td class=\"number\">2 ms</td><td>6 short reads</td>"));
+}
+
 TEST(Terminal, HoldsBackTheCountsWhileThereIsAMistakeToMend) {
     for (const auto& [verdict, is_shown] : {std::pair{Verdict::pass, true},
                                             {Verdict::not_implemented, true},

@@ -284,7 +284,10 @@ std::string summary_line(const Report& report) {
                            estimated_marks(*report.outlook));
     }
     if (report.verdict == Verdict::skipped && report.max_score == 0) {
-        return "skipped: no case was checked, since this machine cannot run those that were named";
+        return report.outlook
+                   ? "Nothing was checked or timed. Speed: " + estimated_marks(*report.outlook)
+                   : "skipped: no case was checked, since this machine cannot run those that were "
+                     "named";
     }
     return report.max_score > 0
                ? fmt::format("{}: {} marks", verdict, marks_out_of(*report.score, report.max_score))

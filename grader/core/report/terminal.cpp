@@ -123,6 +123,15 @@ void Terminal::print_correctness(const Report& report) const {
     }
     print(stage_table(report));
 
+    for (const CaseResult& result : report.cases) {
+        const bool is_in_no_table = report.stages.empty() || result.stage == input_stage;
+        if (!is_failure(result.verdict) && is_in_no_table && report.benchmarks.empty()) {
+            const bool says_why = result.verdict == Verdict::skipped && !result.message.empty();
+            print("  {}  {}{}\n{}", paint(name_of(result.verdict), result.verdict), result.name,
+                  says_why ? ": " + result.message : "", indent(result.printed, "  | "));
+        }
+    }
+
     // One failure a stage, and one a line, is enough to act on. Of the TODOs only the first
     // matters.
     std::set<std::string> explained_stages;
@@ -130,11 +139,6 @@ void Terminal::print_correctness(const Report& report) const {
     bool named_a_todo = false;
     Table others = {{"also failed", ""}};
     for (const CaseResult& result : report.cases) {
-        const bool is_in_no_table = report.stages.empty() || result.stage == input_stage;
-        if (!is_failure(result.verdict) && is_in_no_table && report.benchmarks.empty()) {
-            print("  {}  {}\n{}", paint(name_of(result.verdict), result.verdict), result.name,
-                  indent(result.printed, "  | "));
-        }
         const bool is_todo = result.verdict == Verdict::not_implemented;
         // print_conclusion() explains what failed while it was timed.
         if (!is_failure(result.verdict) || result.stage == speed_stage ||

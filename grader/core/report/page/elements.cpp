@@ -20,7 +20,8 @@ Markup element(const std::string& tag, const std::string& classes, const Markup&
 }
 
 std::string class_of_column(const Table& table, std::size_t column) {
-    bool is_numeric = column > 0;
+    // What a case is about often starts with a number, as in "6 short reads".
+    bool is_numeric = column > 0 && table[0][column] != "about";
     for (auto row = table.begin() + 1; row != table.end(); ++row) {
         const std::string& cell = row->at(column);
         if (cell.size() > longest_unbroken_cell) {
