@@ -11,16 +11,36 @@
 
 namespace strand {
 
+/// A bin's counts so far. Most are small, and fit into the bits that their k-mer leaves unused.
+struct KeptCounts {
+    KeptCounts() = default;
+
+    KeptCounts(const Counts& counts, int k) : kmer_bits(2 * k) {
+        small.reserve(counts.size());
+        for (const auto [kmer, count] : counts) {
+            if (count >> (64 - kmer_bits) == 0) {
+                small.push_back(count << kmer_bits | kmer);
+            } else {
+                large.push_back({kmer, count});
+            }
+        }
+    }
+
+    int kmer_bits = 0;
+    std::vector<std::uint64_t> small;
+    Counts large;
+};
+
 /// The hash table in which a thread counts one bin after another.
 class BinTable {
 public:
     /// Starts a bin from its earlier counts.
-    void load(const Counts& counts, std::size_t room) {
-        const std::size_t size = std::bit_ceil(slots_for_each * (counts.size() + room));
-        slots_.resize(std::max(slots_.size(), size));
-        used_.resize(slots_.size() / slots_for_each + 1);
-        mask_ = size - 1;
-        add_all(counts, [](const KmerCount& one) { return one; });
+    void load(const KeptCounts& kept) {
+        constexpr std::size_t room_for_new = 64;
+        load(kept.large, kept.small.size() + room_for_new);
+        add_all(kept.small, [bits = kept.kmer_bits](std::uint64_t both) {
+            return KmerCount{both & ((kmer_t{1} << bits) - 1), both >> bits};
+        });
     }
 
     void add(std::span<const kmer_t> kmers) {
@@ -44,6 +64,14 @@ public:
 private:
     /// A collision costs a mispredicted branch, so most slots stay empty.
     static constexpr std::size_t slots_for_each = 3;
+
+    void load(const Counts& counts, std::size_t room) {
+        const std::size_t size = std::bit_ceil(slots_for_each * (counts.size() + room));
+        slots_.resize(std::max(slots_.size(), size));
+        used_.resize(slots_.size() / slots_for_each + 1);
+        mask_ = size - 1;
+        add_all(counts, [](const KmerCount& one) { return one; });
+    }
 
     /// A new k-mer takes the same steps as a known one, since no branch could foresee which it is.
     void add_all(const auto& items, auto as_count) {
@@ -88,20 +116,20 @@ public:
     /// The calling thread's own.
     Inbox& inbox() { return inboxes_[omp_get_thread_num()]; }
 
-    /// Counting a bin rewrites all its counts, so it pays only for at least as many runs. Waiting
-    /// no longer than that keeps memory in step with the distinct k-mers.
+    /// Counting a bin rewrites all its counts, so it pays only for several times as many k-mers,
+    /// in runs. Waiting no longer than that keeps memory in step with the distinct k-mers.
     [[nodiscard]] bool are_full() const {
         constexpr std::size_t fewest_runs = 32'768;
         std::size_t runs = 0;
         for (const Inbox& inbox : inboxes_) {
             runs += inbox.size();
         }
-        return runs > fewest_runs + 2 * distinct_;
+        return runs > fewest_runs + distinct_ * 2 / 3;
     }
 
     void count_waiting_runs() {
         distinct_ =
-            count_each([&](std::size_t bin, const Counts& counts) { counts_[bin] = counts; });
+            count_each([&](std::size_t bin, const Counts& counts) { counts_[bin] = {counts, k_}; });
     }
 
     /// Calls `deliver(counts)` with each bin's final counts, from several threads.
@@ -118,7 +146,7 @@ private:
             Counts counts;
 #pragma omp for schedule(dynamic, 4)
             for (std::size_t bin = 0; bin < size(); ++bin) {
-                table.load(counts_[bin], 64);
+                table.load(std::exchange(counts_[bin], {}));
                 for (const Inbox& inbox : inboxes_) {
                     inbox.for_each_chunk(bin, [&](auto runs) { add_runs(runs, table); });
                 }
@@ -142,7 +170,7 @@ private:
     }
 
     int k_;
-    std::vector<Counts> counts_;
+    std::vector<KeptCounts> counts_;
     std::vector<Inbox> inboxes_;
     std::size_t distinct_ = 0;
 };
