@@ -32,6 +32,13 @@ Report marked(const std::vector<std::pair<const char*, Verdict>>& cases, bool sp
 
 using enum Verdict;
 
+TEST(Repeats, GoOnWhileRunsDisagreeAndThereIsTime) {
+    EXPECT_TRUE(wants_another_run({1, 1}, 9));
+    EXPECT_FALSE(wants_another_run({1, 1, 1.02}, 0.1));
+    EXPECT_TRUE(wants_another_run({1, 1.5, 1.7}, 0.1));
+    EXPECT_FALSE(wants_another_run({1, 1.5, 1.7}, 0.4));
+}
+
 TEST(Marks, ASlowRightSolutionPassesWithFewerMarks) {
     const Report report = marked({{"one", pass}, {"two", pass}, {"two", skipped}});
     EXPECT_EQ(report.verdict, pass);

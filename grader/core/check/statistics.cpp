@@ -38,6 +38,17 @@ Ratio estimate_ratio(std::span<const double> times, std::span<const double> refe
     return {std::sqrt(lower_middle * upper_middle), low, with_rank(pairs - 1 - outside)};
 }
 
+bool wants_another_run(const std::vector<double>& times, double seconds_spent) {
+    constexpr std::size_t majority = 3;
+    constexpr double agreement = 1.03;
+    if (times.size() < majority) {
+        return true;
+    }
+    const auto [fastest, slowest] = std::ranges::minmax(times);
+    return slowest <= agreement * fastest ? times.size() < 5 && seconds_spent < 0.05
+                                          : times.size() < 15 && seconds_spent < 0.3;
+}
+
 double trusted_seconds(double driver_seconds, double grader_seconds) {
     // The grader's clock also counts two messages and two wake-ups.
     constexpr double slack_share = 1.1;

@@ -22,4 +22,8 @@ Ratio estimate_ratio(std::span<const double> times, std::span<const double> refe
 /// The driver's time if the grader's own clock bears it out, and otherwise the grader's.
 double trusted_seconds(double driver_seconds, double grader_seconds);
 
+/// Whether a short run should be repeated, so that hiccups are outvoted. Runs that disagree get
+/// more repeats, and more of a shared device's time.
+bool wants_another_run(const std::vector<double>& times, double seconds_spent);
+
 }  // namespace strand

@@ -217,13 +217,10 @@ private:
     /// A slow solution's few runs are long, so a hiccup hardly shows in them. It does in the
     /// target's, which must be enough to outvote one.
     void repeat_target() {
-        constexpr std::size_t majority = 3;
         RunOrder order = workshop_.order_for(input_, Patience::large);
         order.timed = true;
         const Meter meter;
-        while (
-            theirs_.size() <
-            (meter.spent().device_seconds < least_device_seconds / 3 ? fewest_repeats : majority)) {
+        while (wants_another_run(each(theirs_, trusted), meter.spent().device_seconds)) {
             accept_target(order, run_target(order));
         }
     }
