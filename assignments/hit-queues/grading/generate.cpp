@@ -191,6 +191,24 @@ void add_reads(Random& random, const Settings& settings, Input& input) {
     }
 }
 
+/// Adds a read with so many hits, as one from a repeat of a large genome has. No other read
+/// overlaps it, and its mate has none.
+void add_repeated_read(Random& random, std::int64_t hits, Input& input) {
+    const std::size_t length = input.reads[0].size();
+    const Bases read = datasets::random_genome(random, length);
+    for (; hits > 0; --hits) {
+        append(input.genome.items, read);
+        append(input.genome.items, datasets::random_genome(random, seed_length));
+    }
+    input.genome.starts.back() = input.genome.items.size();
+    input.reads.push_back(read);
+    if (input.options.paired) {
+        input.reads.push_back(datasets::random_genome(random, length));
+    }
+    // Among many reads its hits would not raise the others' share of the pool.
+    input.options.pool_capacity = input.reads.size() * 3 / 2;
+}
+
 /// The contract promises no order, so a solution must not pass by relying on the search's.
 void shuffle_hits(Random& random, Lists<Hit>& hits) {
     for (std::uint32_t read = 0; read < hits.size(); ++read) {
@@ -247,6 +265,9 @@ Input generate_originals(const CaseSpec& spec) {
     }
     add_reads(random, settings, input);
     if (input.task == Task::align) {
+        if (settings.has("most_hits") && input.reads.size() > 0) {
+            add_repeated_read(random, settings.integer("most_hits", 0), input);
+        }
         find_hits(input);
         shuffle_hits(random, input.hits);
     } else if (input.task == Task::score_mates) {

@@ -56,7 +56,7 @@ public:
         const Settings& settings = spec.settings;
         settings.allow_only({"task", "prefix_length", "text", "length", "alphabet", "unit",
                              "period", "gap", "copies", "substitutions", "scramble",
-                             "longest_repeat"});
+                             "longest_repeat", "family"});
         const Task task =
             spec.timed ? sorting_task(settings)
                        : task_named(settings.choice("task", {"fastest", "pairs", "comparison",

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <string_view>
+#include <utility>
 
 #include "datasets/generators.hpp"
 #include "grader/support/errors.hpp"
@@ -38,7 +39,7 @@ std::string letters_of(const Settings& settings, const std::string& key,
     return letters;
 }
 
-Letters strains(Random& random, Letters genome, std::uint64_t length, double substitutions) {
+Letters strains(Random random, Letters genome, std::uint64_t length, double substitutions) {
     if (genome.empty() && length > 0) {
         throw InputError("strains are copies of a genome, but the input has no letters");
     }
@@ -136,8 +137,17 @@ Letters TextMaker::original(const CaseSpec& spec) {
     const std::string alphabet = letters_of(settings, "alphabet", bases);
     if (kind == "strains") {
         const std::uint64_t copies = size("copies", 20, 1);
-        return strains(random, genome_prefix(spec.files, (length + copies - 1) / copies), length,
-                       settings.real("substitutions", 0));
+        const std::uint64_t family = size("family", length, 1);
+        Letters text;
+        for (std::uint64_t used = 0; text.size() < length;) {
+            const std::uint64_t letters = std::min(family, length - text.size());
+            Letters genome = genome_prefix(spec.files, used + (letters + copies - 1) / copies);
+            genome.erase(genome.begin(), genome.begin() + std::exchange(used, genome.size()));
+            const Letters more =
+                strains(random, genome, letters, settings.real("substitutions", 0));
+            text.insert(text.end(), more.begin(), more.end());
+        }
+        return text;
     }
     if (kind == "periodic") {
         const std::string unit = letters_of(settings, "unit", "A");

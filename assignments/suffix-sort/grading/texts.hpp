@@ -28,7 +28,9 @@ datasets::Letters read_text(const std::vector<std::string>& files, std::uint64_t
 /// | `fibonacci` | ACAACACAAC...                                                                |
 ///
 /// With `longest_repeat`, a text ends in so many of its first letters. That gives a short start of
-/// a genome the rounds of doubling that the whole one needs.
+/// a genome the rounds of doubling that the whole one needs. With `family`, strains start afresh
+/// after so many letters, from the next part of the genome and with substitutions at the same
+/// places. The rounds then do not vary by chance from one length to the next.
 ///
 /// With `scramble = "yes"`, each repeat of a timed case gets other letters with the same repeats.
 class TextMaker {

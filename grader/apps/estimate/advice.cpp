@@ -54,6 +54,7 @@ Counts mended(const Model& model, Counts counts, Bound bound, double share) {
             return counts;
         case Bound::uncoalesced:
             counts.lines = counts.ideal_lines;
+            counts.turns = std::min(counts.turns, counts.ideal_lines);
             counts.stores = counts.ideal_stores;
             return counts;
         case Bound::conflicts:

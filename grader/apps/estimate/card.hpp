@@ -76,18 +76,28 @@ Card card_of_course(const std::filesystem::path& course_root);
 /// the card's figures are just right.
 struct Fit {
     double instructions = 1;
-    double lines = 1;
+    double branches = 1;
+    double turns = 1;
+    double local = 1;
     double stores = 1;
-    double latency = 1;
+    double scattered = 1;
+    double instruction_latency = 1;
+    double branch_latency = 1;
+    double load_latency = 1;
     double library = 1;
     double spread = 2;  ///< A range reaches from the ratio over this to the ratio times this.
 };
 
 inline constexpr std::pair<const char*, double Fit::*> fitted_factors[] = {
     {"instructions", &Fit::instructions},
-    {"lines", &Fit::lines},
+    {"branches", &Fit::branches},
+    {"turns", &Fit::turns},
+    {"local", &Fit::local},
     {"stores", &Fit::stores},
-    {"latency", &Fit::latency},
+    {"scattered", &Fit::scattered},
+    {"instruction_latency", &Fit::instruction_latency},
+    {"load_latency", &Fit::load_latency},
+    {"branch_latency", &Fit::branch_latency},
     {"library", &Fit::library}};
 
 /// Where the runtime has a file of the folder `cards`.

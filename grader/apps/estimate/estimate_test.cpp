@@ -12,9 +12,14 @@
 namespace strand::estimate {
 namespace {
 
+using ::testing::_;
 using ::testing::AllOf;
+using ::testing::ContainsRegex;
+using ::testing::Each;
+using ::testing::Ge;
 using ::testing::HasSubstr;
 using ::testing::Not;
+using ::testing::Pair;
 using ::testing::ThrowsMessage;
 
 const fs::path root = STRAND_SOURCE_DIR;
@@ -25,15 +30,18 @@ Model shipped_model() {
 
 TEST(Calibration, TheModelKeepsNearTheStoredTimings) {
     const Course course(root, technologies());
-    const Timings timings = all_timings(course);
+    const Timings timings = stored_timings(root);
     const std::map<Entry, Work> works = read_stored_work(root);
     std::vector<Observation> observations = observations_of(course, timings, works);
-    ASSERT_GE(observations.size(), 30);
+    EXPECT_GE(accuracy_of(shipped_model(), observations).share_near, 0.77);
+    // These guard the figures of docs/benchmarks/estimate.md, which has the aims too.
+    std::erase_if(observations, [](const Observation& seen) { return !seen.entry.is_held_out(); });
+    ASSERT_GE(observations.size(), 70);
     const Accuracy accuracy = accuracy_of(shipped_model(), observations);
-    EXPECT_GE(accuracy.share_near, 0.75);
+    EXPECT_GE(accuracy.share_near, 0.7);
     EXPECT_GE(accuracy.share_in_range, 0.8);
-    std::erase_if(observations, [](const Observation& seen) { return !seen.own->doubts.empty(); });
-    EXPECT_LE(accuracy_of(shipped_model(), observations).worst, 3);
+    EXPECT_LE(accuracy.worst, 7);
+    EXPECT_THAT(accuracy.rank_correlations, Each(Pair(_, Ge(0.89))));
 }
 
 /// One launch of blocks of 256 threads, which share `items` equally.
@@ -55,8 +63,8 @@ Work launch_of(double blocks, double items) {
 }
 
 Part grown(const Work& smaller, const Work& larger) {
-    const Trend trend = {smaller, larger, 4, 1000, 4000};
-    return extrapolate(smaller, {&trend, 1}).parts.at(0);
+    const Trend trend = {smaller, 4, 1000};
+    return extrapolate(larger, {&trend, 1}).parts.at(0);
 }
 
 TEST(Growth, TellsAGridThatGrowsFromAFixedOne) {
@@ -73,6 +81,16 @@ TEST(Growth, TellsAGridThatGrowsFromAFixedOne) {
 
 TEST(Growth, SeesWorkThatGrowsWithTheSquare) {
     EXPECT_NEAR(grown(launch_of(8, 2048), launch_of(32, 32768)).counts.steps / 100, 32768e6, 1e7);
+}
+
+TEST(Growth, TellsSizesThatMultiplyFromSizesThatAdd) {
+    const auto items_for = [](double items_with_one_halved) {
+        const Work smaller = launch_of(items_with_one_halved / 256, items_with_one_halved);
+        const Trend trends[] = {{smaller, 2, 100}, {smaller, 2, 100}};
+        return extrapolate(launch_of(32, 8192), trends).parts.at(0).counts.steps / 100;
+    };
+    EXPECT_NEAR(items_for(4096), 8192e4, 1);
+    EXPECT_NEAR(items_for(6144), 8192e2, 1e5);
 }
 
 TEST(Outlook, WhatCannotBeToldMayEarnAnything) {
@@ -95,10 +113,11 @@ TEST(Card, NamesWhatIsWrongWithItsFile) {
         write_file(folder.path() / "card.toml", text);
         return load_card(folder.path() / "card.toml");
     };
-    EXPECT_EQ(load(good + "scan.seconds = 2\n").scan.seconds, 2);
+    const std::string required = good.substr(0, good.find("instructions_per_second"));
+    EXPECT_EQ(load(required + "scan.seconds = 2\n").scan.seconds, 2);
     EXPECT_THAT([&] { load(good + "l1_second = 1\n"); },
                 ThrowsMessage<InputError>(HasSubstr("l1_second")));
-    EXPECT_THAT([&] { load(good + "l1_seconds = 0\n"); },
+    EXPECT_THAT([&] { load(required + "l1_seconds = 0\n"); },
                 ThrowsMessage<InputError>(HasSubstr("l1_seconds")));
 }
 
@@ -106,19 +125,26 @@ TEST(Commands, SimEstimatesAnyProgram) {
     const TemporaryDirectory folder;
     write_file(folder.path() / "a.cu", R"(
         __global__ void fill(int* to) {
-            for (int i = threadIdx.x; i < 1 << 20; i += 32) to[i] = i * i;
+            for (int i = threadIdx.x; i < 1 << 20; i += 32) to[i] = 99 * i / (i + 1) % (i + 2);
+        }
+        __global__ void refill(int* to) {
+            __syncthreads();
+            for (int i = threadIdx.x; i < 1 << 20; i += 32) to[i] = 99 * i / (i + 1) % (i + 2);
         }
         int main() {
             int* to;
             cudaMalloc(&to, 4 << 20);
             fill<<<1, 32>>>(to);
+            refill<<<1, 32>>>(to);
             cudaFree(to);
         })");
     const Completed done =
         run({{testing::strand_program(), "sim", "--estimate", "a.cu"}, folder.path()});
     EXPECT_EQ(done.status, 0);
     EXPECT_THAT(done.output, AllOf(HasSubstr("Estimated for an H100"), HasSubstr("idle card"),
-                                   HasSubstr("a.cu:2: `fill` keeps about 1 of")));
+                                   ContainsRegex("a.cu:[25]: `(re)?fill` keeps about 1 of")));
+    // A barrier's switch of threads must not cost a kernel the weights of its instructions.
+    EXPECT_THAT(done.output, ContainsRegex("refill +a.cu:5 [^%]* 4[0-9] %"));
 }
 
 TEST(Commands, ACheckEstimatesAndLeavesTheScoreAlone) {

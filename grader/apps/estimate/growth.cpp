@@ -19,18 +19,24 @@ double power_of(double growth, const Trend& trend) {
     return power < least_power ? 0 : std::round(power);
 }
 
+/// How far a part's counts may vary by chance.
+struct Noise {
+    bool is_minor;  ///< It has little of the work, so that no power of the size can be told.
+    bool is_rough;  ///< Several sizes share the samples' room, so that no logarithm can.
+};
+
 /// What one part's counts come to when one size of the input grows to the full.
 class Projection {
 public:
-    /// A part that `is_minor` may grow by chance, which must not pass for a power of the size.
-    Projection(const Counts& smaller, const Counts& larger, const Trend& trend, bool is_minor)
+    Projection(const Counts& smaller, const Counts& larger, const Trend& trend, Noise noise)
         : smaller_(smaller),
           larger_(larger),
+          noise_(noise),
           step_(trend.step),
           reach_(trend.reach),
           seen_growth_(ratio_of(larger.steps, smaller.steps)),
           power_(power_of(seen_growth_, trend)),
-          boost_(find_boost(is_minor)),
+          boost_(find_boost()),
           growth_(ratio_of(along_line(&Counts::steps), larger.steps) * boost_) {}
 
     [[nodiscard]] Counts counts() const {
@@ -64,18 +70,20 @@ private:
         const double low = smaller_.*member;
         const double high = larger_.*member;
         const double slope = std::max(high - low, 0.0) / (1 - 1 / step_);
-        return high + std::min(slope, high) * (reach_ - 1);
+        const double all_from = noise_.is_rough ? 0.7 * high : high;
+        return high + (slope >= all_from ? high : slope) * (reach_ - 1);
     }
 
     /// By how much the work outgrows the size: as in n log n, or as a power.
-    [[nodiscard]] double find_boost(bool is_minor) const {
+    [[nodiscard]] double find_boost() const {
         constexpr double least_excess = 1.03;
         const double excess = seen_growth_ / step_;
-        if (excess < least_excess) {
+        if (excess < least_excess || (noise_.is_rough && power_ == 0)) {
             return 1;
         }
-        return power_ == 0 || is_minor ? 1 + (1 - 1 / excess) * std::log(reach_) / std::log(step_)
-                                       : std::pow(reach_, power_);
+        return power_ == 0 || noise_.is_minor
+                   ? 1 + (1 - 1 / excess) * std::log(reach_) / std::log(step_)
+                   : std::pow(reach_, power_);
     }
 
     /// Only what has itself outgrown the size shares in that.
@@ -92,8 +100,8 @@ private:
     void keep_pace_with_warps(Counts& full) const {
         const double factor = ratio_of(full.warp_spans, larger_.warp_spans);
         for (const auto member :
-             {&Counts::requests, &Counts::lines, &Counts::ideal_lines, &Counts::wavefronts,
-              &Counts::ideal_wavefronts, &Counts::misses}) {
+             {&Counts::requests, &Counts::lines, &Counts::ideal_lines, &Counts::turns,
+              &Counts::loads, &Counts::wavefronts, &Counts::ideal_wavefronts, &Counts::misses}) {
             full.*member = std::max(full.*member, larger_.*member * factor);
         }
     }
@@ -108,18 +116,17 @@ private:
             return along_line(&Counts::launches);
         }
         const double more = std::max(high - low, 0.0) * std::log(reach_) / std::log(step_);
-        return high + std::min(more, 2 * high);
+        return noise_.is_rough ? high : high + std::min(more, 2 * high);
     }
 
     /// How far more work means longer threads, and not more of them: from 0 to 1.
     [[nodiscard]] double lengthening() const {
         constexpr double least_growth = 1.2;
         constexpr double tolerance = 0.3;
+        const double longer = std::min(ratio_of(larger_.typical_steps, smaller_.typical_steps),
+                                       ratio_of(larger_.longest, smaller_.longest));
         const double share =
-            seen_growth_ < least_growth
-                ? 0
-                : std::log(ratio_of(larger_.typical_steps, smaller_.typical_steps)) /
-                      std::log(seen_growth_);
+            seen_growth_ < least_growth ? 0 : std::log(longer) / std::log(seen_growth_);
         return share < tolerance ? 0 : share > 1 - tolerance ? 1 : share;
     }
 
@@ -130,7 +137,11 @@ private:
         const double widening = grid / ratio_of(smaller_.blocks, smaller_.launches);
         const double each = std::max(growth_ / more_launches, 1.0);
         // A grid that covers its items would have grown, unless one block covers them all.
-        const bool is_fixed = widening < 1.01 && (grid >= 2 || longer == 1);
+        // So would its mean, unless one more launch came by chance.
+        const bool should_widen =
+            larger_.launches == smaller_.launches && (grid >= 8 || seen_growth_ > 1.5);
+        const bool is_fixed =
+            widening < 1.01 && (longer == 1 || (grid >= 2 && (longer > 0 || should_widen)));
         const bool has_met_limit = longer > 0 && grid >= 8 && widening < 0.7 * step_;
         if (is_fixed || has_met_limit) {
             full.blocks = larger_.blocks * more_launches;
@@ -142,6 +153,7 @@ private:
 
     const Counts& smaller_;
     const Counts& larger_;
+    Noise noise_;
     double step_;
     double reach_;
     double seen_growth_;
@@ -161,45 +173,47 @@ double steps_of(const Work& work) {
 /// A part with less of the steps than this is minor.
 constexpr double minor_share = 0.1;
 
-Counts project(const Part& part, const Trend& trend) {
-    if (trend.step <= 1) {
-        return part.counts;
-    }
+Counts project(const Part& part, const Trend& trend, Noise noise) {
     const Part* before = trend.smaller.find(part);
     const Counts smaller = before != nullptr ? before->counts : scaled(part.counts, 1 / trend.step);
-    const bool is_minor = part.counts.steps < minor_share * steps_of(trend.larger);
-    return Projection(smaller, part.counts, trend, is_minor).counts();
+    return Projection(smaller, part.counts, trend, noise).counts();
 }
 
-/// Applies to `counts` what another size of the input has made of `smallest`.
-void combine(Counts& counts, const Counts& smallest, const Counts& grown) {
-    const double usual = ratio_of(grown.steps, smallest.steps);
-    for (const auto& [key, member, growth] : sim::all_counts) {
-        double& count = counts.*member;
-        if (growth == Growth::as_data) {
-            count += grown.*member - std::min(smallest.*member, grown.*member);
-        } else if (growth != Growth::not_at_all || member == &Counts::launches ||
-                   member == &Counts::longest) {
-            count =
-                std::max(count * ratio_of(grown.*member, smallest.*member, usual), grown.*member);
-        } else {
-            count = std::max(count, grown.*member);
-        }
-    }
+/// The factor by which a count grows with some sizes, and the factor by which those do.
+struct Rise {
+    double count;
+    double sizes;
+
+    /// The share of the count that is in proportion to them.
+    [[nodiscard]] double share() const { return std::clamp((count - 1) / (sizes - 1), 0.0, 1.0); }
+};
+
+/// Two rises multiply for the share of a count that follows both, and otherwise add. If the two
+/// shares come to more than the whole, the excess must follow both.
+double combined(Rise one, Rise other) {
+    constexpr double by_chance = 0.35;
+    const double both = one.share() + other.share() - 1;
+    const double joint = both > by_chance ? both / (one.share() * other.share()) : 0;
+    return std::max(one.count + other.count - 1 + joint * (one.count - 1) * (other.count - 1),
+                    std::min(one.count, other.count));
 }
 
-/// `part` is of the larger sample of `home`.
-Counts project_all(const Part& part, const Work& smallest, std::span<const Trend> trends,
-                   const Trend& home) {
-    Counts counts = project(part, home);
-    const Part* first = smallest.find(part);
+Counts project_all(const Part& part, std::span<const Trend> trends, bool is_minor) {
+    Counts counts = part.counts;
+    double reach = 1;
     for (const Trend& trend : trends) {
-        const Part* other = trend.larger.find(part);
-        if (&trend != &home && first != nullptr && other != nullptr) {
-            combine(counts, first->counts, project(*other, trend));
-        } else if (&trend != &home && part.runs_code()) {
-            counts = scaled(counts, trend.span);
+        if (trend.step <= 1) {
+            continue;
         }
+        const Counts grown = project(part, trend, {is_minor, trends.size() > 1});
+        for (const auto& [key, member, growth] : sim::all_counts) {
+            const double seen = part.counts.*member;
+            counts.*member = reach == 1 || seen == 0
+                                 ? grown.*member
+                                 : seen * combined({counts.*member / seen, reach},
+                                                   {grown.*member / seen, trend.reach});
+        }
+        reach *= trend.reach;
     }
     // No block is longer than the longest, and a launch has no more of them than it has.
     counts.longest = std::min(
@@ -214,19 +228,10 @@ void doubt(Work& work, const std::string& reason) {
     }
 }
 
-/// `part` is of the larger sample of `home`.
-void add_doubts(const Part& part, const Trend& home, std::span<const Trend> trends, Work& whole) {
-    if (!part.runs_code() || part.counts.steps < minor_share * steps_of(home.larger)) {
-        return;
-    }
-    const auto lacks_it = [&](const Trend& trend) {
-        return trend.larger.find(part) == nullptr || trend.smaller.find(part) == nullptr;
-    };
-    if (std::ranges::any_of(trends, lacks_it)) {
+void add_doubts(const Part& part, const Trend& trend, Work& whole) {
+    if (const Part* before = trend.smaller.find(part); before == nullptr) {
         doubt(whole, "other kernels run as the input grows, and still others may at full size");
-    } else if (home.reach > 1 &&
-               power_of(ratio_of(part.counts.steps, home.smaller.find(part)->counts.steps), home) >
-                   0) {
+    } else if (power_of(ratio_of(part.counts.steps, before->counts.steps), trend) > 0) {
         doubt(whole,
               "its work grows with the square of the size in the samples, and it is far faster if "
               "that stops at some limit");
@@ -243,22 +248,16 @@ Counts scaled(Counts counts, double factor) {
     return counts;
 }
 
-Work extrapolate(const Work& smallest, std::span<const Trend> trends) {
-    if (trends.empty()) {
-        return smallest;
-    }
-    Work whole;
-    for (const Trend& trend : trends) {
-        for (const std::string& reason : trend.larger.doubts) {
-            doubt(whole, reason);
-        }
-        for (const Part& part : trend.larger.parts) {
-            add_doubts(part, trend, trends, whole);
-            if (whole.find(part) == nullptr) {
-                whole.parts.push_back(part);
-                whole.parts.back().counts = project_all(part, smallest, trends, trend);
+Work extrapolate(const Work& largest, std::span<const Trend> trends) {
+    Work whole = largest;
+    for (Part& part : whole.parts) {
+        const bool is_minor = part.counts.steps < minor_share * steps_of(largest);
+        for (const Trend& trend : trends) {
+            if (trend.step > 1 && part.runs_code() && !is_minor) {
+                add_doubts(part, trend, whole);
             }
         }
+        part.counts = project_all(part, trends, is_minor);
     }
     return whole;
 }

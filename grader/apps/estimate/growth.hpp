@@ -8,17 +8,15 @@
 
 namespace strand::estimate {
 
-/// Two samples that differ in one size of the input. Its other sizes are at their smallest.
+/// How the work changes with one size of the input.
 struct Trend {
-    Work smaller;
-    Work larger;
-    double step = 1;   ///< The larger one's size over the smaller one's.
-    double reach = 1;  ///< The whole input's size over the larger one's.
-    double span = 1;   ///< And over the smallest.
+    Work smaller = {};  ///< On a sample that differs from the largest in this size alone.
+    double step = 1;    ///< The largest one's size over this one's.
+    double reach = 1;   ///< The whole input's size over the largest one's.
 };
 
-/// `smallest` is the sample with all sizes at their smallest, and there is a trend for each size.
-Work extrapolate(const Work& smallest, std::span<const Trend> trends);
+/// There is a trend for each size.
+Work extrapolate(const Work& largest, std::span<const Trend> trends);
 
 /// With more or fewer threads that each do the same.
 Counts scaled(Counts counts, double factor);

@@ -9,6 +9,7 @@ namespace strand::estimate {
 namespace {
 
 constexpr double sector_bytes = 32;
+constexpr double line_bytes = 128;
 /// An access is wasteful from this many times its ideal on, and a warp divergent.
 constexpr double wasteful = 1.8;
 
@@ -60,13 +61,18 @@ public:
         const double launches = std::max(counts.launches, 1.0);
         const double footprint = sector_bytes * counts.footprint;
         streamed_bytes_ = footprint * std::min(footprint / launches / card_.l2_bytes, 1.0);
-        scattered_ =
-            counts.revisits * overflow(sector_bytes * counts.revisited / launches, l2_bytes);
+        scattered_ = fit_.scattered * counts.revisits *
+                     overflow(sector_bytes * counts.revisited / launches, l2_bytes);
 
+        // L1 must hold each thread's own arrays, and the lines that each warp is going through.
         const double blocks = std::clamp(side_by_side_ / card_.processors, 1.0, resident_blocks_);
         const double local_bytes = counts.local_bytes * counts.block_threads * blocks;
-        const double l1_bytes = card_.shared_bytes - blocks * counts.shared_bytes;
-        local_in_l2_ = counts.local_accesses * overflow(local_bytes, std::max(l1_bytes, 0.0));
+        const double open_lines = blocks * counts.warp_spans / std::max(counts.block_spans, 1.0) *
+                                  counts.lines / std::max(counts.requests, 1.0);
+        const double l1_bytes = std::max(card_.shared_bytes - blocks * counts.shared_bytes, 0.0);
+        const double evicted = overflow(local_bytes + line_bytes * open_lines, l1_bytes);
+        fetches_ = std::lerp(counts.fetches, std::max(counts.loads, counts.fetches), evicted);
+        local_in_l2_ = counts.local_accesses * evicted;
         local_in_dram_ = std::min(
             local_in_l2_, counts.local_accesses *
                               overflow(local_bytes * card_.processors * fill_, card_.l2_bytes));
@@ -74,34 +80,37 @@ public:
 
     [[nodiscard]] Term throughput() const {
         const Term each = overlap_of({issue(), l1(), l2()});
-        const Term contention = {counts_.hottest / card_.contended_atomics_per_second,
-                                 Bound::atomics};
         return overlap_of(
-            {{each.seconds / fill_, fill_ < 0.5 ? Bound::idle : each.bound}, dram(), contention});
+            {{each.seconds / fill_, fill_ < 0.5 ? Bound::idle : each.bound}, dram(), contention()});
     }
 
     /// A multiprocessor holds only so many blocks, and each takes as long as its slowest warp.
     [[nodiscard]] Term latency() const {
         // Loads that miss are under way two at a time, as a rule.
         constexpr double share_of_miss = 0.5;
+        /// From a comparison to the first instruction after its branch.
+        constexpr double instructions_per_branch = 10;
         const double from_dram = std::min(
             (streamed_bytes_ / sector_bytes + scattered_) / std::max(counts_.fetches, 1.0), 1.0);
         const double miss = std::lerp(card_.l2_seconds, card_.dram_seconds, from_dram);
-        const Term waits = sum_of(
-            {{counts_.instructions * card_.instruction_seconds, issue().bound},
-             {counts_.waits * card_.l1_seconds + share_of_miss * counts_.misses * miss,
-              counts_.lines > wasteful * counts_.ideal_lines ? Bound::uncoalesced : Bound::loads},
-             {share_of_miss * local_in_l2_ * card_.l2_seconds / 2, Bound::local}});
+        const double in_turn = fit_.instruction_latency * counts_.instructions +
+                               fit_.branch_latency * instructions_per_branch * counts_.branches;
+        const Term waits =
+            sum_of({{in_turn * card_.instruction_seconds, issue().bound},
+                    {fit_.load_latency *
+                         (counts_.waits * card_.l1_seconds + share_of_miss * counts_.misses * miss),
+                     bound_of_loads()},
+                    {fit_.load_latency * share_of_miss * local_in_l2_ * card_.l2_seconds / 2,
+                     Bound::local}});
         const double spans =
             std::max(counts_.block_spans / (resident_blocks_ * card_.processors), counts_.longest);
         const bool is_idle = busy_warps() < card_.processors * card_.warps_per_processor / 2.5;
-        return {fit_.latency * waits.seconds * spans / std::max(counts_.warp_spans, 1.0),
+        return {waits.seconds * spans / std::max(counts_.warp_spans, 1.0),
                 is_idle ? Bound::idle : waits.bound};
     }
 
     [[nodiscard]] double busy_warps() const {
-        const double blocks = std::min(side_by_side_, resident_blocks_ * card_.processors);
-        return blocks * counts_.warp_spans / std::max(counts_.block_spans, 1.0);
+        return busy_blocks() * counts_.warp_spans / std::max(counts_.block_spans, 1.0);
     }
 
     [[nodiscard]] double dram_bytes() const {
@@ -111,6 +120,10 @@ public:
 private:
     /// What a warp moves with one access to its threads' own arrays.
     static constexpr double warp_bytes = 128;
+
+    [[nodiscard]] double busy_blocks() const {
+        return std::min(side_by_side_, resident_blocks_ * card_.processors);
+    }
 
     [[nodiscard]] double find_resident_blocks() const {
         constexpr double reserved_bytes = 1024;
@@ -123,30 +136,44 @@ private:
 
     [[nodiscard]] Term issue() const {
         const bool diverges = 32 * counts_.instructions > wasteful * counts_.thread_instructions;
-        return {fit_.instructions * counts_.instructions / card_.instructions_per_second,
+        return {(fit_.instructions * counts_.instructions + fit_.branches * counts_.branches) /
+                    card_.instructions_per_second,
                 diverges ? Bound::divergence : Bound::arithmetic};
     }
 
-    /// Shared memory and the L1 cache are one unit, which takes a cycle for a plain request.
+    [[nodiscard]] Bound bound_of_loads() const {
+        return counts_.lines > wasteful * counts_.ideal_lines ? Bound::uncoalesced : Bound::loads;
+    }
+
+    /// Shared memory and the L1 cache are one unit. It looks up several lines in a cycle, but each
+    /// of its banks gives one word.
     [[nodiscard]] Term l1() const {
         const double cycle = 1 / (card_.processors * card_.cycles_per_second);
-        const double lines = fit_.lines * counts_.lines / card_.lines_per_second;
-        const bool is_scattered = counts_.lines > wasteful * counts_.ideal_lines;
         const bool conflicts = counts_.wavefronts > wasteful * counts_.ideal_wavefronts;
-        return sum_of({{std::max(counts_.requests * cycle, lines),
-                        is_scattered ? Bound::uncoalesced : Bound::loads},
-                       {counts_.wavefronts * cycle, conflicts ? Bound::conflicts : Bound::loads},
-                       {counts_.local_accesses * cycle, Bound::local}});
+        return sum_of(
+            {{std::max(fit_.turns * counts_.turns * cycle, counts_.lines / card_.lines_per_second),
+              bound_of_loads()},
+             {counts_.wavefronts * cycle, conflicts ? Bound::conflicts : Bound::loads},
+             {fit_.local * counts_.local_accesses * cycle, Bound::local}});
     }
 
     [[nodiscard]] Term l2() const {
         const double rate = card_.l2_bytes_per_second;
         const double scattered = counts_.stores - std::min(counts_.ideal_stores, counts_.stores);
         return sum_of(
-            {{sector_bytes * (counts_.fetches + counts_.ideal_stores) / rate, Bound::loads},
+            {{sector_bytes * (fetches_ + counts_.ideal_stores) / rate, bound_of_loads()},
              {fit_.stores * scattered / card_.scattered_stores_per_second, Bound::uncoalesced},
              {warp_bytes * local_in_l2_ / rate, Bound::local},
              {counts_.atomics / card_.atomics_per_second, Bound::atomics}});
+    }
+
+    /// Atomics queue at each line, and the blocks that run at one time may share just a few.
+    [[nodiscard]] Term contention() const {
+        const double lines =
+            counts_.new_atomic_lines / std::max(counts_.blocks, 1.0) * busy_blocks();
+        return {std::max(counts_.hottest, counts_.atomics / std::max(lines, 1.0)) /
+                    card_.contended_atomics_per_second,
+                Bound::atomics};
     }
 
     [[nodiscard]] Term dram() const {
@@ -163,6 +190,7 @@ private:
     double fill_;             ///< The share of the multiprocessors that those keep busy.
     double streamed_bytes_;   ///< From and to DRAM, in order.
     double scattered_;        ///< Sectors from and to DRAM, at random.
+    double fetches_;          ///< Sectors from L2.
     double local_in_l2_;
     double local_in_dram_;
 };
@@ -170,9 +198,11 @@ private:
 Cost kernel_cost(const Model& model, const Counts& counts) {
     const KernelModel kernel(model, counts);
     const Term starts = {counts.blocks / model.card.blocks_per_second, Bound::launches};
-    const Term all = sum_of({overlap_of({kernel.throughput(), kernel.latency(), starts}),
-                             {counts.launches * model.card.launch_seconds, Bound::launches}});
-    return {all.seconds, all.bound, kernel.dram_bytes(), kernel.busy_warps()};
+    const Term running = overlap_of({kernel.throughput(), kernel.latency(), starts});
+    // The host queues a launch while the one before it runs.
+    const Term queueing = {counts.launches * model.card.launch_seconds, Bound::launches};
+    return {std::hypot(running.seconds, queueing.seconds), largest({running, queueing}).bound,
+            kernel.dram_bytes(), kernel.busy_warps()};
 }
 
 const Price& price_of(const Card& card, const Part& part) {
@@ -210,7 +240,9 @@ Cost library_cost(const Model& model, const Part& part) {
         functors = overlap_of({functors, kernel.latency()});
         functors.seconds *= compares ? comparisons_over_serial : 0;
     }
-    const Term moves = {model.fit.library * bytes / price.bytes_per_second, Bound::library};
+    // The gauge's items partly stay in L2.
+    const double rate = std::min(price.bytes_per_second, model.card.dram_bytes_per_second);
+    const Term moves = {model.fit.library * bytes / rate, Bound::library};
     // How many threads a library starts is not the student's choice.
     functors.bound = functors.bound == Bound::idle ? Bound::divergence : functors.bound;
     const Term all =

@@ -54,8 +54,9 @@ std::string likely_gain(const Advice& advice, const Assignment& assignment,
             where = now.name;
         }
     }
-    return fmt::format("Likely gain: about {} times as fast on {}{}.", two_digits(speedup), where,
-                       marks < 0.5 ? "" : ", and " + counted(std::llround(marks), "more mark"));
+    return fmt::format(
+        "Likely gain: about {} times as fast on {}{}.", two_digits(speedup), where,
+        marks < 0.5 ? "" : ", and " + counted(std::llround(marks), "more mark") + " in all");
 }
 
 /// One note for each sentence, with the cases that it is about in the place of `{}`.

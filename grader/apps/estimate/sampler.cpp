@@ -17,8 +17,12 @@ namespace {
 
 /// A sample grows while it is likely to stay within this many basic blocks and accesses. They are
 /// counted, and not timed, so that every machine gives the same estimate.
-constexpr double usual_events = 20e6;
+constexpr double usual_events = 30e6;
 constexpr std::uint64_t most_events = 400'000'000;
+
+double ratio_of(std::int64_t larger, std::int64_t smaller) {
+    return static_cast<double>(larger) / static_cast<double>(smaller);
+}
 
 /// Takes what the profiler has logged, and none of the simulator's findings.
 class ProfileMonitor final : public Monitor {
@@ -54,21 +58,34 @@ public:
           session_(workshop.open_session(with_monitor(std::move(program)), recipe.workers)) {}
 
     Work climb() {
-        const Work smallest = run({});
-        if (!smallest.failure.empty()) {
-            return {.failure = smallest.failure};
+        std::ranges::transform(sample_.sizes, std::back_inserter(top_), &Sample::Size::first);
+        // Each size grows once, whatever that costs.
+        for (std::size_t index = 0; index < top_.size() && work_at(top_).failure.empty(); ++index) {
+            grow(index, std::max(affordable_factor(index), 2));
+        }
+        for (std::size_t index = next_to_grow(); index < top_.size() &&
+                                                 affordable_factor(index) > 1 &&
+                                                 grow(index, affordable_factor(index));) {
+            index = next_to_grow();
         }
         std::vector<Trend> trends;
-        for (const Sample::Size& size : sample_.sizes) {
-            const Trend& trend = trends.emplace_back(follow(size, smallest));
-            if (!trend.larger.failure.empty()) {
-                return {.failure = trend.larger.failure};
+        for (std::size_t index = 0; index < top_.size(); ++index) {
+            trends.push_back(trend_of(index));
+            if (!trends.back().smaller.failure.empty()) {
+                return {.failure = trends.back().smaller.failure};
             }
         }
-        return extrapolate(smallest, trends);
+        const Work& largest = work_at(top_);
+        return largest.failure.empty() ? extrapolate(largest, trends)
+                                       : Work{.failure = largest.failure};
     }
 
 private:
+    using Sizes = std::vector<std::int64_t>;
+
+    /// A size from here on fills the solution's warps and tiles, so that the work keeps up with it.
+    static constexpr double saturated = 0.85;
+
     Program with_monitor(Program program) {
         program.build.monitors.at(0) = [this](const fs::path& folder, const Launch&) {
             return std::make_unique<ProfileMonitor>(folder, log_);
@@ -76,37 +93,74 @@ private:
         return program;
     }
 
+    const Work& work_at(const Sizes& sizes) {
+        if (!works_.contains(sizes)) {
+            std::map<std::string, std::string> settings;
+            for (std::size_t index = 0; index < sizes.size(); ++index) {
+                settings[sample_.sizes[index].key] = std::to_string(sizes[index]);
+            }
+            works_[sizes] = run(std::move(settings));
+        }
+        return works_[sizes];
+    }
+
+    /// The share of the work that grew in proportion to this size, when it last grew.
+    [[nodiscard]] double pace_of(std::size_t index) const {
+        return paces_.contains(index) ? paces_.at(index) : 1;
+    }
+
     /// Large steps tell the most. A quick solution gets the largest samples, and needs them: it
     /// takes many items at a time.
-    Trend follow(const Sample::Size& size, const Work& smallest) {
-        Trend trend = {smallest, smallest};
-        double fixed_events = 0;
-        std::int64_t now = size.first;
-        for (bool is_first = true; now < size.whole; is_first = false) {
-            const double room =
-                (usual_events - fixed_events) / std::max(trend.larger.events - fixed_events, 1.0);
-            if (room < 3 && !is_first) {
-                break;
-            }
-            const std::int64_t next = std::min(now * (room >= 32  ? 8
-                                                      : room >= 3 ? 4
-                                                                  : 2),
-                                               size.whole);
-            Work larger = run({{size.key, std::to_string(next)}});
-            if (!larger.failure.empty() && !is_first) {
-                break;
-            }
-            trend.step = static_cast<double>(next) / static_cast<double>(std::exchange(now, next));
-            trend.smaller = std::exchange(trend.larger, std::move(larger));
-            fixed_events = std::max(
-                (trend.smaller.events * trend.step - trend.larger.events) / (trend.step - 1), 0.0);
-            if (!trend.larger.failure.empty()) {
-                break;
+    int affordable_factor(std::size_t index) {
+        constexpr double least_pace = 0.2;
+        const Work& work = work_at(top_);
+        const double room = 1 + (usual_events / std::max(work.events, 1.0) - 1) /
+                                    std::max(pace_of(index), least_pace);
+        return !work.failure.empty() ? 1 : room >= 32 ? 8 : room >= 4 ? 4 : room >= 2 ? 2 : 1;
+    }
+
+    /// One that leaves threads idle, or else the one that has grown least. Past the last if all are
+    /// whole.
+    [[nodiscard]] std::size_t next_to_grow() const {
+        const auto rank = [&](std::size_t index) {
+            return std::pair(std::min(pace_of(index), saturated),
+                             top_[index] / sample_.sizes[index].first);
+        };
+        std::size_t best = top_.size();
+        for (std::size_t index = 0; index < top_.size(); ++index) {
+            if (top_[index] < sample_.sizes[index].whole &&
+                (best == top_.size() || rank(index) < rank(best))) {
+                best = index;
             }
         }
-        trend.reach = static_cast<double>(size.whole) / static_cast<double>(now);
-        trend.span = static_cast<double>(size.whole) / static_cast<double>(size.first);
-        return trend;
+        return best;
+    }
+
+    /// Returns false if the larger sample fails. That is kept only if the size has no other.
+    bool grow(std::size_t index, int factor) {
+        Sizes larger = top_;
+        larger[index] = std::min(top_[index] * factor, sample_.sizes[index].whole);
+        const Work& work = work_at(larger);
+        if (larger[index] > top_[index] && (work.failure.empty() || !paces_.contains(index))) {
+            const double before = std::max(work_at(top_).events, 1.0);
+            paces_[index] = (work.events / before - 1) / (ratio_of(larger[index], top_[index]) - 1);
+            last_top_ = std::exchange(top_, larger);
+        }
+        return work.failure.empty();
+    }
+
+    Trend trend_of(std::size_t index) {
+        const auto& [key, first, whole] = sample_.sizes[index];
+        if (top_[index] >= whole || !work_at(top_).failure.empty()) {
+            return {};
+        }
+        Sizes smaller = last_top_;
+        if (smaller[index] == top_[index] || pace_of(index) < saturated) {
+            smaller = top_;
+            smaller[index] /= 2;
+        }
+        return {work_at(smaller), ratio_of(top_[index], smaller[index]),
+                ratio_of(whole, top_[index])};
     }
 
     Work run(std::map<std::string, std::string> settings) {
@@ -114,9 +168,6 @@ private:
         spec.timed = true;
         spec.files = sample_.files.empty() ? spec.files : sample_.files;
         // The first value that a key gets is the one that it keeps.
-        for (const Sample::Size& size : sample_.sizes) {
-            settings.emplace(size.key, std::to_string(size.first));
-        }
         settings.insert(sample_.settings.values.begin(), sample_.settings.values.end());
         settings.merge(spec.settings.values);
         spec.settings.values = std::move(settings);
@@ -136,6 +187,10 @@ private:
     Workshop& workshop_;
     const Recipe& recipe_;
     Sample sample_;
+    Sizes top_;  ///< Of the largest sample so far.
+    Sizes last_top_;
+    std::map<std::size_t, double> paces_;
+    std::map<Sizes, Work> works_;
     std::string log_;
     Session session_;
 };

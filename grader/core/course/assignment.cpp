@@ -204,7 +204,7 @@ Benchmark read_benchmark(const TomlTable& table, RecipeReader& reader,
                          const Assignment& assignment) {
     Benchmark result;
     static_cast<Recipe&>(result) =
-        reader.read(table, "bench", {"sweep", "skip", "heavy", "pure_compute", "sample"});
+        reader.read(table, "bench", {"sweep", "skip", "heavy", "pure_compute"});
     for (const std::int64_t workers : table.integers("workers")) {
         if (workers < 1 || workers > most_workers) {
             table.refuse("workers", fmt::format("must hold numbers from 1 to {}", most_workers));

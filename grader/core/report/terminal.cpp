@@ -171,6 +171,8 @@ void Terminal::print_outlook(const Report& report) const {
     if (!report.outlook->advice.empty()) {
         print("\nThe one change most worth making (`make hint` has more):\n" +
               wrapped(report.outlook->advice, "  "));
+    } else {
+        print("\nThe model finds no one change that would gain many marks.\n");
     }
 }
 

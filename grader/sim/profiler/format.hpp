@@ -24,7 +24,7 @@ struct BlockWeight {
     float instructions;    ///< In units of one integer operation.
     float waits;           ///< How much of a load's latency its warp sits out, from 0 to 1.
     float local_accesses;  ///< To a thread's own arrays, where they cannot be registers.
-    float unused;
+    float branches;        ///< That nvcc cannot decide.
 };
 
 /// Sums over a part's launches. A request is one instruction of one warp. A step is a rough unit of
@@ -39,9 +39,12 @@ struct Counts {
     double thread_instructions = 0;
     double instructions = 0;  ///< Of warps, as are all that follow.
     double waits = 0;
+    double branches = 0;
     double requests = 0;  ///< To global memory.
     double lines = 0;     ///< Of 128 bytes, that those touch.
     double ideal_lines = 0;
+    double turns = 0;  ///< That they take at L1's banks, which are those of shared memory.
+    double loads = 0;
     double wavefronts = 0;
     double ideal_wavefronts = 0;
     double local_accesses = 0;
@@ -49,11 +52,12 @@ struct Counts {
     double stores = 0;  ///< In sectors, as are the next six.
     double ideal_stores = 0;
     double atomics = 0;
-    double fetches = 0;    ///< Loaded for the first time in a block.
-    double revisits = 0;   ///< Loaded or stored by a block after another one.
-    double footprint = 0;  ///< Loaded, and stored, for the first time in a launch.
-    double revisited = 0;  ///< Those of them that another block came back to.
-    double hottest = 0;    ///< Atomics on a launch's busiest address.
+    double fetches = 0;           ///< Loaded for the first time in a block.
+    double revisits = 0;          ///< Loaded or stored by a block after another one.
+    double footprint = 0;         ///< Loaded, and stored, for the first time in a launch.
+    double revisited = 0;         ///< Those of them that another block came back to.
+    double hottest = 0;           ///< Atomics on a launch's busiest address.
+    double new_atomic_lines = 0;  ///< That a block updates, and the one before it did not.
     double warp_spans = 0;
     double block_spans = 0;
     double longest = 0;  ///< The spans of whole launches.
@@ -93,9 +97,12 @@ inline constexpr std::array all_counts = {STRAND_SIM_COUNT(launches, not_at_all)
                                           STRAND_SIM_COUNT(thread_instructions, with_work),
                                           STRAND_SIM_COUNT(instructions, with_work),
                                           STRAND_SIM_COUNT(waits, with_work),
+                                          STRAND_SIM_COUNT(branches, with_work),
                                           STRAND_SIM_COUNT(requests, by_itself),
                                           STRAND_SIM_COUNT(lines, by_itself),
                                           STRAND_SIM_COUNT(ideal_lines, by_itself),
+                                          STRAND_SIM_COUNT(turns, by_itself),
+                                          STRAND_SIM_COUNT(loads, by_itself),
                                           STRAND_SIM_COUNT(wavefronts, by_itself),
                                           STRAND_SIM_COUNT(ideal_wavefronts, by_itself),
                                           STRAND_SIM_COUNT(local_accesses, with_work),
@@ -108,6 +115,7 @@ inline constexpr std::array all_counts = {STRAND_SIM_COUNT(launches, not_at_all)
                                           STRAND_SIM_COUNT(footprint, as_data),
                                           STRAND_SIM_COUNT(revisited, as_data),
                                           STRAND_SIM_COUNT(hottest, by_itself),
+                                          STRAND_SIM_COUNT(new_atomic_lines, by_itself),
                                           STRAND_SIM_COUNT(warp_spans, with_work),
                                           STRAND_SIM_COUNT(block_spans, with_work),
                                           STRAND_SIM_COUNT(longest, not_at_all),

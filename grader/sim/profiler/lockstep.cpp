@@ -34,6 +34,11 @@ bool continues(const Request& request, const Request& before) {
     return fits;
 }
 
+unsigned turns_at_banks(Request request) {
+    request.is_shared = true;
+    return traffic_of(request).units;
+}
+
 /// Atomics on one word go one after the other, but nvcc makes one of a whole warp's.
 Traffic atomic_traffic(const Request& request) {
     const auto [words, most] = spread_of(request, std::identity());
@@ -67,7 +72,7 @@ void Lockstep::join(Point& point, std::uint64_t path, const Visit& visit) {
         if (entries_.size() == most_entries) {
             if (halvings_ < most_halvings) {
                 halve();
-                if (is_kept(path)) {
+                if (is_kept(path, visit.rank / 32)) {
                     join(point, path, visit);
                 }
             }
@@ -92,7 +97,8 @@ void Lockstep::join(Point& point, std::uint64_t path, const Visit& visit) {
 void Lockstep::halve() {
     ++halvings_;
     std::ranges::fill(slots_, 0);
-    std::erase_if(entries_, [&](const Entry& entry) { return !is_kept(entry.request.path); });
+    std::erase_if(entries_,
+                  [&](const Entry& entry) { return !is_kept(entry.request.path, entry.warp); });
     for (Entry& entry : entries_) {
         std::uint32_t& slot = slot_for(*entry.point, entry.warp, entry.request.path);
         slot = &entry - entries_.data() + 1;
@@ -115,6 +121,7 @@ void Lockstep::count(std::size_t index) const {
     } else if (point->kind == Point::Kind::global) {
         const auto line_of = [](std::uint32_t address) { return address / 128; };
         seen.lines += share * (traffic.units == 1 ? 1 : spread_of(request, line_of).first);
+        seen.turns += share * (traffic.units == 1 ? 1 : turns_at_banks(request));
         seen.misses += misses ? share : 0;
     } else if (!point->is_atomic && index > 0 && continues(request, entries_[index - 1].request)) {
         traffic = {};
@@ -131,6 +138,7 @@ std::uint64_t Lockstep::end_block() {
         slots_[entries_[index].slot] = 0;
     }
     entries_.clear();
+    ++blocks_;
     return lanes;
 }
 

@@ -31,6 +31,7 @@ struct Point {
         double units = 0;  ///< Sectors, wavefronts, or words of constant memory.
         double ideal_units = 0;
         double lines = 0;
+        double turns = 0;
         double misses = 0;
 
         const Region* region = nullptr;
@@ -53,14 +54,14 @@ public:
         bool misses = false;
     };
 
-    void begin_launch() { halvings_ = 0; }
+    void begin_launch() { blocks_ = halvings_ = 0; }
 
     [[gnu::always_inline]] void add(Point& point, const Visit& visit) {
         const std::uint64_t who = visit.path * 1024 + visit.rank + 1;
         point.seen.repeats = point.seen.last_visit == who ? point.seen.repeats + 1 : 0;
         point.seen.last_visit = who;
         if (const std::uint64_t path = visit.path + point.seen.repeats * next_repeat;
-            is_kept(path)) {
+            is_kept(path, visit.rank / 32)) {
             join(point, path, visit);
         }
     }
@@ -80,9 +81,11 @@ private:
         Request request;
     };
 
-    /// What lies outside all loops has the path 0, and is always kept.
-    [[nodiscard]] bool is_kept(std::uint64_t path) const {
-        return (path * 0x9e3779b97f4a7c15 >> 32) <= (std::uint64_t{0xffffffff} >> halvings_);
+    /// What lies outside all loops has the path 0, and is always kept. Each warp keeps other
+    /// iterations, so that their errors cancel.
+    [[nodiscard]] bool is_kept(std::uint64_t path, unsigned warp) const {
+        const std::uint64_t odd = 0x9e3779b97f4a7c15 * (64 * blocks_ + 2 * warp + 1);
+        return (path * odd >> 32) <= (std::uint64_t{0xffffffff} >> halvings_);
     }
 
     void join(Point& point, std::uint64_t path, const Visit& visit);
@@ -93,6 +96,7 @@ private:
     std::vector<Entry> entries_;
     std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(4 * most_entries);
     unsigned halvings_ = 0;
+    std::uint64_t blocks_ = 0;
 };
 
 }  // namespace strand::sim

@@ -161,6 +161,9 @@ void Recorder::next_item() {
                  fetch(address / 32, is_write);
         if (is_atomic) {
             ++atomics_by_address_[address];
+            const std::uint32_t last =
+                std::exchange(last_block_by_atomic_line_[address / 128], block_serial_);
+            counts_.new_atomic_lines += last == 0 || last + 1 < block_serial_ ? 1 : 0;
         }
     }
     if (is_sampled_) {
@@ -214,6 +217,7 @@ void Recorder::begin_launch() {
     squared_steps_ = 0;
     sampled_lanes_ = item_ = 0;
     local_extents_ = {};
+    last_block_by_atomic_line_.clear();
     first_block_serial_ = block_serial_ + 1;
     lockstep_.begin_launch();
     block_ = no_block;
@@ -239,6 +243,7 @@ void Recorder::add_point(const Point& point, double lanes_per_request, Blame& bl
         counts_.thread_instructions += lanes * weight.instructions;
         counts_.instructions += requests * weight.instructions;
         counts_.waits += requests * weight.waits;
+        counts_.branches += requests * weight.branches;
         counts_.local_accesses += requests * weight.local_accesses;
         charge(Spot::arithmetic, requests * weight.instructions);
         charge(Spot::divergence, (requests - lanes / 32) * weight.instructions);
@@ -257,6 +262,8 @@ void Recorder::add_point(const Point& point, double lanes_per_request, Blame& bl
         counts_.requests += requests;
         counts_.lines += lines;
         counts_.ideal_lines += ideal_lines;
+        counts_.turns += scaled(seen.turns);
+        counts_.loads += point.is_write ? 0 : units;
         counts_.misses += scale * seen.misses;
         counts_.stores += point.is_write ? units : 0;
         counts_.ideal_stores += point.is_write ? ideal : 0;

@@ -70,6 +70,7 @@ private:
     Counts counts_;
     std::vector<Point*> visited_;
     std::unordered_map<Address, std::uint64_t> atomics_by_address_;
+    std::unordered_map<Address, std::uint32_t> last_block_by_atomic_line_;
     std::array<std::pair<std::ptrdiff_t, std::ptrdiff_t>, 256> local_extents_{};
     double squared_steps_ = 0;
     std::uint64_t sampled_lanes_ = 0;

@@ -37,7 +37,7 @@ bool is_intrinsic(std::string_view function) {
 
 /// By what their names contain. The first that fits counts, and any other call costs 2.
 constexpr std::pair<std::string_view, double> prices_of_calls[] = {
-    {"san_", 0},     {"sanitizer", 0},  {"sim::atomic_", 2}, {"barrier", 6},      {"warp", 3},
+    {"san_", 0},     {"sanitizer", 0},  {"sim::atomic_", 2}, {"barrier", 6},      {"warp", 1},
     {"converge", 1}, {"sim::fence", 8}, {"sim::", 0},        {"popcountl", 9},    {"popcount", 4},
     {"POPCOUNT", 4}, {"clz", 4},        {"ffs", 8},          {"FFS", 8},          {"ctz", 8},
     {"__brev", 4},   {"__fns", 30},     {"bswap", 1},        {"sqrt", 8},         {"SQRT", 8},
@@ -91,8 +91,8 @@ private:
     };
 
     static bool is_simulators(const Statement& statement) {
-        return is_any(statement.file, {"rewritten.hpp", "atomics.hpp", "warp.hpp", "fiber.hpp"}) &&
-               statement.operation != "<<" && statement.operation != ">>";
+        return is_any(statement.file, {"atomics.hpp", "warp.hpp", "fiber.hpp"}) ||
+               (statement.file == "rewritten.hpp" && !is_any(statement.operation, {"<<", ">>"}));
     }
 
     /// A conversion is free, so its users count as those of what it converts.
@@ -307,9 +307,11 @@ private:
         const bool follows_counter =
             known == Knowledge::counter ||
             (is_known(Knowledge::counter) && (adds || statement.kind == Statement::Kind::branch));
-        if (statement.kind == Statement::Kind::branch || !is_absorbed(statement)) {
-            weight.instructions +=
-                price_of_operation(statement) * (follows_counter ? share_left_by_unrolling : 1);
+        const bool is_branch = statement.kind == Statement::Kind::branch;
+        const double share = follows_counter ? share_left_by_unrolling : 1;
+        weight.branches += is_branch ? share : 0;
+        if (is_branch || !is_absorbed(statement)) {
+            weight.instructions += share * price_of_operation(statement);
         }
     }
 
@@ -379,8 +381,9 @@ void annotate(std::vector<std::string*> calls, const std::vector<Weight>& weight
         } else {
             *calls[i] += fmt::format(
                 "\n.Lweighed{0}:\n\t.pushsection strand_weights,\"a?\",%progbits\n\t.balign 8\n"
-                "\t.quad .Lweighed{0}\n\t.float {1}, {2}, {3}, 0\n\t.popsection",
-                labels++, weight.instructions, weight.waits, weight.local_accesses);
+                "\t.quad .Lweighed{0}\n\t.float {1}, {2}, {3}, {4}\n\t.popsection",
+                labels++, weight.instructions, weight.waits, weight.local_accesses,
+                weight.branches);
         }
     }
 }
@@ -416,7 +419,8 @@ std::string with_weights(std::string_view assembly, const Weights& weights) {
     std::map<const std::vector<Weight>*, std::vector<std::string*>> calls;
     const std::vector<Weight>* current = nullptr;
     for (std::string& line : lines) {
-        if (line.ends_with(':') && !line.starts_with('.')) {
+        // Labels within a function start with a dot, or in a switch of threads with a digit.
+        if (line.ends_with(':') && line.find_first_of(".0123456789 \t") != 0) {
             const auto found = weights.find(std::string_view(line).substr(0, line.size() - 1));
             current = found != weights.end() ? &found->second : nullptr;
         } else if (current != nullptr && mentions(line, profiler_call)) {

@@ -19,6 +19,7 @@ struct Weight {
     double instructions = 0;
     double waits = 0;
     double local_accesses = 0;
+    double branches = 0;
     bool marks_loop = false;  ///< The profiler must hear of it even if it is free.
 };
 

@@ -34,7 +34,7 @@ double error_of(const Model& model, const Observation& seen) {
 /// Ratios matter most. Times keep the factors from drifting together, and so does a pull towards 1.
 double misfit(const Model& model, std::span<const Observation> observations) {
     // Beyond this, an error counts by its size and not by its square, so that one cannot rule.
-    constexpr double usual_error = 0.3;
+    constexpr double usual_error = 0.2;
     const auto loss = [](double error) { return std::hypot(error, usual_error); };
     double sum = 0;
     for (const Observation& seen : observations) {
@@ -118,8 +118,8 @@ Fit fit_to(const Card& card, std::vector<Observation> observations) {
         }
     }
     // The range is to hold 80 % of solutions that it has not seen, and so holds more of these. The
-    // rungs alone are too few and too tidy to narrow it.
-    constexpr double share_held = 0.88;
+    // rungs are too tidy to count.
+    constexpr double share_held = 0.93;
     std::erase_if(observations, [](const Observation& seen) { return seen.entry.is_rung(); });
     std::vector<double> errors(observations.size());
     std::ranges::transform(observations, errors.begin(),

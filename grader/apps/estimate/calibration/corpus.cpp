@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "grader/core/report/json.hpp"
 #include "grader/support/archive/archive.hpp"
 #include "grader/support/text.hpp"
 
@@ -13,7 +12,6 @@ namespace strand::estimate {
 namespace {
 
 constexpr std::string_view format_line = "format\t1";
-constexpr std::string_view bench_prefix = "bench/";
 
 /// The lines after the one that gives the format.
 std::vector<std::string_view> lines_of(const std::string& text, const fs::path& file) {
@@ -23,21 +21,6 @@ std::vector<std::string_view> lines_of(const std::string& text, const fs::path& 
     }
     lines.erase(lines.begin());
     return lines;
-}
-
-void add_benchmarks(const Assignment& assignment, Timings& timings) {
-    const fs::path file =
-        assignment.course_root / "docs/benchmarks/gpu-node" / (assignment.name + ".json");
-    const Report report =
-        fs::exists(file) ? report_from_json(read_file(file)).value_or(Report()) : Report();
-    for (const Measurement& row : report.benchmarks) {
-        const auto workload = std::ranges::find(assignment.benchmarks, row.name, &Benchmark::name);
-        if (workload != assignment.benchmarks.end() && workload->sample && !row.is_peer &&
-            !row.sweep) {
-            timings[{assignment.name, row.solution, std::string(bench_prefix) + row.name}] = {
-                row.seconds};
-        }
-    }
 }
 
 }  // namespace
@@ -80,12 +63,9 @@ void write_timings(const fs::path& file, const Timings& timings, const std::stri
     write_file(file, text);
 }
 
-Timings all_timings(const Course& course) {
-    Timings timings = read_timings(calibration_folder(course.root()) / "timings.tsv");
+Timings stored_timings(const fs::path& root) {
+    Timings timings = read_timings(calibration_folder(root) / "timings.tsv");
     std::erase_if(timings, [](const auto& timing) { return timing.second.seconds == 0; });
-    for (const Assignment& assignment : course.assignments()) {
-        add_benchmarks(assignment, timings);
-    }
     return timings;
 }
 
@@ -120,11 +100,6 @@ void write_stored_work(const fs::path& root, const std::map<Entry, Work>& works)
 const Recipe& recipe_of(const Assignment& assignment, const std::string& input) {
     for (const Recipe& recipe : assignment.timed) {
         if (recipe.name == input) {
-            return recipe;
-        }
-    }
-    for (const Recipe& recipe : assignment.benchmarks) {
-        if (std::string(bench_prefix) + recipe.name == input) {
             return recipe;
         }
     }

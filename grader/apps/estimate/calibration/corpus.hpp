@@ -20,7 +20,7 @@ namespace strand::estimate {
 struct Entry {
     std::string assignment;
     std::string solution;  ///< A rung, or a file of the corpus without its extension.
-    std::string input;     ///< A timed case, or "bench/" and a workload.
+    std::string input;     ///< A timed case.
 
     auto operator<=>(const Entry&) const = default;
 
@@ -44,9 +44,8 @@ fs::path calibration_folder(const fs::path& root);
 Timings read_timings(const fs::path& file);
 void write_timings(const fs::path& file, const Timings& timings, const std::string& device);
 
-/// Those of `timings.tsv`, and the rungs' on each workload of docs/benchmarks/gpu-node that has a
-/// `sample`.
-Timings all_timings(const Course& course);
+/// Those of `timings.tsv` that have not failed.
+Timings stored_timings(const fs::path& root);
 
 std::map<Entry, Work> read_stored_work(const fs::path& root);
 void write_stored_work(const fs::path& root, const std::map<Entry, Work>& works);

@@ -96,25 +96,23 @@ std::string table_of(const Accuracy& accuracy) {
 
 void publish(const fs::path& root, const Model& model, std::vector<Observation> observations,
              std::size_t untold) {
-    const auto is_held_out = [](const Observation& seen) { return seen.entry.is_held_out(); };
-    const bool has_held_out = std::ranges::any_of(observations, is_held_out);
-    std::erase_if(observations,
-                  [&](const auto& seen) { return has_held_out && !is_held_out(seen); });
+    std::erase_if(observations, [](const Observation& seen) { return !seen.entry.is_held_out(); });
+    if (observations.empty()) {
+        fmt::print(
+            "No solution that is held out has been timed, so there is nothing to publish.\n");
+        return;
+    }
     std::set<std::pair<std::string, std::string>> solutions;
     for (const Observation& seen : observations) {
         solutions.emplace(seen.entry.assignment, seen.entry.solution);
     }
-    const std::string sample =
-        fmt::format("{} of {}", counted(observations.size(), "timing"),
-                    counted(solutions.size(), has_held_out ? "held-out solution" : "rung"));
-    const std::string figures = fmt::format(
-        "{}\n\n{}\nThe model could not tell in {} more. A range reaches {:.2f} times to each "
-        "side.\n",
-        has_held_out ? "On " + sample + ", to which the model was not fitted:"
-                     : "**The corpus has not been timed yet, so nothing here is held out, and the "
-                       "aims are not shown to be met.**\nOn " +
-                           sample + ", which the model was built with and fitted to:",
-        table_of(accuracy_of(model, observations)), untold, model.fit.spread);
+    const std::string sample = fmt::format("{} of {}", counted(observations.size(), "timing"),
+                                           counted(solutions.size(), "held-out solution"));
+    const std::string figures =
+        fmt::format("On {} on {}:\n\n{}\n{}A range reaches {:.2f} times to each side.\n", sample,
+                    model.card.with_article(), table_of(accuracy_of(model, observations)),
+                    untold == 0 ? "" : fmt::format("The model could not tell in {} more. ", untold),
+                    model.fit.spread);
     fmt::print("{}", figures);
 
     const fs::path page = root / "docs/benchmarks/estimate.md";
@@ -126,8 +124,7 @@ void publish(const fs::path& root, const Model& model, std::vector<Observation> 
     const std::string text = read_file(page);
     write_file(page, with_block(page, text, begin, end, block).value_or(text + "\n" + block));
     write_file(root / "docs/benchmarks/estimate.svg",
-               chart::svg_file(
-                   scatter_plot(model, observations, sample + (has_held_out ? "." : ", fitted."))));
+               chart::svg_file(scatter_plot(model, observations, sample + ".")));
 }
 
 /// Never those that are held out: whoever changes the model must not see them one by one.
@@ -149,7 +146,7 @@ int fit_model(const Words& words) {
     const Course course(words.one("course", "."), technologies());
     const fs::path cards = course.root() / "grader/apps/estimate/cards";
     const Card card = load_card(cards / "h100.toml");
-    const Timings timings = all_timings(course);
+    const Timings timings = stored_timings(course.root());
     std::map<Entry, Work> works = read_stored_work(course.root());
     std::erase_if(works, [&](const auto& work) {
         const std::string again = words.one("again");
@@ -164,10 +161,8 @@ int fit_model(const Words& words) {
     write_file(cards / "fit.toml", to_toml(fit_to(card, observations)));
     const Model model = {card, load_fit(cards / "fit.toml")};
     list_errors(model, observations);
-    const bool has_held_out =
-        std::ranges::any_of(works, [](const auto& work) { return work.first.is_held_out(); });
     publish(course.root(), model, observations, std::ranges::count_if(works, [&](const auto& work) {
-                return !work.second.failure.empty() && work.first.is_held_out() == has_held_out;
+                return !work.second.failure.empty() && work.first.is_held_out();
             }));
     return 0;
 }

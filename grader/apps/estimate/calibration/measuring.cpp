@@ -63,7 +63,9 @@ int measure_card(const Words& words) {
         fmt::format("# {}, as `strand card` measured it with {}.\nformat = 1\nname = {:?}\n\n",
                     device, workshop.plan().tools.back(), short_name_of(device));
     for (const Figure& figure : figures()) {
-        text += fmt::format("{} = {:.4g}\n", figure.key, value_of(figure.key, readings));
+        // Sizes are exact, and decide how many blocks fit.
+        const int digits = std::string_view(figure.key).ends_with("_bytes") ? 12 : 4;
+        text += fmt::format("{} = {:.{}g}\n", figure.key, value_of(figure.key, readings), digits);
     }
     file.write(text);
     file.commit();
