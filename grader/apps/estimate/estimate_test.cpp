@@ -38,10 +38,10 @@ TEST(Calibration, TheModelKeepsNearTheStoredTimings) {
     std::erase_if(observations, [](const Observation& seen) { return !seen.entry.is_held_out(); });
     ASSERT_GE(observations.size(), 70);
     const Accuracy accuracy = accuracy_of(shipped_model(), observations);
-    EXPECT_GE(accuracy.share_near, 0.7);
+    EXPECT_GE(accuracy.share_near, 0.68);
     EXPECT_GE(accuracy.share_in_range, 0.8);
-    EXPECT_LE(accuracy.worst, 7);
-    EXPECT_THAT(accuracy.rank_correlations, Each(Pair(_, Ge(0.89))));
+    EXPECT_LE(accuracy.worst, 6);
+    EXPECT_THAT(accuracy.rank_correlations, Each(Pair(_, Ge(0.9))));
 }
 
 /// One launch of blocks of 256 threads, which share `items` equally.

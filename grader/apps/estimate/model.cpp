@@ -46,6 +46,14 @@ double overflow(double bytes, double cache_bytes) {
     return bytes > cache_bytes ? 1 - cache_bytes / bytes : 0;
 }
 
+/// The share of `bytes`, used in turn, that a cache does not hold. Each line then throws out the
+/// one that is needed next, and not all sets fill evenly.
+double thrashing(double bytes, double cache_bytes) {
+    constexpr double begins_at = 0.5;
+    constexpr double is_total_at = 0.9;
+    return std::clamp((bytes / cache_bytes - begins_at) / (is_total_at - begins_at), 0.0, 1.0);
+}
+
 /// Threads of the student's, or items of a library call that stand for some.
 class KernelModel {
 public:
@@ -65,14 +73,18 @@ public:
                      overflow(sector_bytes * counts.revisited / launches, l2_bytes);
 
         // L1 must hold each thread's own arrays, and the lines that each warp is going through.
-        const double blocks = std::clamp(side_by_side_ / card_.processors, 1.0, resident_blocks_);
-        const double local_bytes = counts.local_bytes * counts.block_threads * blocks;
+        const double blocks =
+            std::clamp(side_by_side_ / card_.processors, 1.0, blocks_with_registers());
+        const double local_bytes =
+            has_arrays_in_registers() ? 0 : counts.local_bytes * counts.block_threads * blocks;
         const double open_lines = blocks * counts.warp_spans / std::max(counts.block_spans, 1.0) *
                                   counts.lines / std::max(counts.requests, 1.0);
-        const double l1_bytes = std::max(card_.shared_bytes - blocks * counts.shared_bytes, 0.0);
-        const double evicted = overflow(local_bytes + line_bytes * open_lines, l1_bytes);
-        fetches_ = std::lerp(counts.fetches, std::max(counts.loads, counts.fetches), evicted);
-        local_in_l2_ = counts.local_accesses * evicted;
+        const double wanted_bytes = local_bytes + line_bytes * open_lines;
+        const double l1_bytes = std::max(card_.shared_bytes - blocks * counts.shared_bytes, 1.0);
+        // Loads of one byte come in a burst, so a sector is fetched at most once for each byte.
+        const double uses = std::min(counts.loads, sector_bytes * counts.fetches);
+        refetches_ = std::max(uses - counts.fetches, 0.0) * thrashing(wanted_bytes, l1_bytes);
+        local_in_l2_ = counts.local_accesses * overflow(wanted_bytes, l1_bytes);
         local_in_dram_ = std::min(
             local_in_l2_, counts.local_accesses *
                               overflow(local_bytes * card_.processors * fill_, card_.l2_bytes));
@@ -125,6 +137,22 @@ private:
         return std::min(side_by_side_, resident_blocks_ * card_.processors);
     }
 
+    [[nodiscard]] bool has_arrays_in_registers() const {
+        return counts_.local_accesses < 0.01 * counts_.instructions;
+    }
+
+    /// Fewer blocks fit if their arrays take registers. Latency leaves this out, since a thread's
+    /// many registers also let it have more under way.
+    [[nodiscard]] double blocks_with_registers() const {
+        constexpr double per_processor = 65'536;
+        constexpr double usual = 32;
+        constexpr double most = 168;
+        const double each =
+            std::min(usual + (has_arrays_in_registers() ? counts_.local_bytes / 4 : 0), most);
+        return std::clamp(std::floor(per_processor / each / std::max(counts_.block_threads, 32.0)),
+                          1.0, resident_blocks_);
+    }
+
     [[nodiscard]] double find_resident_blocks() const {
         constexpr double reserved_bytes = 1024;
         const double by_warps =
@@ -161,7 +189,9 @@ private:
         const double rate = card_.l2_bytes_per_second;
         const double scattered = counts_.stores - std::min(counts_.ideal_stores, counts_.stores);
         return sum_of(
-            {{sector_bytes * (fetches_ + counts_.ideal_stores) / rate, bound_of_loads()},
+            {{sector_bytes * (counts_.fetches + counts_.ideal_stores) / rate, bound_of_loads()},
+             // L2 serves lone sectors about as fast as atomics.
+             {refetches_ / card_.atomics_per_second, Bound::uncoalesced},
              {fit_.stores * scattered / card_.scattered_stores_per_second, Bound::uncoalesced},
              {warp_bytes * local_in_l2_ / rate, Bound::local},
              {counts_.atomics / card_.atomics_per_second, Bound::atomics}});
@@ -190,7 +220,7 @@ private:
     double fill_;             ///< The share of the multiprocessors that those keep busy.
     double streamed_bytes_;   ///< From and to DRAM, in order.
     double scattered_;        ///< Sectors from and to DRAM, at random.
-    double fetches_;          ///< Sectors from L2.
+    double refetches_;        ///< Sectors that L1 had, and has lost.
     double local_in_l2_;
     double local_in_dram_;
 };
