@@ -63,10 +63,10 @@ public:
         for (std::size_t index = 0; index < top_.size() && work_at(top_).failure.empty(); ++index) {
             grow(index, std::max(affordable_factor(index), 2));
         }
-        for (std::size_t index = next_to_grow(); index < top_.size() &&
-                                                 affordable_factor(index) > 1 &&
-                                                 grow(index, affordable_factor(index));) {
-            index = next_to_grow();
+        for (std::size_t index = next_to_grow(); index < top_.size(); index = next_to_grow()) {
+            if (const int factor = affordable_factor(index); factor == 1 || !grow(index, factor)) {
+                break;
+            }
         }
         std::vector<Trend> trends;
         for (std::size_t index = 0; index < top_.size(); ++index) {
