@@ -44,7 +44,7 @@ struct Counts {
     double lines = 0;     ///< Of 128 bytes, that those touch.
     double ideal_lines = 0;
     double turns = 0;  ///< That they take at L1's banks, which are those of shared memory.
-    double loads = 0;
+    double loads = 0;  ///< The sectors that they read, each time anew.
     double wavefronts = 0;
     double ideal_wavefronts = 0;
     double local_accesses = 0;
